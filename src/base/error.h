@@ -1,0 +1,24 @@
+/* Reporting a failure to the caller. */
+#ifndef LTC_BASE_ERROR_H
+#define LTC_BASE_ERROR_H
+
+#include "ltcfit.h"
+
+#define LTC_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
+#define LTC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+void ltc_set_message(ltcfit_error *error, const char *format, ...) LTC_PRINTF(2);
+
+/* Writes the message and yields the status: `return LTC_FAIL(error, LTCFIT_BAD_CALL, "...")`. */
+#define LTC_FAIL(error, status, ...) (ltc_set_message(error, __VA_ARGS__), (status))
+#define LTC_OUT_OF_MEMORY(error) LTC_FAIL(error, LTCFIT_NO_MEMORY, "out of memory")
+
+/* Returns from the calling function if the call fails. */
+#define LTC_TRY(call)                       \
+    do {                                    \
+        const ltcfit_status tried = (call); \
+        if (tried != LTCFIT_OK)             \
+            return tried;                   \
+    } while (0)
+
+#endif

@@ -1,0 +1,30 @@
+/* Running independent jobs on threads, with progress and cancelling. */
+#ifndef LTC_BASE_RUNTIME_H
+#define LTC_BASE_RUNTIME_H
+
+#include "ltcfit.h"
+
+/* A runtime with its defaults filled in, and the part of the progress bar that it covers. */
+typedef struct ltc_runner {
+    ltcfit_runtime runtime;
+    double from, to;
+} ltc_runner;
+
+/* `runtime` may be NULL. */
+ltc_runner ltc_runner_of(const ltcfit_runtime *runtime);
+
+/* The runner for the stage between two shares of this one's work. */
+ltc_runner ltc_runner_stage(const ltc_runner *runner, double from, double to);
+
+typedef ltcfit_status (*ltc_job)(void *context, size_t index, ltcfit_error *error);
+
+/* Runs jobs 0 to count - 1 in any order. Stops early on failure, and returns the failure with the
+ * lowest index, so that messages do not depend on the thread count either. */
+ltcfit_status ltc_run(const ltc_runner *runner, size_t count, ltc_job job, void *context,
+                      ltcfit_error *error);
+
+/* GSL's default error handler aborts. Call this before GSL: it turns that handler off, and leaves
+ * one that the host has installed. */
+void ltc_gsl_return_errors(void);
+
+#endif

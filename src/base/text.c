@@ -1,0 +1,70 @@
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define STB_SPRINTF_IMPLEMENTATION
+#define STB_SPRINTF_NOUNALIGNED
+#define STB_SPRINTF_DECORATE(name) ltc_stb_##name
+#include <stb_sprintf.h>
+
+char *ltc_text_reserve(ltc_text *text, size_t size) {
+    if (!text->failed && size >= text->capacity - text->size) {
+        const size_t capacity = 2 * text->capacity + size + 1;
+        char *data = realloc(text->data, capacity);
+        text->failed = !data;
+        if (data) {
+            text->data = data;
+            text->capacity = capacity;
+        }
+    }
+    return text->failed ? NULL : text->data + text->size;
+}
+
+void ltc_text_append(ltc_text *text, const void *bytes, size_t size) {
+    char *end = ltc_text_reserve(text, size);
+    if (!end)
+        return;
+    if (size > 0)
+        memcpy(end, bytes, size);
+    end[size] = '\0';
+    text->size += size;
+}
+
+void ltc_text_puts(ltc_text *text, const char *string) {
+    ltc_text_append(text, string, strlen(string));
+}
+
+static char *append_piece(const char *piece, void *text, int size) {
+    ltc_text_append(text, piece, (size_t)size);
+    return (char *)piece;
+}
+
+void ltc_text_printf(ltc_text *text, const char *format, ...) {
+    char piece[STB_SPRINTF_MIN];
+    va_list arguments;
+    va_start(arguments, format);
+    ltc_stb_vsprintfcb(append_piece, text, piece, format, arguments);
+    va_end(arguments);
+}
+
+void ltc_text_free(ltc_text *text) {
+    free(text->data);
+    *text = (ltc_text){0};
+}
+
+void ltc_format_list(char *buffer, size_t size, const char *format, va_list arguments) {
+    ltc_stb_vsnprintf(buffer, (int)size, format, arguments);
+}
+
+void ltc_format(char *buffer, size_t size, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    ltc_format_list(buffer, size, format, arguments);
+    va_end(arguments);
+}
+
+void ltc_list_add(char *buffer, size_t size, const char *item) {
+    const size_t used = strlen(buffer);
+    ltc_format(buffer + used, size - used, "%s%s", used ? ", " : "", item);
+}

@@ -1,0 +1,35 @@
+/* How the rest of the library asks a BRDF. Every model, even one that can only be evaluated, can be
+ * sampled through these calls, and what they write is always finite and >= 0. */
+#ifndef LTC_BRDF_BRDF_H
+#define LTC_BRDF_BRDF_H
+
+#include "ltcfit.h"
+
+/* A mirror and a view on the horizon have no density, so points are held just off them. */
+#define LTC_MIN_ALPHA 3e-5
+#define LTC_MIN_COS_THETA 1e-4
+
+/* A BRDF at one point. It refers to the ltcfit_brdf, and belongs to one thread. */
+typedef struct ltc_reflector {
+    const ltcfit_model *model;
+    ltcfit_surface surface;
+} ltc_reflector;
+
+/* An isotropic model ignores the point's roughness_y and azimuth. */
+void ltc_reflector_init(ltc_reflector *reflector, const ltcfit_brdf *brdf, ltcfit_point point,
+                        ltcfit_isa isa);
+
+/* These match the functions of ltcfit_model. */
+void ltc_reflector_evaluate(ltc_reflector *reflector, ltcfit_batch *batch);
+void ltc_reflector_sample(ltc_reflector *reflector, const float *u, const float *v,
+                          ltcfit_batch *batch);
+void ltc_reflector_density(ltc_reflector *reflector, ltcfit_batch *batch);
+void ltc_reflector_schlick(ltc_reflector *reflector, ltcfit_batch *batch);
+
+/* Ask when done with a reflector: the first bad value that the model gave, and its input. */
+ltcfit_status ltc_reflector_status(const ltc_reflector *reflector, ltcfit_error *error);
+
+/* Ask before a long job: is the descriptor whole, and does its sampler agree with its density? */
+ltcfit_status ltc_brdf_verify(const ltcfit_brdf *brdf, ltcfit_error *error);
+
+#endif

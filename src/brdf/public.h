@@ -1,0 +1,1 @@
+/* Public declarations of src/brdf; include ltcfit.h instead. */

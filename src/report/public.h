@@ -1,0 +1,1 @@
+/* Public declarations of src/report; include ltcfit.h instead. */

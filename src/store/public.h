@@ -1,0 +1,1 @@
+/* Public declarations of src/store; include ltcfit.h instead. */

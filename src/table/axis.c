@@ -1,0 +1,112 @@
+#include "table/axis.h"
+
+#include "base/error.h"
+#include "base/vmath.h"
+
+static double same(double x) { return x; }
+static double square(double x) { return x * x; }
+static double floored(double roughness) { return fmax(roughness, 0.02); }
+static double root_of_rest(double cosine) { return sqrt(1 - cosine); }
+static double rest_of_square(double t) { return 1 - t * t; }
+static double quarter_turns(double angle) { return angle / (LTC_PI / 2); }
+static double angle_of(double t) { return t * (LTC_PI / 2); }
+static double theta_of(double cosine) { return quarter_turns(acos(cosine)); }
+static double cosine_of(double t) { return sin(angle_of(1 - t)); }
+static double near_theta_of(double cosine) { return (1 - 0.09968 * cosine) * sqrt(1 - cosine); }
+
+/* With s = sqrt(1 - cos theta), t = s (1 - 0.09968 (1 - s^2)); iterating s contracts fivefold. */
+static double cosine_of_near_theta(double t) {
+    double s = t;
+    for (int step = 0; step < 20; step++)
+        s = t / (1 - 0.09968 * rest_of_square(s));
+    return rest_of_square(s);
+}
+
+static const ltc_axis_info kinds[LTCFIT_AXIS_KINDS] = {
+    [LTCFIT_AXIS_ROUGHNESS] = {"roughness", LTC_ROUGHNESS, "roughness", same, same},
+    [LTCFIT_AXIS_ALPHA] = {"alpha", LTC_ROUGHNESS, "roughness * roughness", square, sqrt},
+    [LTCFIT_AXIS_ROUGHNESS_FLOORED] = {"roughness-floored", LTC_ROUGHNESS,
+                                       "(roughness > 0.02 ? roughness : 0.02)", floored, same},
+    [LTCFIT_AXIS_SQRT_ONE_MINUS_COS] = {"sqrt-one-minus-cos", LTC_VIEW, "sqrt(1.0 - cos_theta)",
+                                        root_of_rest, rest_of_square},
+    [LTCFIT_AXIS_THETA] = {"theta", LTC_VIEW, "acos(cos_theta) * 0.636619772", theta_of, cosine_of},
+    [LTCFIT_AXIS_THETA_APPROXIMATE] = {"theta-approximate", LTC_VIEW,
+                                       "(1.0 - 0.09968 * cos_theta) * sqrt(1.0 - cos_theta)",
+                                       near_theta_of, cosine_of_near_theta},
+    [LTCFIT_AXIS_COS_THETA] = {"cos-theta", LTC_VIEW, "cos_theta", same, same},
+    [LTCFIT_AXIS_ALPHA_RATIO] = {"alpha-ratio", LTC_RATIO, "ratio * ratio", square, sqrt},
+    [LTCFIT_AXIS_ROUGHNESS_RATIO] = {"roughness-ratio", LTC_RATIO, "ratio", same, same},
+    [LTCFIT_AXIS_AZIMUTH] = {"azimuth", LTC_AZIMUTH, "azimuth * 0.636619772", quarter_turns,
+                             angle_of},
+};
+
+const ltc_axis_info *ltc_axis_info_of(ltcfit_axis_kind kind) { return &kinds[kind]; }
+
+const char *ltcfit_axis_name(size_t kind) {
+    return kind < LTCFIT_AXIS_KINDS ? kinds[kind].name : NULL;
+}
+
+int ltc_grid_axis(const ltcfit_grid *grid, ltc_quantity quantity) {
+    for (int axis = 0; axis < grid->axis_count; axis++)
+        if (kinds[grid->axes[axis].kind].quantity == quantity)
+            return axis;
+    return -1;
+}
+
+ltcfit_status ltc_grid_verify(const ltcfit_grid *grid, ltcfit_error *error) {
+    if (grid->axis_count != 2 && grid->axis_count != 4)
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, "a table has 2 or 4 axes, not %d",
+                        grid->axis_count);
+    double cells = 1;
+    for (int axis = 0; axis < grid->axis_count; axis++) {
+        const int size = grid->axes[axis].size;
+        if (!ltcfit_axis_name((size_t)grid->axes[axis].kind))
+            return LTC_FAIL(error, LTCFIT_BAD_CALL, "axis %d is of no known kind", axis);
+        if (size < LTCFIT_MIN_SIDE || size > LTCFIT_MAX_SIDE)
+            return LTC_FAIL(error, LTCFIT_BAD_CALL, "a table has %d to %d texels a side, not %d",
+                            LTCFIT_MIN_SIDE, LTCFIT_MAX_SIDE, size);
+        cells *= size;
+    }
+    if (cells > LTCFIT_MAX_CELLS)
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, "a table has at most %d cells, not %.0f",
+                        LTCFIT_MAX_CELLS, cells);
+    static const char *const needs[] = {"roughness", "view angle", "anisotropy ratio", "azimuth"};
+    for (int quantity = 0; quantity < grid->axis_count; quantity++)
+        if (ltc_grid_axis(grid, (ltc_quantity)quantity) < 0)
+            return LTC_FAIL(error, LTCFIT_BAD_CALL, "the table needs an axis for the %s",
+                            needs[quantity]);
+    return LTCFIT_OK;
+}
+
+size_t ltc_grid_stride(const ltcfit_grid *grid, int axis) {
+    size_t stride = 1;
+    for (int before = 0; before < axis; before++)
+        stride *= (size_t)grid->axes[before].size;
+    return stride;
+}
+
+size_t ltcfit_grid_cells(const ltcfit_grid *grid) {
+    return ltc_grid_stride(grid, grid->axis_count);
+}
+
+ltcfit_point ltc_grid_point_at(const ltcfit_grid *grid, const double *position) {
+    double quantities[LTCFIT_MAX_AXES] = {[LTC_RATIO] = 1};
+    for (int axis = 0; axis < grid->axis_count; axis++) {
+        const ltc_axis_info *info = &kinds[grid->axes[axis].kind];
+        quantities[info->quantity] =
+            info->quantity_at(position[axis] / (grid->axes[axis].size - 1));
+    }
+    return (ltcfit_point){.roughness = quantities[LTC_ROUGHNESS],
+                          .cos_theta = quantities[LTC_VIEW],
+                          .roughness_y = quantities[LTC_ROUGHNESS] * quantities[LTC_RATIO],
+                          .azimuth = quantities[LTC_AZIMUTH]};
+}
+
+ltcfit_point ltcfit_grid_point(const ltcfit_grid *grid, size_t cell) {
+    double position[LTCFIT_MAX_AXES];
+    for (int axis = 0; axis < grid->axis_count; axis++) {
+        position[axis] = (double)(cell % (size_t)grid->axes[axis].size);
+        cell /= (size_t)grid->axes[axis].size;
+    }
+    return ltc_grid_point_at(grid, position);
+}

@@ -1,0 +1,35 @@
+/* Between points and the coordinates of a grid. */
+#ifndef LTC_TABLE_AXIS_H
+#define LTC_TABLE_AXIS_H
+
+#include "ltcfit.h"
+
+/* What an axis measures: the larger roughness, cos theta, the ratio of the smaller roughness to the
+ * larger, and the azimuth in [0, pi/2] from the rougher direction. */
+typedef enum ltc_quantity { LTC_ROUGHNESS, LTC_VIEW, LTC_RATIO, LTC_AZIMUTH } ltc_quantity;
+
+typedef struct ltc_axis_info {
+    const char *name;
+    ltc_quantity quantity;
+    /* The coordinate as an expression in C and GLSL over roughness, cos_theta, ratio and azimuth.
+     */
+    const char *expression;
+    double (*coordinate)(double quantity);
+    double (*quantity_at)(double coordinate);
+} ltc_axis_info;
+
+const ltc_axis_info *ltc_axis_info_of(ltcfit_axis_kind kind);
+
+/* Refuses a grid that is past the limits or does not measure each quantity once. */
+ltcfit_status ltc_grid_verify(const ltcfit_grid *grid, ltcfit_error *error);
+
+/* Which axis measures this quantity, or -1. */
+int ltc_grid_axis(const ltcfit_grid *grid, ltc_quantity quantity);
+
+/* How many cells apart neighbours along an axis are. */
+size_t ltc_grid_stride(const ltcfit_grid *grid, int axis);
+
+/* The point at a position given in texels along each axis. */
+ltcfit_point ltc_grid_point_at(const ltcfit_grid *grid, const double *position);
+
+#endif

@@ -1,0 +1,48 @@
+#include "table/form.h"
+
+#include "base/half.h"
+
+int ltc_form_unit_entry(ltcfit_form form) {
+    static const int entries[] = {
+        [LTCFIT_UNIT_YY] = 4, [LTCFIT_UNIT_XX] = 0, [LTCFIT_UNIT_ZZ] = 8, [LTCFIT_UNIT_NONE] = -1};
+    return entries[form.unit];
+}
+
+bool ltc_form_store(ltcfit_form form, ltc_mat3 w, float stored[9]) {
+    const int unit = ltc_form_unit_entry(form);
+    if (unit >= 0) {
+        const ltc_mat3 matrix = form.stores_m ? ltc_mat3_inverse(w) : w;
+        ltc_mat3_store(ltc_mat3_scale(matrix, 1 / matrix.m[unit]), stored);
+        return matrix.m[unit] > 0;
+    }
+    const ltc_mat3 m = ltc_mat3_inverse(w);
+    const double axis = sqrt(m.m[2] * m.m[2] + m.m[5] * m.m[5] + m.m[8] * m.m[8]);
+    ltc_mat3_store(form.stores_m ? ltc_mat3_scale(m, 1 / axis) : ltc_mat3_scale(w, axis), stored);
+    return true;
+}
+
+ltc_mat3 ltc_form_load(ltcfit_form form, const float stored[9]) {
+    const ltc_mat3 matrix = ltc_mat3_load(stored);
+    return form.stores_m ? ltc_mat3_inverse(matrix) : matrix;
+}
+
+bool ltc_form_hold_in_halves(ltcfit_form form, bool keep_normal, float stored[9]) {
+    const int unit = ltc_form_unit_entry(form);
+    const int along = form.stores_m ? 3 : 1,
+              across = form.stores_m ? 1 : 3; /* W's rows are M's columns */
+    const float least = keep_normal ? LTC_HALF_MIN_NORMAL : 0x1p-24f;
+    bool changed = false;
+    for (int first = 0; first < 3 * across; first += across) {
+        float largest = 0;
+        for (int k = 0; k < 3; k++)
+            largest = fmaxf(largest, fabsf(stored[first + k * along]));
+        const float held = ltc_clampf(largest, least, LTC_HALF_MAX);
+        if (held == largest || largest == 0)
+            continue;
+        for (int k = 0; k < 3; k++)
+            if (first + k * along != unit)
+                stored[first + k * along] = stored[first + k * along] / largest * held;
+        changed = true;
+    }
+    return changed;
+}

@@ -1,0 +1,23 @@
+/* Between W and the form in which a table stores it. */
+#ifndef LTC_TABLE_FORM_H
+#define LTC_TABLE_FORM_H
+
+#include "base/mat3.h"
+#include "ltcfit.h"
+
+/* The index of the entry that the form scales to 1, or -1. */
+int ltc_form_unit_entry(ltcfit_form form);
+
+/* Writes W in the form. With no unit entry, the lobe's axis (M's last column) gets length 1.
+ * Returns false if the unit entry is not positive, so that the form cannot hold this lobe. */
+bool ltc_form_store(ltcfit_form form, ltc_mat3 w, float stored[9]);
+
+/* W, up to a positive factor, from a stored matrix or a blend of them. */
+ltc_mat3 ltc_form_load(ltcfit_form form, const float stored[9]);
+
+/* Makes a stored matrix fit in halves. Capping one entry would turn the lobe; scaling a whole row
+ * of W only changes its width. With `keep_normal`, a row also stays clear of the subnormals, which
+ * some GPUs read as 0. Returns whether anything changed. */
+bool ltc_form_hold_in_halves(ltcfit_form form, bool keep_normal, float stored[9]);
+
+#endif

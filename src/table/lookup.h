@@ -1,0 +1,22 @@
+/* The linear filter of a texture unit. */
+#ifndef LTC_TABLE_LOOKUP_H
+#define LTC_TABLE_LOOKUP_H
+
+#include "ltcfit.h"
+
+#define LTC_MAX_CORNERS (1 << LTCFIT_MAX_AXES)
+
+/* The cells around a position, and the weight of each. */
+typedef struct ltc_footprint {
+    int count;
+    size_t cells[LTC_MAX_CORNERS];
+    float weights[LTC_MAX_CORNERS];
+} ltc_footprint;
+
+/* `position` is in texels along each axis, and is clamped to the grid. */
+void ltc_footprint_at(const ltcfit_grid *grid, const double *position, ltc_footprint *footprint);
+
+/* One lobe's filtered entries, still in the table's form. */
+ltcfit_lobe ltc_table_blend(const ltcfit_table *table, const ltc_footprint *footprint, int lobe);
+
+#endif

@@ -1,0 +1,1 @@
+library_sources += files('axis.c', 'form.c', 'lookup.c', 'table.c')

@@ -1,0 +1,38 @@
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "table/axis.h"
+
+ltcfit_status ltcfit_table_create(const ltcfit_grid *grid, ltcfit_form form, int lobe_count,
+                                  ltcfit_table **table, ltcfit_error *error) {
+    *table = NULL;
+    LTC_TRY(ltc_grid_verify(grid, error));
+    if (lobe_count < 1 || lobe_count > LTCFIT_MAX_LOBES)
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, "a table has 1 to %d lobes, not %d",
+                        LTCFIT_MAX_LOBES, lobe_count);
+    if ((unsigned)form.unit > LTCFIT_UNIT_NONE)
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, "the form's unit entry is of no known kind");
+    ltcfit_table *made = malloc(sizeof *made);
+    ltcfit_lobe *lobes = calloc(ltcfit_grid_cells(grid) * (size_t)lobe_count, sizeof *lobes);
+    if (!made || !lobes) {
+        free(made);
+        free(lobes);
+        return LTC_OUT_OF_MEMORY(error);
+    }
+    *made = (ltcfit_table){.grid = *grid,
+                           .form = form,
+                           .lobe_count = lobe_count,
+                           .lobes = lobes,
+                           .has_magnitude = true,
+                           .has_fresnel = true};
+    *table = made;
+    return LTCFIT_OK;
+}
+
+void ltcfit_table_free(ltcfit_table *table) {
+    if (!table)
+        return;
+    free(table->lobes);
+    free(table->sphere);
+    free(table);
+}

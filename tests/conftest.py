@@ -1,0 +1,79 @@
+"""Fixtures for every suite that drives the ltcfit command."""
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class Command:
+    """Calls ltcfit and asserts its exit status."""
+
+    def __init__(self, path):
+        self.path = path
+
+    def __call__(self, *words, status=0, **options):
+        done = subprocess.run([self.path, *map(str, words)], capture_output=True, text=True, timeout=600, **options)
+        assert done.returncode == status, done.stdout + done.stderr
+        return done
+
+    def json(self, *words, status=0):
+        return json.loads(self(*words, "--json", status=status).stdout)
+
+    def metrics(self, *words):
+        return self.json("check", *words)["metrics"]
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def build():
+    return Path(os.environ.get("LTCFIT_BUILD", ROOT / "build")).resolve()
+
+
+@pytest.fixture(scope="session")
+def ltcfit(build):
+    return Command(build / "tools" / "ltcfit")
+
+
+@pytest.fixture(scope="session")
+def fitted(ltcfit, tmp_path_factory):
+    """The folder that `fit` writes with these options, made once. Do not change its files."""
+    folders = {}
+
+    def fit(*words):
+        if words not in folders:
+            folder = tmp_path_factory.mktemp("table")
+            ltcfit("fit", *words, "-o", folder)
+            folders[words] = folder
+        return folders[words]
+
+    return fit
+
+
+@pytest.fixture(scope="session")
+def peers():
+    """The folder of other projects' tables."""
+    folder = ROOT.parent / "shared" / "peers"
+    if not folder.is_dir():
+        pytest.skip("other projects' tables are not in ../shared/peers")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def node():
+    """Runs a script of tests/node, where the npm packages are, and returns the JSON that it prints."""
+
+    def run(script, *words, env=None):
+        done = subprocess.run(["node", ROOT / "tests" / "node" / script, *map(str, words)], capture_output=True,
+                              text=True, timeout=900, env={**os.environ, **(env or {})})
+        assert done.returncode == 0, done.stdout + done.stderr
+        return json.loads(done.stdout)
+
+    return run

@@ -1,0 +1,21 @@
+cmocka = dependency('cmocka', required: get_option('tests'))
+if not cmocka.found()
+  subdir_done()
+endif
+
+# Each folder of unit/ adds its files to unit_tests; each file is one program.
+unit_tests = []
+foreach part : ['base', 'brdf', 'table', 'fit', 'io', 'store', 'light', 'shader', 'check', 'report']
+  subdir('unit' / part)
+endforeach
+
+fs = import('fs')
+foreach source : unit_tests
+  name = fs.stem(source)
+  program = executable(name, 'unit' / source,
+    include_directories: include_directories('unit'),
+    dependencies: [ltcfit_dep, cmocka],
+    build_by_default: false)
+  test(name, program, suite: 'unit', protocol: 'tap', timeout: 600,
+    env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP', 'LTCFIT_SOURCE': meson.project_source_root()})
+endforeach

@@ -1,0 +1,1 @@
+unit_tests += ['base/test_base.c']

@@ -1,0 +1,82 @@
+/* Commands and their options as data. Parsing, --help, the man page and shell completion all come
+ * from these tables. A wrong call prints one line and exits with status 2. */
+#ifndef TOOLS_ARGUMENTS_H
+#define TOOLS_ARGUMENTS_H
+
+#include "ltcfit.h"
+
+enum { EXIT_FAILED_CHECK = 1, EXIT_WRONG_CALL = 2, EXIT_BAD_FILE = 3, EXIT_INTERRUPTED = 130 };
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+
+typedef struct option_spec {
+    const char *name;
+    char letter;
+    const char *value; /* the placeholder in help, or NULL for a flag */
+    const char *help;
+    /* The allowed values, as a NULL-terminated list or a function that ends on NULL. */
+    const char *const *choices;
+    const char *(*choice_at)(size_t index);
+} option_spec;
+
+typedef struct arguments arguments;
+
+typedef struct command_spec {
+    const char *name;
+    const char *operands; /* as help shows them, such as "PATH..."; NULL if it takes none */
+    const char *summary;
+    const char *example;
+    const option_spec *const *options;  /* NULL-terminated */
+    const char *const *operand_choices; /* NULL-terminated; NULL where operands are paths */
+    int (*run)(const arguments *call);
+} command_spec;
+
+typedef struct given_option {
+    const option_spec *spec;
+    const char *value;
+} given_option;
+
+struct arguments {
+    const command_spec *command;
+    const given_option *options; /* in the order given */
+    size_t option_count;
+    const char *const *operands;
+    size_t operand_count;
+};
+
+/* Every command, then NULL. */
+extern const command_spec *const commands[];
+
+/* Parses what follows the command's name, and runs the command. */
+int run_command(const command_spec *command, int argc, char **argv);
+
+/* Prints "ltcfit: ..." and exits with this status. */
+_Noreturn void die(int status, const char *format, ...) PRINTF_LIKE(2);
+
+/* Dies with the library's message unless the status is LTCFIT_OK. */
+void require(ltcfit_status status, const ltcfit_error *error);
+
+/* An option's allowed value at this index, or NULL past the last. */
+const char *option_choice(const option_spec *option, size_t index);
+
+/* The value of the option's nth use, or NULL. */
+const char *arg_nth(const arguments *call, const option_spec *option, size_t nth);
+
+/* These read the option's last use, and return `absent` (or NULL) if there is none. */
+bool arg_given(const arguments *call, const option_spec *option);
+const char *arg_text(const arguments *call, const option_spec *option);
+const char *arg_required(const arguments *call, const option_spec *option);
+int arg_choice(const arguments *call, const option_spec *option, int absent);
+int arg_integer(const arguments *call, const option_spec *option, int min, int max, int absent);
+double arg_number(const arguments *call, const option_spec *option, double min, double max,
+                  double absent);
+
+/* Reads a comma-separated list of choices, over every use, and returns how many there were. */
+size_t arg_choices(const arguments *call, const option_spec *option, int *indices, size_t capacity);
+
+/* Reads sizes such as 64 or 64x32, and returns how many there were. */
+size_t arg_sizes(const arguments *call, const option_spec *option, int min, int max, int *sizes,
+                 size_t capacity);
+
+#endif

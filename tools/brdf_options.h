@@ -1,0 +1,23 @@
+/* --brdf, --param and --plugin. */
+#ifndef TOOLS_BRDF_OPTIONS_H
+#define TOOLS_BRDF_OPTIONS_H
+
+#include "arguments.h"
+
+extern const option_spec brdf_option;
+#define BRDF_OPTIONS &brdf_option
+
+/* The BRDFs that the call names, or GGX if it names none. Returns how many. */
+size_t brdfs_to_fit(const arguments *call, ltcfit_brdf *brdfs, size_t capacity);
+
+/* The name of the one BRDF that the call names, or NULL; it picks a table from a folder of several.
+ */
+const char *brdf_asked_for(const arguments *call);
+
+/* What to compare a table with: the call's BRDF, else the table's own, else the GGX of its axes. */
+ltcfit_brdf brdf_for_table(const arguments *call, const ltcfit_table *table);
+
+/* Prints `list brdfs`. */
+void print_brdfs(void);
+
+#endif

@@ -1,0 +1,43 @@
+#include "running.h"
+
+#include <omp.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static const char *const isa_names[] = {"best", "baseline", "avx2", "avx512", NULL};
+
+const option_spec threads_option = {
+    .name = "threads",
+    .value = "N",
+    .help = "Threads to use; the result is the same for any number (default: every core)"};
+const option_spec isa_option = {.name = "isa",
+                                .value = "NAME",
+                                .help = "Highest instruction set to use; baseline is SSE2 or NEON",
+                                .choices = isa_names};
+
+static double next_update;
+static bool progress_shown;
+
+static bool show_progress(void *name, double done) {
+    const double now = omp_get_wtime();
+    if (now >= next_update) {
+        fprintf(stderr, "\r%s %3.0f%%", (const char *)name, 100 * done);
+        next_update = now + 0.1;
+        progress_shown = true;
+    }
+    return true;
+}
+
+ltcfit_runtime runtime_of(const arguments *call) {
+    next_update = omp_get_wtime() + 0.25;
+    return (ltcfit_runtime){.threads = arg_integer(call, &threads_option, 1, 1024, 0),
+                            .isa = (ltcfit_isa)arg_choice(call, &isa_option, LTCFIT_ISA_BEST),
+                            .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
+                            .user = (void *)call->command->name};
+}
+
+void end_progress(void) {
+    if (progress_shown)
+        fprintf(stderr, "\r%16s\r", "");
+    progress_shown = false;
+}

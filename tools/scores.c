@@ -1,0 +1,2 @@
+/* Scores as text and as JSON. */
+#include "arguments.h"

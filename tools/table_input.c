@@ -1,0 +1,2 @@
+/* Reading the table that a call names. */
+#include "arguments.h"
