@@ -1,0 +1,65 @@
+/* Every kind of file, behind one descriptor. To add one, write its file and give it a row in
+ * container.c. */
+#ifndef LTC_IO_CONTAINER_H
+#define LTC_IO_CONTAINER_H
+
+#include "io/encoding.h"
+
+/* What goes into one file. */
+typedef struct ltc_document {
+    const ltc_image *images;
+    size_t count;
+    const char *note; /* any lines of text, kept by all but DDS, raw and npy; or NULL */
+    bool zstd;        /* KTX2 only */
+} ltc_document;
+
+/* What comes out of one. */
+typedef struct ltc_source {
+    const char *data; /* followed by a NUL */
+    size_t size;
+    ltcfit_encoding raw_encoding;
+} ltc_source;
+
+enum {
+    LTC_HOLDS_SEVERAL = 1, /* several named arrays in a file */
+    LTC_HOLDS_LAYERS = 2,  /* without it, layers must be 1 */
+    LTC_HOLDS_DEPTH = 4,   /* without it, depth must be 1 */
+    LTC_IS_TEXTURE = 8,    /* at most four channels, and no `shape` */
+    LTC_IS_TEXT = 16
+};
+
+typedef struct ltc_container {
+    const char *name, *extension /* without the dot */, *summary;
+    unsigned encodings;        /* a sum of LTC_ENCODING_BIT */
+    ltcfit_encoding preferred; /* where the user names none */
+    unsigned flags;
+    const char *magic; /* how its files begin, or NULL */
+    /* Call these through the functions below, which make the shared checks. */
+    ltcfit_status (*write)(const ltc_document *document, ltc_text *out, ltcfit_error *error);
+    ltcfit_status (*read)(const ltc_source *source, ltc_images *images, ltcfit_error *error);
+} ltc_container;
+
+const ltc_container *ltc_container_of(ltcfit_format format);
+
+/* Appends a file to `out`. Refuses an encoding or a shape that the container lacks, and any value
+ * that would be clamped. In source code, halves are written as bit patterns and UNORM as codes. */
+ltcfit_status ltc_container_write(ltcfit_format format, const ltc_document *document, ltc_text *out,
+                                  ltcfit_error *error);
+
+/* Tells a file's container by its first bytes, or else by its name. Any text that is not CSV or
+ * Octave's is LTCFIT_FORMAT_C, as one reader serves JSON and all source code. */
+ltcfit_status ltc_container_recognise(const char *path, const char *data, size_t size,
+                                      ltcfit_format *format, ltcfit_error *error);
+
+/* Adds a file's arrays, at least one, to `images`; the caller frees those even on failure. Text may
+ * hold short arrays that are no tables. Its arrays of 16-bit integers are read as halves, unless a
+ * mapping says that they are UNORM; its other numbers have the encoding LTCFIT_ENCODING_FLOAT. */
+ltcfit_status ltc_container_read(ltcfit_format format, const ltc_source *source, ltc_images *images,
+                                 ltcfit_error *error);
+
+/* Reads, recognises and parses a file, whose path then leads any message. `raw_encoding` is for raw
+ * files, which do not state theirs. `format` may be NULL. */
+ltcfit_status ltc_images_load(const char *path, ltcfit_encoding raw_encoding, ltc_images *images,
+                              ltcfit_format *format, ltcfit_error *error);
+
+#endif

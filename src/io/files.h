@@ -1,0 +1,30 @@
+/* Reading files, and replacing them so that a fault loses nothing. */
+#ifndef LTC_IO_FILES_H
+#define LTC_IO_FILES_H
+
+#include "base/text.h"
+
+/* Appends a whole file to `bytes`, or refuses one of more than `limit` bytes. Messages begin with
+ * the path. */
+ltcfit_status ltc_file_read(const char *path, size_t limit, ltc_text *bytes, ltcfit_error *error);
+
+/* What follows a path's last separator. */
+const char *ltc_path_name(const char *path);
+
+/* Whether the path ends in a dot and this extension, in either case. */
+bool ltc_path_has_extension(const char *path, const char *extension);
+
+typedef struct ltc_output {
+    const char *name; /* within the folder */
+    const void *bytes;
+    size_t size;
+} ltc_output;
+
+/* Makes the folder and its parents, stages every file beside its place, and only then renames them,
+ * in the order given. Put the manifest first: if the process is killed between two renames, its
+ * checksums then expose the mix. Other files are left alone, and writers to one folder take turns.
+ */
+ltcfit_status ltc_folder_write(const char *folder, const ltc_output *outputs, size_t count,
+                               ltcfit_error *error);
+
+#endif

@@ -1,0 +1,64 @@
+/* A named block of texels: what every container writes and reads. */
+#ifndef LTC_IO_IMAGE_H
+#define LTC_IO_IMAGE_H
+
+#include "base/text.h"
+#include "io/public.h"
+
+/* The limits of docs/limits.md. Writing obeys them too, so whatever is written can be read. */
+#define LTC_MAX_FILE_BYTES ((size_t)1 << 30)
+#define LTC_MAX_IMAGE_VALUES ((size_t)1 << 25)
+#define LTC_MAX_FILE_VALUES ((size_t)1 << 26)
+#define LTC_MAX_TEXTURE_SIDE 16384 /* also of depth and layers */
+#define LTC_MAX_IMAGES 256         /* in one file */
+#define LTC_MAX_RANK 8
+#define LTC_MAX_NESTING 64
+
+#define LTC_NAME_SIZE 128
+#define LTC_TEXTURE_CHANNELS 4 /* the most that a texture, or any UNORM image, has */
+
+typedef struct ltc_image {
+    char name[LTC_NAME_SIZE];                   /* empty if the file gave none */
+    int width, height, depth, layers, channels; /* each at least 1 */
+    ltcfit_encoding encoding;
+    /* [layer][slice][row][column][channel], row 0 first in every file. Always the values that the
+     * texels stand for, never bit patterns or codes; writers do the rounding. */
+    float *texels;
+
+    /* UNORM only: value = sample * scale + bias, for a sample in [0, 1]. Without `mapped` the value
+     * is the sample. Every container but raw and npy records the mapping. */
+    bool mapped;
+    float scale[LTC_TEXTURE_CHANNELS], bias[LTC_TEXTURE_CHANNELS];
+
+    /* Dimensions in the containers that are not textures, slowest first.
+     * Writing: rank 0 means [layers][depth][height][width][channels] less unit layers and depth.
+     * Reading: rank is 0 for a texture. Otherwise this is what the file declares or nests, perhaps
+     * just one length, while `width` counts all the values and the other four sizes are 1. */
+    int rank;
+    size_t shape[LTC_MAX_RANK];
+
+    const char *note; /* writing source code: a comment above this array, or NULL */
+} ltc_image;
+
+/* The images of one file. Start from zeroes. */
+typedef struct ltc_images {
+    ltc_image *items;
+    size_t count;
+} ltc_images;
+
+size_t ltc_image_values(const ltc_image *image);
+
+/* The dimensions to write, as described at `shape`. Returns their number. */
+int ltc_image_shape(const ltc_image *image, size_t shape[LTC_MAX_RANK]);
+
+/* Checks the five sizes against the limits and allocates zeroed texels, to be released by free. */
+ltcfit_status ltc_image_allocate(ltc_image *image, ltcfit_error *error);
+
+/* Moves an allocated image into the list. On failure its texels are released. */
+ltcfit_status ltc_images_add(ltc_images *images, ltc_image *image, ltcfit_error *error);
+void ltc_images_free(ltc_images *images);
+
+/* The image of this name, or NULL. */
+const ltc_image *ltc_images_find(const ltc_images *images, const char *name);
+
+#endif

@@ -1,0 +1,40 @@
+/* Numbers and comments in text files, written and read quickly and in any locale. */
+#ifndef LTC_IO_NUMBERS_H
+#define LTC_IO_NUMBERS_H
+
+#include "io/image.h"
+
+typedef enum ltc_literal {
+    LTC_LITERAL_PLAIN,  /* 1 and 2.5e-5: JSON, JavaScript, CSV, Octave */
+    LTC_LITERAL_POINT,  /* 1.0: Rust, GLSL */
+    LTC_LITERAL_SUFFIX, /* 1.0f: C, C# */
+    LTC_LITERAL_CODE,   /* 15360: a half's bit pattern or a UNORM code */
+    LTC_LITERAL_HEX     /* 0x3c00: the same */
+} ltc_literal;
+
+typedef struct ltc_list_style {
+    ltc_literal literal;
+    size_t per_line;                   /* 0 is one texel */
+    const char *line_start, *line_end; /* such as "    " and ",\n", or "{" and "},\n" */
+    const char *separator;             /* within a line, such as ", " */
+    const char *last_line_end;         /* NULL is line_end */
+} ltc_list_style;
+
+/* Appends an image's values, rounded to its encoding. They must be finite and within its range:
+ * see ltc_image_check_range. */
+void ltc_write_numbers(ltc_text *out, const ltc_image *image, const ltc_list_style *style);
+
+/* Writes a short decimal that reads back as this finite float, with no NUL, and returns its end.
+ * It may use all of LTC_NUMBER_SIZE bytes. */
+#define LTC_NUMBER_SIZE 32
+char *ltc_put_float(char *at, float value, ltc_literal literal);
+
+/* Appends each line of `note` behind `marker`, such as "// " or "# ". No character of the note can
+ * end the comment or extend it, even between the delimiters of a C block comment. */
+void ltc_write_comment(ltc_text *out, const char *marker, const char *note);
+
+/* Reads an unsigned decimal number, or inf or nan, to within a few units of a double's last place.
+ * Returns its end, or NULL if there is none. */
+const char *ltc_scan_decimal(const char *at, char point, double *value);
+
+#endif
