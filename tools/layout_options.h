@@ -1,0 +1,34 @@
+/* Options that say how a table is laid out and written. */
+#ifndef TOOLS_LAYOUT_OPTIONS_H
+#define TOOLS_LAYOUT_OPTIONS_H
+
+#include "arguments.h"
+
+extern const option_spec output_folder_option, target_option, format_option, table_size_option,
+    encoding_option, binding_option, second_table_option, axes_option, matrix_option, unit_option,
+    channels_option, layout_horizon_option, prefix_option, preview_option, force_option;
+#define LAYOUT_OPTIONS                                                                           \
+    &output_folder_option, &target_option, &format_option, &table_size_option, &encoding_option, \
+        &binding_option, &second_table_option, &axes_option, &matrix_option, &unit_option,       \
+        &channels_option, &layout_horizon_option, &prefix_option, &preview_option, &force_option
+
+/* What the call asks a fit to write; fit on `.layout.grid` and `.layout.form`. Dies on a request
+ * that cannot be met. */
+ltcfit_store_options store_options_to_fit(const arguments *call, bool anisotropic, int lobe_count,
+                                          size_t table_count);
+
+/* The same for a table that was read; what the call leaves open stays as it is. */
+ltcfit_store_options store_options_to_convert(const arguments *call, const ltcfit_loaded *loaded,
+                                              size_t table_count);
+
+/* Writes the tables into the call's folder, and prints the files and where they go. */
+void store_tables(const arguments *call, const ltcfit_table *const *tables, size_t count,
+                  const ltcfit_store_options *options);
+
+/* Print `list targets` and `list formats`. */
+void print_targets(void);
+void print_formats(void);
+
+const char *target_name_at(size_t index);
+
+#endif

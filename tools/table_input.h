@@ -1,0 +1,21 @@
+/* Reading the table that a call names. */
+#ifndef TOOLS_TABLE_INPUT_H
+#define TOOLS_TABLE_INPUT_H
+
+#include "arguments.h"
+
+extern const option_spec from_option;
+
+/* These die on failure, print the loader's notes on stderr, and return what ltcfit_loaded_free
+ * releases. They read --from and the options of brdf_options.h. */
+
+/* The table at the call's operands. With nothing to describe it, its layout is only a guess. */
+ltcfit_loaded load_undetected(const arguments *call);
+
+/* The same, with the layout worked out from the numbers where nothing describes it. */
+ltcfit_loaded load_table(const arguments *call);
+
+/* As load_table, for other paths such as those of --against; --from does not apply to them. */
+ltcfit_loaded load_other_table(const arguments *call, const char *const *paths, size_t count);
+
+#endif
