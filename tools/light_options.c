@@ -1,2 +1,20 @@
-/* Options that describe a light and how it is integrated. */
-#include "arguments.h"
+#include "light_options.h"
+
+const option_spec light_option = {
+    .name = "light", .value = "SHAPE", .help = "the light's shape", .choice_at = ltcfit_shape_name};
+const option_spec horizon_option = {.name = "horizon",
+                                    .value = "METHOD",
+                                    .help = "how the lobe's horizon is handled (default clip)",
+                                    .choice_at = ltcfit_horizon_name};
+const option_spec ignore_surface_option = {
+    .name = "ignore-surface", .help = "do not clip lights to the surface, as most engines do not"};
+
+ltcfit_shape shape_of(const arguments *call) {
+    return (ltcfit_shape)arg_choice(call, &light_option, LTCFIT_SHAPE_RECT);
+}
+
+ltcfit_integrator integrator_of(const arguments *call) {
+    return (ltcfit_integrator){
+        .horizon = (ltcfit_horizon)arg_choice(call, &horizon_option, LTCFIT_HORIZON_CLIP),
+        .ignore_surface = arg_given(call, &ignore_surface_option)};
+}
