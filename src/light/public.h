@@ -3,14 +3,14 @@
 /* ---- Lights ---------------------------------------------------------------------------------- */
 
 #define LTCFIT_MAX_VERTICES 4096
-#define LTCFIT_MAX_TEXTURE_SIDE 8192
+#define LTCFIT_MAX_PICTURE_SIDE 8192
 
 typedef struct ltcfit_vec3 {
     double x, y, z;
 } ltcfit_vec3;
 
 /* An RGB picture with its prefiltered pyramid. */
-typedef struct ltcfit_texture ltcfit_texture;
+typedef struct ltcfit_pyramid ltcfit_pyramid;
 
 typedef enum ltcfit_shape {
     LTCFIT_SHAPE_RECT,    /* center + a u + b v, with |a|, |b| <= 1 */
@@ -33,16 +33,8 @@ typedef struct ltcfit_light {
     bool one_sided;
     bool capless; /* a tube's ends are dark */
     /* A rectangle's radiance, or NULL. The point (a, b) shows ((a + 1) / 2, (b + 1) / 2). */
-    const ltcfit_texture *texture;
+    const ltcfit_pyramid *texture;
 } ltcfit_light;
-
-/* What is done about the part of a light that lies under the cosine's horizon. */
-typedef enum ltcfit_horizon {
-    LTCFIT_HORIZON_CLIP,   /* cut it off, which is exact */
-    LTCFIT_HORIZON_SPHERE, /* take the sphere that has the same vector form factor F */
-    LTCFIT_HORIZON_RATIO,  /* max(0, (|F|^2 + F.z) / (|F| + 1)), which approximates that sphere */
-    LTCFIT_HORIZONS
-} ltcfit_horizon;
 
 /* How a light is integrated. Zeroes, or a NULL pointer, are the default. */
 typedef struct ltcfit_integrator {
@@ -61,9 +53,8 @@ typedef struct ltcfit_response {
     double fresnel[3]; /* that of f (1 - V.H)^5 */
 } ltcfit_response;
 
-/* The names of shapes and of horizon methods, or NULL past the last. */
+/* The name of a shape, or NULL past the last. */
 LTCFIT_API const char *ltcfit_shape_name(size_t shape);
-LTCFIT_API const char *ltcfit_horizon_name(size_t horizon);
 
 /* Refuses a light with a number that is not finite, a negative radius, or a polygon that is not
  * flat, crosses itself, or has under 3 or over LTCFIT_MAX_VERTICES vertices. */
@@ -97,14 +88,14 @@ LTCFIT_API ltcfit_response ltcfit_shade_representative(ltcfit_point point,
 LTCFIT_API double ltcfit_sphere_channel(double z, double length);
 
 /* Copies rows of linear RGB, with t = 0 first, and prefilters them. */
-LTCFIT_API ltcfit_status ltcfit_texture_create(const float *rgb, int width, int height,
-                                               ltcfit_texture **texture, ltcfit_error *error);
-LTCFIT_API void ltcfit_texture_free(ltcfit_texture *texture);
+LTCFIT_API ltcfit_status ltcfit_pyramid_create(const float *rgb, int width, int height,
+                                               ltcfit_pyramid **pyramid, ltcfit_error *error);
+LTCFIT_API void ltcfit_pyramid_free(ltcfit_pyramid *pyramid);
 
 /* Reads (s, t) in the unit square as a trilinear sampler does. Level 0 is the picture itself. */
-LTCFIT_API void ltcfit_texture_read(const ltcfit_texture *texture, double s, double t, double level,
+LTCFIT_API void ltcfit_pyramid_read(const ltcfit_pyramid *pyramid, double s, double t, double level,
                                     double rgb[3]);
 
 /* One level's RGB rows, to upload as that mip level, or NULL past the last. */
-LTCFIT_API const float *ltcfit_texture_level(const ltcfit_texture *texture, int level, int *width,
+LTCFIT_API const float *ltcfit_pyramid_level(const ltcfit_pyramid *pyramid, int level, int *width,
                                              int *height);
