@@ -1,4 +1,5 @@
 /* Public declarations of src/store; include ltcfit.h instead. */
+#include "io/public.h"
 
 /* ---- Layouts: how a table lies in textures --------------------------------------------------- */
 
@@ -23,13 +24,6 @@ typedef enum ltcfit_channel {
     LTCFIT_CHANNEL_ZERO,
     LTCFIT_CHANNEL_KINDS
 } ltcfit_channel;
-
-typedef enum ltcfit_encoding {
-    LTCFIT_ENCODING_HALF,
-    LTCFIT_ENCODING_FLOAT,
-    LTCFIT_ENCODING_UNORM16,
-    LTCFIT_ENCODING_UNORM8
-} ltcfit_encoding;
 
 /* Texture t of lobe k of table b is tile (b * lobe_count + k) * texture_count + t. */
 typedef enum ltcfit_binding {
@@ -66,7 +60,6 @@ typedef struct ltcfit_layout {
 
 /* The name of each value, or NULL past the last. */
 LTCFIT_API const char *ltcfit_channel_name(size_t channel);
-LTCFIT_API const char *ltcfit_encoding_name(size_t encoding);
 LTCFIT_API const char *ltcfit_binding_name(size_t binding);
 LTCFIT_API const char *ltcfit_horizon_name(size_t horizon);
 LTCFIT_API const char *ltcfit_unit_name(size_t unit);
@@ -78,7 +71,7 @@ LTCFIT_API ltcfit_layout ltcfit_layout_for(const ltcfit_grid *grid, ltcfit_form 
 LTCFIT_API bool ltcfit_layout_find(const ltcfit_layout *layout, ltcfit_channel channel,
                                    int *texture, int *index);
 
-/* ---- Targets and formats --------------------------------------------------------------------- */
+/* ---- Targets --------------------------------------------------------------------------------- */
 
 /* What one engine expects. */
 typedef struct ltcfit_target {
@@ -91,32 +84,6 @@ typedef struct ltcfit_target {
 LTCFIT_API const ltcfit_target *ltcfit_target_at(size_t index);
 LTCFIT_API ltcfit_status ltcfit_target_find(const char *name, const ltcfit_target **target,
                                             ltcfit_error *error);
-
-typedef enum ltcfit_format {
-    LTCFIT_FORMAT_DDS,
-    LTCFIT_FORMAT_DDS_DX10,
-    LTCFIT_FORMAT_KTX2,
-    LTCFIT_FORMAT_KTX2_ZSTD,
-    LTCFIT_FORMAT_EXR,
-    LTCFIT_FORMAT_NPY,
-    LTCFIT_FORMAT_RAW,
-    LTCFIT_FORMAT_C,
-    LTCFIT_FORMAT_CSHARP,
-    LTCFIT_FORMAT_JAVASCRIPT,
-    LTCFIT_FORMAT_RUST,
-    LTCFIT_FORMAT_JSON,
-    LTCFIT_FORMAT_CSV,
-    LTCFIT_FORMAT_OCTAVE,
-    LTCFIT_FORMAT_PNG,
-    LTCFIT_FORMAT_GLSL,
-    LTCFIT_FORMAT_HLSL,
-    LTCFIT_FORMAT_WGSL,
-    LTCFIT_FORMATS
-} ltcfit_format;
-
-/* The name and a one-line summary of each format, or NULL past the last. */
-LTCFIT_API const char *ltcfit_format_name(size_t format);
-LTCFIT_API const char *ltcfit_format_summary(size_t format);
 
 /* ---- Writing and reading --------------------------------------------------------------------- */
 
@@ -131,9 +98,12 @@ typedef struct ltcfit_store_options {
     /* With no textures, the target's, or else the usual one. The tables decide its grid's sizes,
      * its counts of lobes and tables, and its UNORM mapping. */
     ltcfit_layout layout;
-    /* A bit, 1 << format, for each. If none holds texels, the target's own files are written.
-     * The manifest and the GLSL are always written. */
+    /* A bit, 1 << format, for each; 0 writes the target's own files. A format that lacks the
+     * layout's encoding takes its own usual one, unless `exact_encoding` is set. */
     uint32_t formats;
+    bool exact_encoding;
+    bool zstd;           /* compress KTX2 files */
+    bool hlsl, wgsl;     /* besides the GLSL and the manifest, which are always written */
     const char *prefix;  /* of identifiers; NULL means "ltc" */
     const char *command; /* recorded in the files that can hold text; may be NULL */
     bool preview;        /* also draw the channels to a picture */
