@@ -1,1 +1,2 @@
-library_sources += files()
+library_dependencies += dependency('zlib')
+library_sources += files('canvas.c', 'canvas_file.c', 'colour.c', 'preview.c')
