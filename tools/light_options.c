@@ -5,7 +5,8 @@ const option_spec light_option = {
 const option_spec horizon_option = {.name = "horizon",
                                     .value = "METHOD",
                                     .help = "how the lobe's horizon is handled (default clip)",
-                                    .choice_at = ltcfit_horizon_name};
+                                    .choices =
+                                        (const char *const[]){"clip", "sphere", "ratio", NULL}};
 const option_spec ignore_surface_option = {
     .name = "ignore-surface", .help = "do not clip lights to the surface, as most engines do not"};
 

@@ -1,1 +1,2 @@
-library_sources += files()
+library_sources += files('ellipse.c', 'polygon.c', 'pyramid.c', 'representative.c', 'shade.c',
+  'shapes.c', 'verify.c')

@@ -1,0 +1,119 @@
+/* From a light's vector form factor to the light that is reflected. */
+#include "base/vmath.h"
+#include "light/pyramid.h"
+#include "light/shapes.h"
+#include "table/lookup.h"
+
+/* The width of the blur on a textured rectangle, over its distance in cosine space. The shaders use
+ * the same. */
+#define BLUR_PER_DISTANCE 1.0
+
+static const float identity[9] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+static const ltcfit_integrator standard = {0};
+
+/* Snyder, "Area Light Sources for Real-Time Graphics" (1996), rearranged to need no division by a
+ * sine. */
+double ltcfit_sphere_channel(double z, double length) {
+    if (z * z >= length)
+        return fmax(z, 0);
+    const double root = sqrt(length - z * z), cosine = sqrt(fmax(1 - length, 0));
+    const double rim = (atan2(root, cosine) - cosine * root) / length;
+    return fmax((z * atan2(root, -z * cosine) + rim) / LTC_PI, 0);
+}
+
+static double sphere_share(const ltcfit_table *table, double z, double length) {
+    if (!table || !table->sphere || table->grid.axis_count != 2)
+        return ltcfit_sphere_channel(z, length);
+    const double position[] = {(z + 1) / 2 * (table->grid.axes[0].size - 1),
+                               length * (table->grid.axes[1].size - 1)};
+    ltc_footprint footprint;
+    ltc_footprint_at(&table->grid, position, &footprint);
+    double sum = 0;
+    for (int k = 0; k < footprint.count; k++)
+        sum += footprint.weights[k] * table->sphere[footprint.cells[k]];
+    return sum;
+}
+
+static double share_of(ltcfit_vec3 vector, const ltcfit_integrator *integrator) {
+    double share = vector.z;
+    if (integrator->horizon != LTCFIT_HORIZON_CLIP) {
+        const double length = ltc_length(vector);
+        if (!(length > 0))
+            return 0;
+        share = integrator->horizon == LTCFIT_HORIZON_RATIO
+                    ? (length * length + vector.z) / (length + 1)
+                    : length * sphere_share(integrator->table, vector.z / length, length);
+    }
+    return share > 0 ? (share < 1 ? share : 1) : 0;
+}
+
+static ltc_space space_of(const float w[9], const ltcfit_integrator *integrator) {
+    const bool transmits = integrator->table && integrator->table->brdf.transmits;
+    return (ltc_space){.w = w,
+                       .side = integrator->ignore_surface ? 0 : (transmits ? -1 : 1),
+                       .clip = integrator->horizon == LTCFIT_HORIZON_CLIP};
+}
+
+double ltcfit_form_factor(const float w[9], const ltcfit_light *light,
+                          const ltcfit_integrator *integrator) {
+    integrator = integrator ? integrator : &standard;
+    const ltc_space space = space_of(w, integrator);
+    return share_of(ltc_light_vector(&space, light), integrator);
+}
+
+ltcfit_vec3 ltcfit_vector_form_factor(const ltcfit_light *light) {
+    const ltc_space space = {.w = identity, .side = 1};
+    ltcfit_vec3 vector = ltc_light_vector(&space, light);
+    vector.z = fmax(vector.z, 0);
+    return vector;
+}
+
+/* In cosine space every lobe is the same cosine, so its footprint on the light grows with distance
+ * (Heitz et al. 2016, section 5). We read where the vector form factor meets the rectangle. That is
+ * always inside it, so the pyramid needs no margin. */
+static void read_texture(const float w[9], const ltcfit_light *light, ltcfit_vec3 vector,
+                         double rgb[3]) {
+    const ltcfit_vec3 center = ltc_transform(w, light->center), u = ltc_transform(w, light->u),
+                      v = ltc_transform(w, light->v), normal = ltc_cross(u, v);
+    const ltcfit_vec3 hit = ltc_plane_coordinates(vector, center, u, v);
+    const double area = ltc_length(normal), distance = fabs(ltc_dot(center, normal)) / area;
+    const ltc_level *base = &light->texture->levels[0];
+    const double texels =
+        BLUR_PER_DISTANCE * distance * sqrt(base->width * base->height / (4 * area));
+    ltcfit_pyramid_read(light->texture, (hit.x / hit.z + 1) / 2, (hit.y / hit.z + 1) / 2,
+                        log2(texels), rgb);
+}
+
+static void add_lobe(const ltcfit_lobe *lobe, const ltc_space *space, const ltcfit_light *light,
+                     const ltcfit_integrator *integrator, ltcfit_response *sum) {
+    const ltcfit_vec3 vector = ltc_light_vector(space, light);
+    const double share = share_of(vector, integrator);
+    double rgb[3] = {1, 1, 1};
+    if (light->texture && light->shape == LTCFIT_SHAPE_RECT && share > 0)
+        read_texture(space->w, light, vector, rgb);
+    for (int channel = 0; channel < 3; channel++) {
+        sum->value[channel] += lobe->magnitude * share * rgb[channel];
+        sum->fresnel[channel] += lobe->fresnel * share * rgb[channel];
+    }
+}
+
+ltcfit_response ltcfit_shade_lambert(const ltcfit_light *light) {
+    ltcfit_response sum = {0};
+    add_lobe(&(ltcfit_lobe){.magnitude = 1}, &(ltc_space){.w = identity, .side = 1}, light,
+             &standard, &sum);
+    return sum;
+}
+
+ltcfit_response ltcfit_shade(const ltcfit_table *table, ltcfit_point point,
+                             const ltcfit_light *light, const ltcfit_integrator *integrator) {
+    ltcfit_integrator reading = integrator ? *integrator : standard;
+    reading.table = table;
+    ltcfit_lobe lobes[LTCFIT_MAX_LOBES];
+    ltcfit_table_lookup(table, point, lobes);
+    ltcfit_response sum = {0};
+    for (int k = 0; k < table->lobe_count; k++) {
+        const ltc_space space = space_of(lobes[k].matrix, &reading);
+        add_lobe(&lobes[k], &space, light, &reading, &sum);
+    }
+    return sum;
+}

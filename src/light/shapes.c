@@ -1,0 +1,131 @@
+/* Each function returns the integral round its shape's silhouette, run so that it points at the
+ * light. */
+#include "light/shapes.h"
+
+#include "base/mat3.h"
+#include "base/vmath.h"
+
+/* The corners that stand for the near and the far arc of a tube's rim. The shaders use the same. */
+enum { NEAR_CORNERS = 4, FAR_CORNERS = 11 };
+
+static const ltcfit_vec3 nothing = {0, 0, 0};
+
+const char *ltcfit_shape_name(size_t shape) {
+    static const char *const names[LTCFIT_SHAPES] = {"rect", "disk", "sphere", "tube", "polygon"};
+    return shape < LTCFIT_SHAPES ? names[shape] : NULL;
+}
+
+ltcfit_vec3 ltc_polygon_normal(const ltcfit_vec3 *vertices, size_t count) {
+    ltcfit_vec3 sum = nothing;
+    for (size_t i = 2; i < count; i++)
+        sum = ltc_add(sum, ltc_cross(ltc_sub(vertices[i - 1], vertices[0]),
+                                     ltc_sub(vertices[i], vertices[0])));
+    return sum;
+}
+
+ltcfit_vec3 ltc_plane_coordinates(ltcfit_vec3 direction, ltcfit_vec3 center, ltcfit_vec3 u,
+                                  ltcfit_vec3 v) {
+    const ltcfit_vec3 normal = ltc_cross(u, v);
+    return ltc_scale((ltcfit_vec3){ltc_dot(direction, ltc_cross(v, center)),
+                                   ltc_dot(direction, ltc_cross(center, u)),
+                                   ltc_dot(direction, normal)},
+                     copysign(1, ltc_dot(center, normal)));
+}
+
+/* -1 in front of a flat light, 1 behind it, and 0 where it shows nothing. */
+static double winding(const ltcfit_light *light, ltcfit_vec3 normal, ltcfit_vec3 point) {
+    const double away = ltc_dot(normal, point);
+    return away < 0 ? -1 : away > 0 && !light->one_sided;
+}
+
+static ltcfit_vec3 flat_integral(const ltc_space *space, const ltcfit_light *light) {
+    const ltcfit_vec3 c = light->center, u = light->u, v = light->v;
+    const double sign = winding(light, ltc_cross(u, v), c);
+    if (sign == 0)
+        return nothing;
+    if (light->shape == LTCFIT_SHAPE_DISK)
+        return ltc_scale(ltc_ellipse_integral(space, c, u, v), sign);
+    const ltcfit_vec3 low = ltc_sub(c, v), high = ltc_add(c, v);
+    const ltcfit_vec3 corners[] = {ltc_sub(low, u), ltc_add(low, u), ltc_add(high, u),
+                                   ltc_sub(high, u)};
+    return ltc_scale(ltc_polygon_integral(space, corners, 4), sign);
+}
+
+static ltcfit_vec3 polygon_integral(const ltc_space *space, const ltcfit_light *light) {
+    const ltcfit_vec3 *vertices = light->vertices;
+    const size_t count = light->vertex_count;
+    const double sign =
+        count < 3 ? 0 : winding(light, ltc_polygon_normal(vertices, count), vertices[0]);
+    return sign == 0 ? nothing : ltc_scale(ltc_polygon_integral(space, vertices, count), sign);
+}
+
+/* A sphere fills the same cone as a disk that faces the origin. */
+static ltcfit_vec3 sphere_integral(const ltc_space *space, const ltcfit_light *light) {
+    const double tangent = ltc_dot(light->center, light->center) - light->radius * light->radius;
+    if (!(tangent > 0 && light->radius > 0))
+        return nothing;
+    const ltcfit_vec3 axis = ltc_unit(light->center);
+    const ltcfit_vec3 u = ltc_scale(ltc_perpendicular(axis), light->radius);
+    return ltc_ellipse_integral(space, ltc_scale(axis, sqrt(tangent)), u, ltc_cross(axis, u));
+}
+
+/* Writes the arc center + out cos t + side sin t from t = -half to half as a chain of corners, and
+ * returns where the next goes. The corners stand off the rim by the factor r that keeps the arc's
+ * area: 2 r sin(step / 2) + (corners - 1) r^2 sin(step) = 2 half. */
+static ltcfit_vec3 *write_arc(ltcfit_vec3 *next, ltcfit_vec3 center, ltcfit_vec3 out,
+                              ltcfit_vec3 side, double half, int corners) {
+    const double cosine = cos(half / corners), sine = sin(half / corners);
+    const double step_cosine = cosine * cosine - sine * sine, step_sine = 2 * sine * cosine;
+    const double r =
+        half > 1e-3 ? 2 * half / (sine + sqrt(sine * sine + 2 * half * (corners - 1) * step_sine))
+                    : 1;
+    const double end_x = cos(half), end_y = sin(half);
+    double x = r * (end_x * cosine + end_y * sine), y = r * (end_x * sine - end_y * cosine);
+    *next++ = ltc_add(center, ltc_combine(out, end_x, side, -end_y));
+    for (int i = 0; i < corners; i++) {
+        *next++ = ltc_add(center, ltc_combine(out, x, side, y));
+        const double turned = x * step_cosine - y * step_sine;
+        y = x * step_sine + y * step_cosine;
+        x = turned;
+    }
+    *next++ = ltc_add(center, ltc_combine(out, end_x, side, end_y));
+    return next;
+}
+
+/* A tube's silhouette is its two tangent lines, joined at each end by the rim's near arc, or by the
+ * far arc where the cap shows. The lines are exact; the arcs are chains of the same area. */
+static ltcfit_vec3 tube_integral(const ltc_space *space, const ltcfit_light *light) {
+    const double length = ltc_length(light->u), radius = light->radius;
+    if (!(length > 0 && radius > 0))
+        return nothing;
+    const ltcfit_vec3 axis = ltc_scale(light->u, 1 / length);
+    const ltcfit_vec3 first = ltc_perpendicular(axis), second = ltc_cross(axis, first);
+    const double x = -ltc_dot(light->center, first), y = -ltc_dot(light->center, second);
+    const double along = -ltc_dot(light->center, axis), distance = sqrt(x * x + y * y);
+    if (distance <= radius && (light->capless || fabs(along) <= length))
+        return nothing;
+    const ltcfit_vec3 out =
+        distance > 0 ? ltc_combine(first, radius * x / distance, second, radius * y / distance)
+                     : ltc_scale(first, radius);
+    const double half = distance > radius ? acos(radius / distance) : 0;
+    ltcfit_vec3 outline[NEAR_CORNERS + FAR_CORNERS + 4], *next = outline;
+    for (int end = -1; end <= 1; end += 2) {
+        const ltcfit_vec3 center = ltc_add(light->center, ltc_scale(light->u, end)),
+                          side = ltc_scale(ltc_cross(axis, out), end);
+        if (end * along > length && !light->capless)
+            next = write_arc(next, center, ltc_scale(out, -1), side, LTC_PI - half, FAR_CORNERS);
+        else
+            next = write_arc(next, center, out, side, half, NEAR_CORNERS);
+    }
+    return ltc_polygon_integral(space, outline, (size_t)(next - outline));
+}
+
+ltcfit_vec3 ltc_light_vector(const ltc_space *space, const ltcfit_light *light) {
+    const ltcfit_vec3 sum = light->shape == LTCFIT_SHAPE_POLYGON  ? polygon_integral(space, light)
+                            : light->shape == LTCFIT_SHAPE_SPHERE ? sphere_integral(space, light)
+                            : light->shape == LTCFIT_SHAPE_TUBE   ? tube_integral(space, light)
+                                                                  : flat_integral(space, light);
+    /* A mirroring W reverses the outline. */
+    return ltc_scale(sum,
+                     copysign(1 / (2 * LTC_PI), ltc_mat3_determinant(ltc_mat3_load(space->w))));
+}

@@ -1,0 +1,17 @@
+/* Every shape of light as an outline. */
+#ifndef LTC_LIGHT_SHAPES_H
+#define LTC_LIGHT_SHAPES_H
+
+#include "light/outline.h"
+
+/* The vector form factor, in cosine space, of what is left of a light after clipping. */
+ltcfit_vec3 ltc_light_vector(const ltc_space *space, const ltcfit_light *light);
+
+/* Twice a polygon's area, along the normal about which its vertices run counter-clockwise. */
+ltcfit_vec3 ltc_polygon_normal(const ltcfit_vec3 *vertices, size_t count);
+
+/* The (a, b, k) for which `direction` is a positive multiple of a u + b v + k center. */
+ltcfit_vec3 ltc_plane_coordinates(ltcfit_vec3 direction, ltcfit_vec3 center, ltcfit_vec3 u,
+                                  ltcfit_vec3 v);
+
+#endif
