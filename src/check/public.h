@@ -4,8 +4,6 @@
 
 #define LTCFIT_MAX_SAMPLES (1 << 22)
 
-struct ltcfit_light;
-
 /* Zeroes, or a NULL pointer, are the default. */
 typedef struct ltcfit_truth_options {
     /* Directions drawn from the light, and as many from the BRDF; rounded up to a power of two.
@@ -15,19 +13,13 @@ typedef struct ltcfit_truth_options {
     ltcfit_isa isa;
 } ltcfit_truth_options;
 
-/* Integrals over a light of radiance 1, or of its texture. */
-typedef struct ltcfit_truth {
-    float value[3];   /* of f, in red, green and blue; equal unless the light has a texture */
-    float fresnel[3]; /* of f (1 - V.H)^5. A material reflects F0 value + (F90 - F0) fresnel. */
-} ltcfit_truth;
-
 /* Integrates a BRDF over a light by multiple importance sampling, on the caller's thread and
  * without allocating. The light is in the frame of ltcfit_table_lookup. With a NULL `brdf` the
  * integrand is Lambert's cosine / pi, and `point` is not read. */
 LTCFIT_API ltcfit_status ltcfit_ground_truth(const ltcfit_brdf *brdf, ltcfit_point point,
-                                             const struct ltcfit_light *light,
+                                             const ltcfit_light *light,
                                              const ltcfit_truth_options *options,
-                                             ltcfit_truth *truth, ltcfit_error *error);
+                                             ltcfit_response *truth, ltcfit_error *error);
 
 /* ---- Checking -------------------------------------------------------------------------------- */
 
@@ -164,3 +156,41 @@ typedef struct ltcfit_difference {
 LTCFIT_API ltcfit_status ltcfit_compare(const ltcfit_table *original, const ltcfit_table *changed,
                                         const ltcfit_runtime *runtime,
                                         ltcfit_difference *difference, ltcfit_error *error);
+
+/* ---- Diagnosis ------------------------------------------------------------------------------- */
+
+typedef enum ltcfit_mistake {
+    LTCFIT_MISTAKE_SWAPPED_AXES,
+    LTCFIT_MISTAKE_FLIPPED_ROWS,
+    LTCFIT_MISTAKE_FLIPPED_COLUMNS,
+    LTCFIT_MISTAKE_TRANSPOSED,
+    LTCFIT_MISTAKE_INVERTED, /* M for W, or W for M */
+    LTCFIT_MISTAKE_ALPHA,    /* alpha for roughness, or roughness for alpha */
+    LTCFIT_MISTAKE_VIEW_AXIS,
+    LTCFIT_MISTAKES
+} ltcfit_mistake;
+
+/* The name of a mistake, or NULL past the last. */
+LTCFIT_API const char *ltcfit_mistake_name(size_t mistake);
+
+typedef struct ltcfit_diagnosis {
+    int mistake_count;
+    struct {
+        ltcfit_mistake kind;
+        char text[160];
+    } mistakes[2];
+    /* Rough figures for `lobe`, as the table stands and with its mistakes undone. */
+    double lobe, corrected_lobe;
+    /* The built-in model that the numbers fit clearly better than the expected BRDF, or NULL. */
+    const ltcfit_model *other_model;
+} ltcfit_diagnosis;
+
+/* Tries a loaded table's numbers against a BRDF, with up to two of the usual mistakes undone. If
+ * the files are not `described`, it also tries each layout of their shape, and gives `loaded` the
+ * best. The mistakes stay in the table, which is what a shader would read.
+ *
+ * Pass a NULL `brdf` when nothing says what the table is of: the built-in models are then tried,
+ * GGX first, and the table is labelled with the one that fits. `diagnosis` may be NULL. */
+LTCFIT_API ltcfit_status ltcfit_diagnose(ltcfit_loaded *loaded, const ltcfit_brdf *brdf,
+                                         const ltcfit_runtime *runtime, ltcfit_diagnosis *diagnosis,
+                                         ltcfit_error *error);
