@@ -1,0 +1,32 @@
+/* Where a layout puts each texture's values. */
+#ifndef LTC_STORE_LAYOUT_H
+#define LTC_STORE_LAYOUT_H
+
+#include "io/image.h"
+
+#define LTC_MATRIX_ENTRIES 9
+#define LTC_MAX_BOUND_IMAGES (LTCFIT_MAX_LOBES * LTCFIT_MAX_TEXTURES)
+
+/* Refuses a layout that does not hold each entry that its form needs exactly once. */
+ltcfit_status ltc_layout_verify(const ltcfit_layout *layout, ltcfit_error *error);
+
+/* Whether both have the same kinds of axes and the same form. */
+bool ltc_layouts_share_form(const ltcfit_layout *a, const ltcfit_layout *b);
+bool ltc_layouts_share_channels(const ltcfit_layout *a, const ltcfit_layout *b);
+bool ltc_grids_equal(const ltcfit_grid *a, const ltcfit_grid *b);
+bool ltc_forms_equal(ltcfit_form a, ltcfit_form b);
+
+/* All of a layout's values form one stream, in which the images to bind follow each other. */
+size_t ltc_layout_values(const ltcfit_layout *layout);
+size_t ltc_layout_offset(const ltcfit_layout *layout, int table, int lobe, int texture);
+
+/* Fills in the images to bind, as views of the stream, and returns their number. Each is named by
+ * what follows a prefix: "_1", "_2b", or nothing for the one image of an array or an atlas. */
+int ltc_layout_images(const ltcfit_layout *layout, float *stream,
+                      ltc_image images[LTC_MAX_BOUND_IMAGES]);
+
+/* Between the stream of one lobe of one table and the order that has all of a texel's channels
+ * together. */
+void ltc_layout_interleave(const ltcfit_layout *layout, bool undo, const float *from, float *to);
+
+#endif
