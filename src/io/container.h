@@ -20,6 +20,9 @@ typedef struct ltc_source {
     ltcfit_encoding raw_encoding;
 } ltc_source;
 
+typedef ltcfit_status ltc_writer(const ltc_document *document, ltc_text *out, ltcfit_error *error);
+typedef ltcfit_status ltc_reader(const ltc_source *source, ltc_images *images, ltcfit_error *error);
+
 enum {
     LTC_HOLDS_SEVERAL = 1, /* several named arrays in a file */
     LTC_HOLDS_LAYERS = 2,  /* without it, layers must be 1 */
@@ -35,8 +38,8 @@ typedef struct ltc_container {
     unsigned flags;
     const char *magic; /* how its files begin, or NULL */
     /* Call these through the functions below, which make the shared checks. */
-    ltcfit_status (*write)(const ltc_document *document, ltc_text *out, ltcfit_error *error);
-    ltcfit_status (*read)(const ltc_source *source, ltc_images *images, ltcfit_error *error);
+    ltc_writer *write;
+    ltc_reader *read;
 } ltc_container;
 
 const ltc_container *ltc_container_of(ltcfit_format format);

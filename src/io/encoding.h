@@ -23,6 +23,12 @@ void ltc_image_round(ltc_image *image);
 /* Fails on the first value that is not finite or that the encoding cannot reach. */
 ltcfit_status ltc_image_check_range(const ltc_image *image, ltcfit_error *error);
 
+/* Values [first, first + count) as UNORM codes, or else as the bit patterns of halves. */
+void ltc_image_codes(const ltc_image *image, size_t first, size_t count, uint16_t *codes);
+
+/* The value that a half's bit pattern or a UNORM code stands for. */
+float ltc_code_value(const ltc_image *image, size_t channel, uint16_t code);
+
 /* Appends every value in the image's encoding. */
 void ltc_image_encode(const ltc_image *image, ltc_text *out);
 
@@ -33,7 +39,7 @@ void ltc_image_decode(ltc_image *image, const void *bytes);
 #define LTC_MAPPING_SIZE 256
 void ltc_mapping_format(const ltc_image *image, char line[LTC_MAPPING_SIZE]);
 
-/* If the text has such a line, sets the image's encoding, channels and mapping from it. */
+/* If the text begins with such a line, sets the image's encoding, channels and mapping from it. */
 bool ltc_mapping_parse(const char *text, size_t size, ltc_image *image);
 
 #endif

@@ -51,7 +51,18 @@ size_t ltc_image_values(const ltc_image *image);
 /* The dimensions to write, as described at `shape`. Returns their number. */
 int ltc_image_shape(const ltc_image *image, size_t shape[LTC_MAX_RANK]);
 
-/* Checks the five sizes against the limits and allocates zeroed texels, to be released by free. */
+/* Refuses an array that is empty or past the limit. */
+ltcfit_status ltc_check_value_count(double values, ltcfit_error *error);
+
+/* Sets a texture's size, if it is within the limits. Set `channels` first. */
+ltcfit_status ltc_image_set_size(ltc_image *image, uint32_t width, uint32_t height, uint32_t depth,
+                                 uint32_t layers, ltcfit_error *error);
+
+/* Sets the sizes of an array that is no texture, and its shape if it has none. */
+void ltc_image_set_length(ltc_image *image, size_t values);
+
+/* Checks the number of values against the limit and allocates zeroed texels, to be released by
+ * free. */
 ltcfit_status ltc_image_allocate(ltc_image *image, ltcfit_error *error);
 
 /* Moves an allocated image into the list. On failure its texels are released. */

@@ -1,8 +1,9 @@
-/* Numbers and comments in text files, written and read quickly and in any locale. */
+/* Numbers in text files, written and read quickly and in any locale. */
 #ifndef LTC_IO_NUMBERS_H
 #define LTC_IO_NUMBERS_H
 
 #include "io/image.h"
+#include "io/notes.h"
 
 typedef enum ltc_literal {
     LTC_LITERAL_PLAIN,  /* 1 and 2.5e-5: JSON, JavaScript, CSV, Octave */
@@ -24,14 +25,23 @@ typedef struct ltc_list_style {
  * see ltc_image_check_range. */
 void ltc_write_numbers(ltc_text *out, const ltc_image *image, const ltc_list_style *style);
 
+/* Appends one line of that list. */
+void ltc_write_number_line(ltc_text *out, const ltc_image *image, size_t first, size_t count,
+                           const ltc_list_style *style);
+
 /* Writes a short decimal that reads back as this finite float, with no NUL, and returns its end.
  * It may use all of LTC_NUMBER_SIZE bytes. */
 #define LTC_NUMBER_SIZE 32
 char *ltc_put_float(char *at, float value, ltc_literal literal);
 
-/* Appends each line of `note` behind `marker`, such as "// " or "# ". No character of the note can
- * end the comment or extend it, even between the delimiters of a C block comment. */
-void ltc_write_comment(ltc_text *out, const char *marker, const char *note);
+static inline bool ltc_is_digit(char c) { return c >= '0' && c <= '9'; }
+
+static inline bool ltc_is_word_character(char c) {
+    return ltc_is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_';
+}
+
+/* Whether this lower-case word comes next, whole and in either case. */
+bool ltc_starts_with_word(const char *at, const char *word);
 
 /* Reads an unsigned decimal number, or inf or nan, to within a few units of a double's last place.
  * Returns its end, or NULL if there is none. */

@@ -1,0 +1,161 @@
+#include "io/container.h"
+
+#include <string.h>
+
+#include "io/formats.h"
+#include "io/numbers.h"
+
+#ifndef LTC_HAVE_EXR
+#define ltc_exr_write NULL
+#define ltc_exr_read NULL
+#endif
+/*TMP*/
+#define ltc_ktx2_write NULL
+#define ltc_ktx2_read NULL
+#define ltc_png_write NULL
+#define ltc_png_read NULL
+#define ltc_npy_write NULL
+#define ltc_npy_read NULL
+#define ltc_csv_write NULL
+#define ltc_csv_read NULL
+#define ltc_json_write NULL
+#define ltc_octave_write NULL
+#define ltc_octave_read NULL
+#define ltc_arrays_read NULL
+/*TMP*/
+
+#define HALF LTCFIT_ENCODING_HALF
+#define FLOAT LTCFIT_ENCODING_FLOAT
+#define UNORM16 LTCFIT_ENCODING_UNORM16
+
+enum {
+    FLOATING = LTC_ENCODING_BIT(HALF) | LTC_ENCODING_BIT(FLOAT),
+    UNORM = LTC_ENCODING_BIT(UNORM16) | LTC_ENCODING_BIT(LTCFIT_ENCODING_UNORM8),
+    ANY = FLOATING | UNORM,
+    SOLID = LTC_HOLDS_LAYERS | LTC_HOLDS_DEPTH,
+    NAMED = SOLID | LTC_HOLDS_SEVERAL | LTC_IS_TEXT
+};
+
+/* In the order of ltcfit_format. */
+static const ltc_container containers[LTCFIT_FORMATS] = {
+    {"dds", "dds", "DirectDraw Surface, with the 128-byte header where it can", ANY, HALF,
+     SOLID | LTC_IS_TEXTURE, "DDS ", ltc_dds_write, ltc_dds_read},
+    {"dds10", "dds", "DirectDraw Surface, with the DX10 header", ANY, HALF, SOLID | LTC_IS_TEXTURE,
+     "DDS ", ltc_dds10_write, ltc_dds_read},
+    {"ktx2", "ktx2", "Khronos texture, with zstd on request", ANY, HALF, SOLID | LTC_IS_TEXTURE,
+     "\xabKTX 20\xbb\r\n\x1a\n", ltc_ktx2_write, ltc_ktx2_read},
+    {"exr", "exr", "OpenEXR image", FLOATING, HALF, LTC_IS_TEXTURE, "v/1\x01", ltc_exr_write,
+     ltc_exr_read},
+    {"png", "png", "PNG image, with its value mapping recorded", UNORM, UNORM16, LTC_IS_TEXTURE,
+     "\x89PNG\r\n\x1a\n", ltc_png_write, ltc_png_read},
+    {"raw", "bin", "Little-endian values with no header", ANY, HALF, SOLID, NULL, ltc_raw_write,
+     ltc_raw_read},
+    {"npy", "npy", "NumPy array", ANY, FLOAT, SOLID, "\x93NUMPY", ltc_npy_write, ltc_npy_read},
+    {"csv", "csv", "Comma-separated values, a texel a row", FLOATING, FLOAT, SOLID | LTC_IS_TEXT,
+     NULL, ltc_csv_write, ltc_csv_read},
+    {"json", "json", "JSON object of flat arrays", FLOATING, FLOAT, NAMED, NULL, ltc_json_write,
+     ltc_arrays_read},
+    {"octave", "mat", "Octave text, for its load command", FLOATING, FLOAT, NAMED, NULL,
+     ltc_octave_write, ltc_octave_read},
+    {"h", "h", "C and C++ header", ANY, FLOAT, NAMED, NULL, ltc_h_write, ltc_arrays_read},
+    {"c", "c", "C source with external arrays", ANY, FLOAT, NAMED, NULL, ltc_c_write,
+     ltc_arrays_read},
+    {"cs", "cs", "C# class", ANY, FLOAT, NAMED, NULL, ltc_cs_write, ltc_arrays_read},
+    {"js", "js", "JavaScript module of typed arrays", ANY, FLOAT, NAMED, NULL, ltc_js_write,
+     ltc_arrays_read},
+    {"rust", "rs", "Rust module", ANY, FLOAT, NAMED, NULL, ltc_rust_write, ltc_arrays_read},
+};
+
+const ltc_container *ltc_container_of(ltcfit_format format) { return &containers[format]; }
+
+const char *ltcfit_format_name(size_t format) {
+    return format < LTCFIT_FORMATS ? containers[format].name : NULL;
+}
+
+const char *ltcfit_format_summary(size_t format) {
+    return format < LTCFIT_FORMATS ? containers[format].summary : NULL;
+}
+
+static ltcfit_status left_out(const ltc_container *container, ltcfit_status status,
+                              ltcfit_error *error) {
+    return LTC_FAIL(error, status, "this ltcfit was built without %s support", container->name);
+}
+
+static bool is_identifier(const char *name) {
+    size_t length = 0;
+    while (ltc_is_word_character(name[length]))
+        length++;
+    return length > 0 && !name[length] && !ltc_is_digit(*name);
+}
+
+static ltcfit_status check_encoding(const ltc_container *container, ltcfit_encoding encoding,
+                                    ltcfit_error *error) {
+    if (container->encodings & LTC_ENCODING_BIT(encoding))
+        return LTCFIT_OK;
+    char allowed[64] = "";
+    for (size_t i = 0; i < LTCFIT_ENCODINGS; i++)
+        if (container->encodings & LTC_ENCODING_BIT(i))
+            ltc_list_add(allowed, sizeof allowed, ltcfit_encoding_name(i));
+    return LTC_FAIL(error, LTCFIT_BAD_CALL, "%s cannot hold %s values; it takes %s",
+                    container->name, ltcfit_encoding_name(encoding), allowed);
+}
+
+static ltcfit_status check_image(const ltc_container *container, const ltc_image *image,
+                                 ltcfit_error *error) {
+    const unsigned flags = container->flags;
+    LTC_TRY(check_encoding(container, image->encoding, error));
+    if (image->layers > 1 && !(flags & LTC_HOLDS_LAYERS))
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, "%s cannot hold an array texture", container->name);
+    if (image->depth > 1 && !(flags & LTC_HOLDS_DEPTH))
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, "%s cannot hold a 3D texture", container->name);
+    const bool unorm = ltc_encoding_is_unorm(image->encoding);
+    if (image->channels > LTC_TEXTURE_CHANNELS && (unorm || (flags & LTC_IS_TEXTURE)))
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, "%s cannot hold %d channels",
+                        unorm ? "UNORM" : container->name, image->channels);
+    if ((flags & LTC_HOLDS_SEVERAL) && !is_identifier(image->name))
+        return LTC_FAIL(error, LTCFIT_BAD_CALL,
+                        "'%s' cannot name an array: use letters, digits and _, with no digit first",
+                        image->name);
+    ltc_image sized = *image;
+    const ltcfit_status size =
+        flags & LTC_IS_TEXTURE
+            ? ltc_image_set_size(&sized, (uint32_t)image->width, (uint32_t)image->height,
+                                 (uint32_t)image->depth, (uint32_t)image->layers, error)
+            : ltc_check_value_count((double)ltc_image_values(image), error);
+    return size == LTCFIT_OK ? ltc_image_check_range(image, error) : LTCFIT_BAD_CALL;
+}
+
+ltcfit_status ltc_container_write(ltcfit_format format, const ltc_document *document, ltc_text *out,
+                                  ltcfit_error *error) {
+    const ltc_container *container = &containers[format];
+    if (!container->write)
+        return left_out(container, LTCFIT_BAD_CALL, error);
+    const size_t most = container->flags & LTC_HOLDS_SEVERAL ? LTC_MAX_IMAGES : 1;
+    if (document->count < 1 || document->count > most)
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, "a %s file cannot hold %zu arrays", container->name,
+                        document->count);
+    size_t values = 0;
+    for (size_t i = 0; i < document->count; i++) {
+        LTC_TRY(check_image(container, &document->images[i], error));
+        values += ltc_image_values(&document->images[i]);
+    }
+    if (values <= LTC_MAX_FILE_VALUES)
+        LTC_TRY(container->write(document, out, error));
+    if (values > LTC_MAX_FILE_VALUES || out->size > LTC_MAX_FILE_BYTES)
+        return LTC_FAIL(error, LTCFIT_BAD_CALL,
+                        "the %s file would be past the limit of %zu values or %zu bytes",
+                        container->name, LTC_MAX_FILE_VALUES, LTC_MAX_FILE_BYTES);
+    return out->failed ? LTC_OUT_OF_MEMORY(error) : LTCFIT_OK;
+}
+
+ltcfit_status ltc_container_read(ltcfit_format format, const ltc_source *source, ltc_images *images,
+                                 ltcfit_error *error) {
+    const ltc_container *container = &containers[format];
+    if (!container->read)
+        return left_out(container, LTCFIT_BAD_FILE, error);
+    const size_t before = images->count;
+    LTC_TRY(container->read(source, images, error));
+    if (images->count == before)
+        return LTC_FAIL(error, LTCFIT_BAD_FILE, "it is not a table: it holds no array of numbers");
+    return LTCFIT_OK;
+}

@@ -1,0 +1,56 @@
+/* The writers and readers that container.c lists, and what they share. */
+#ifndef LTC_IO_FORMATS_H
+#define LTC_IO_FORMATS_H
+
+#include "io/container.h"
+
+ltc_writer ltc_dds_write, ltc_dds10_write, ltc_ktx2_write, ltc_exr_write, ltc_png_write,
+    ltc_raw_write, ltc_npy_write, ltc_csv_write, ltc_json_write, ltc_octave_write, ltc_h_write,
+    ltc_c_write, ltc_cs_write, ltc_js_write, ltc_rust_write;
+ltc_reader ltc_dds_read, ltc_ktx2_read, ltc_exr_read, ltc_png_read, ltc_raw_read, ltc_npy_read,
+    ltc_csv_read, ltc_octave_read, ltc_arrays_read;
+
+/* The keys under which KTX2, PNG and EXR keep a note and a UNORM mapping. */
+#define LTC_NOTE_KEY "ltcfit.conventions"
+#define LTC_MAPPING_KEY "ltcfit.mapping"
+
+/* In source code, what precedes the dimensions in the comment above a flat array. */
+#define LTC_SHAPE_LABEL "shape "
+
+/* Fails unless the file has `size` bytes from `offset` on. */
+static inline ltcfit_status ltc_need_bytes(const ltc_source *source, uint64_t offset, uint64_t size,
+                                           ltcfit_error *error) {
+    if (offset <= source->size && size <= source->size - offset)
+        return LTCFIT_OK;
+    return LTC_FAIL(error, LTCFIT_BAD_FILE,
+                    "the file is truncated: it has %zu bytes of at least %.0f", source->size,
+                    (double)offset + (double)size);
+}
+
+static inline size_t ltc_image_bytes(const ltc_image *image) {
+    return ltc_image_values(image) * ltc_encoding_size(image->encoding);
+}
+
+/* Adds an image whose sizes are set, and whose values lie at `offset`. */
+static inline ltcfit_status ltc_add_encoded(const ltc_source *source, uint64_t offset,
+                                            ltc_image *image, ltc_images *images,
+                                            ltcfit_error *error) {
+    LTC_TRY(ltc_need_bytes(source, offset, ltc_image_bytes(image), error));
+    LTC_TRY(ltc_image_allocate(image, error));
+    ltc_image_decode(image, source->data + offset);
+    return ltc_images_add(images, image, error);
+}
+
+/* Takes the mapping that a file records, which must suit the texels that it holds. */
+static inline ltcfit_status ltc_take_mapping(const char *text, size_t size, ltc_image *image,
+                                             ltcfit_error *error) {
+    ltc_image mapped = *image;
+    if (!ltc_mapping_parse(text, size, &mapped) || mapped.channels != image->channels ||
+        !ltc_encoding_is_unorm(image->encoding))
+        return LTC_FAIL(error, LTCFIT_BAD_FILE, "its value mapping does not suit its texels");
+    mapped.encoding = image->encoding;
+    *image = mapped;
+    return LTCFIT_OK;
+}
+
+#endif
