@@ -1,92 +1,89 @@
-/* GGX with height-correlated Smith masking.
+/* GGX reflection (Walter et al. 2007), by default with height-correlated Smith masking (Heitz
+ * 2014).
  *
- * With A(w) = |(alpha_x w.x, alpha_y w.y, w.z)|, BRDF x cosine = D L.z / (2 (V.z A(L) + L.z A(V))).
- * Stretching by the alphas makes the visible normals V' + a uniform point of a spherical cap (Dupuy
- * and Benyoub 2023). Raising the cap's edge to -k V'.z drops normals that reflect under the surface
- * (Eto and Tokuyoshi 2023), and the density of L is then D / (2 (k V.z + A(V))). */
-#include "base/vmath.h"
+ * In the terms of ggx.h, BRDF x cosine = D L.z / (2 (V.z A(L) + L.z A(V))), and mirroring the view
+ * in its visible normals gives L the density D / (2 (k V.z + A(V))). */
+#include "brdf/ggx.h"
 
-typedef struct ggx_view {
-    float x, y, z, alpha_x, alpha_y, stretched_length, bound;
-} ggx_view;
-
-LTC_INLINE float stretched_length(const ggx_view *view, float x, float y, float z) {
-    return sqrtf(ltc_squaref(view->alpha_x * x) + ltc_squaref(view->alpha_y * y) + z * z);
+LTC_INLINE float correlated_value(const ltc_ggx *ggx, float d, ltc_direction light) {
+    const float masking = ggx->view.z * ltc_ggx_length(ggx, light) + light.z * ggx->view_length;
+    return light.z > 0 ? 0.5f * d * light.z / masking : 0;
 }
 
-LTC_INLINE ggx_view view_of(const ltcfit_surface *surface) {
-    ggx_view view = {surface->view[0],
-                     surface->view[1],
-                     surface->view[2],
-                     surface->alpha_x,
-                     surface->alpha_y,
-                     0,
-                     0};
-    const float a2 = ltc_squaref(ltc_minf(ltc_minf(view.alpha_x, view.alpha_y), 1));
-    const float s2 = ltc_squaref(1 + sqrtf(view.x * view.x + view.y * view.y));
-    view.stretched_length = stretched_length(&view, view.x, view.y, view.z);
-    view.bound = (1 - a2) * s2 / (s2 + a2 * view.z * view.z);
-    return view;
+LTC_INLINE float density_of(const ltc_ggx *ggx, float d) {
+    return d * (0.5f / (ggx->bound * ggx->view.z + ggx->view_length));
 }
 
-/* D of the half vector between the view and a light. */
-LTC_INLINE float distribution(const ggx_view *view, float x, float y, float z) {
-    const float hx = view->x + x, hy = view->y + y, hz = view->z + z;
-    const float ratio = (hx * hx + hy * hy + hz * hz) / (ltc_squaref(hx / view->alpha_x) +
-                                                         ltc_squaref(hy / view->alpha_y) + hz * hz);
-    return hz > 0 ? ratio * ratio / (LTC_PI_F * view->alpha_x * view->alpha_y) : 0;
-}
-
-LTC_INLINE float value_of(const ggx_view *view, float d, float x, float y, float z) {
-    const float masking = view->z * stretched_length(view, x, y, z) + z * view->stretched_length;
-    return z > 0 ? 0.5f * d * z / masking : 0;
-}
-
-LTC_INLINE float density_of(const ggx_view *view, float d) {
-    return d * (0.5f / (view->bound * view->z + view->stretched_length));
-}
-
-LTC_KERNEL(evaluate, surface->isa, (const ltcfit_surface *surface, ltcfit_batch *batch),
-           (surface, batch)) {
-    const ggx_view view = view_of(surface);
+/* The default term is applied in the same pass. With `masked` false, values are D alone. */
+LTC_INLINE void evaluate_all(const ltcfit_surface *surface, ltcfit_batch *batch, bool masked) {
+    const ltc_ggx ggx = ltc_ggx_of(surface);
     LTC_EACH(i, batch->count) {
-        const float x = batch->x[i], y = batch->y[i], z = batch->z[i];
-        batch->value[i] = value_of(&view, distribution(&view, x, y, z), x, y, z);
+        const ltc_direction light = ltc_light_at(batch, i);
+        const float d = ltc_ggx_d(&ggx, ltc_halfway(ggx.view, light));
+        batch->value[i] = masked ? correlated_value(&ggx, d, light) : d;
     }
 }
 
-LTC_KERNEL(density, surface->isa, (const ltcfit_surface *surface, ltcfit_batch *batch),
-           (surface, batch)) {
-    const ggx_view view = view_of(surface);
+LTC_INLINE void sample_all(const ltcfit_surface *surface, const float *u, const float *v,
+                           ltcfit_batch *batch, bool masked) {
+    const ltc_ggx ggx = ltc_ggx_of(surface);
     LTC_EACH(i, batch->count) {
-        const float d = distribution(&view, batch->x[i], batch->y[i], batch->z[i]);
-        batch->density[i] = batch->z[i] > 0 ? density_of(&view, d) : 0;
+        const ltc_direction stretched = ltc_ggx_visible(&ggx, u[i], v[i]);
+        const ltc_direction normal = ltc_ggx_stretch(&ggx, stretched);
+        const ltc_direction light = ltc_reflect(ggx.view, normal);
+        const float d = ltc_ggx_d_of_stretched(&ggx, normal, stretched);
+        ltc_put_light(batch, i, light);
+        batch->value[i] = masked ? correlated_value(&ggx, d, light) : d;
+        batch->density[i] = density_of(&ggx, d);
     }
 }
 
-LTC_KERNEL(sample, surface->isa,
-           (const ltcfit_surface *surface, const float *u, const float *v, ltcfit_batch *batch),
-           (surface, u, v, batch)) {
-    const ggx_view view = view_of(surface);
-    const float sx = view.alpha_x * view.x / view.stretched_length;
-    const float sy = view.alpha_y * view.y / view.stretched_length;
-    const float sz = view.z / view.stretched_length;
+LTC_BATCH_KERNEL(evaluate_correlated) { evaluate_all(surface, batch, true); }
+LTC_BATCH_KERNEL(evaluate_unmasked) { evaluate_all(surface, batch, false); }
+LTC_SAMPLE_KERNEL(sample_correlated) { sample_all(surface, u, v, batch, true); }
+LTC_SAMPLE_KERNEL(sample_unmasked) { sample_all(surface, u, v, batch, false); }
+
+LTC_BATCH_KERNEL(density) {
+    const ltc_ggx ggx = ltc_ggx_of(surface);
     LTC_EACH(i, batch->count) {
-        const float drop = u[i] * (1 + view.bound * sz),
-                    radius = sqrtf(ltc_maxf(drop * (2 - drop), 0));
-        const float nx = sx + radius * ltc_cos_turns(v[i]), ny = sy + radius * ltc_sin_turns(v[i]);
-        const float hx = view.alpha_x * nx, hy = view.alpha_y * ny, hz = sz + (1 - drop);
-        const float length2 = hx * hx + hy * hy + hz * hz;
-        const float twice = 2 * (view.x * hx + view.y * hy + view.z * hz) / length2;
-        const float x = twice * hx - view.x, y = twice * hy - view.y, z = twice * hz - view.z;
-        const float d = ltc_squaref(length2 / (nx * nx + ny * ny + hz * hz)) *
-                        (1 / (LTC_PI_F * view.alpha_x * view.alpha_y));
-        batch->x[i] = x;
-        batch->y[i] = y;
-        batch->z[i] = z;
-        batch->value[i] = value_of(&view, d, x, y, z);
-        batch->density[i] = density_of(&view, d);
+        const float d = ltc_ggx_d(&ggx, ltc_halfway(ggx.view, ltc_light_at(batch, i)));
+        batch->density[i] = batch->z[i] > 0 ? density_of(&ggx, d) : 0;
     }
+}
+
+static void evaluate_separable(const ltcfit_surface *surface, ltcfit_batch *batch) {
+    evaluate_unmasked(surface, batch);
+    ltc_apply_visibility(LTC_VISIBILITY_GGX_SEPARABLE, surface, batch);
+}
+
+static void sample_separable(const ltcfit_surface *surface, const float *u, const float *v,
+                             ltcfit_batch *batch) {
+    sample_unmasked(surface, u, v, batch);
+    ltc_apply_visibility(LTC_VISIBILITY_GGX_SEPARABLE, surface, batch);
+}
+
+static const char *const visibility_names[] = {"correlated", "linear",   "schlick", "karis",
+                                               "kelemen",    "implicit", NULL};
+static const ltc_visibility approximations[] = {LTC_VISIBILITY_GGX_LINEAR, LTC_VISIBILITY_SCHLICK,
+                                                LTC_VISIBILITY_KARIS, LTC_VISIBILITY_KELEMEN,
+                                                LTC_VISIBILITY_IMPLICIT};
+static const ltcfit_param visibility = {
+    .name = "visibility", .summary = "The masking term", .choices = visibility_names};
+
+static void approximate_masking(const ltcfit_surface *surface, ltcfit_batch *batch) {
+    if (surface->params[0] > 0)
+        ltc_apply_visibility(approximations[(int)surface->params[0] - 1], surface, batch);
+}
+
+static void evaluate(const ltcfit_surface *surface, ltcfit_batch *batch) {
+    (surface->params[0] > 0 ? evaluate_unmasked : evaluate_correlated)(surface, batch);
+    approximate_masking(surface, batch);
+}
+
+static void sample(const ltcfit_surface *surface, const float *u, const float *v,
+                   ltcfit_batch *batch) {
+    (surface->params[0] > 0 ? sample_unmasked : sample_correlated)(surface, u, v, batch);
+    approximate_masking(surface, batch);
 }
 
 const ltcfit_model ltc_model_ggx = {
@@ -95,8 +92,21 @@ const ltcfit_model ltc_model_ggx = {
     .name = "ggx",
     .summary = "GGX with height-correlated Smith masking",
     .citation = "Walter et al. 2007; Heitz 2014",
+    .params = &visibility,
+    .param_count = 1,
     .evaluate = evaluate,
     .sample = sample,
+    .density = density,
+};
+
+const ltcfit_model ltc_model_ggx_separable = {
+    .version = LTCFIT_MODEL_VERSION,
+    .flags = LTCFIT_MODEL_RECIPROCAL,
+    .name = "ggx-separable",
+    .summary = "GGX with separable Smith masking",
+    .citation = "Walter et al. 2007",
+    .evaluate = evaluate_separable,
+    .sample = sample_separable,
     .density = density,
 };
 
@@ -106,7 +116,7 @@ const ltcfit_model ltc_model_ggx_aniso = {
     .name = "ggx-aniso",
     .summary = "Anisotropic GGX with height-correlated Smith masking",
     .citation = "Heitz 2014",
-    .evaluate = evaluate,
-    .sample = sample,
+    .evaluate = evaluate_correlated,
+    .sample = sample_correlated,
     .density = density,
 };

@@ -1,1 +1,5 @@
-library_sources += files('brdf.c', 'ggx.c', 'models.c')
+library_sources += files(
+  'brdf.c', 'models.c', 'params.c',
+  'slopes.c', 'visibility.c',
+  'beckmann.c', 'blinn_phong.c', 'charlie.c', 'cook_torrance.c', 'disney_diffuse.c', 'ggx.c',
+  'ggx_multiscatter.c', 'ggx_transmit.c', 'oren_nayar.c', 'ward.c')

@@ -1,1 +1,25 @@
 /* Public declarations of src/brdf; include ltcfit.h instead. */
+
+/* The model's parameter of this name, or NULL. */
+LTCFIT_API const ltcfit_param *ltcfit_model_param(const ltcfit_model *model, const char *name);
+
+/* Writes what a parameter allows, such as "0.25 to 4" or "eon, classic". `size` is at least 1. */
+LTCFIT_API void ltcfit_param_allowed(const ltcfit_param *param, char *text, size_t size);
+
+/* A plug-in is a shared library that defines this descriptor. */
+#ifdef _WIN32
+extern __declspec(dllexport) const ltcfit_model ltcfit_plugin_model;
+#else
+extern LTCFIT_API const ltcfit_model ltcfit_plugin_model;
+#endif
+
+typedef struct ltcfit_plugin {
+    const ltcfit_model *model; /* valid until the plug-in is closed */
+    void *library;
+} ltcfit_plugin;
+
+/* Loads a plug-in, which runs its code, and checks its descriptor. A bare file name is looked for
+ * in the current folder only. Nothing else in the library loads code. */
+LTCFIT_API ltcfit_status ltcfit_plugin_open(const char *path, ltcfit_plugin *plugin,
+                                            ltcfit_error *error);
+LTCFIT_API void ltcfit_plugin_close(ltcfit_plugin *plugin);
