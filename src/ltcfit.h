@@ -247,6 +247,7 @@ typedef struct ltcfit_fit_options {
     ltcfit_form form;
     int lobe_count; /* 0 means 1 */
     ltcfit_objective objective;
+    bool full_precision; /* the table will not be stored in halves, so do not round it for them */
     bool unrefined; /* keep each cell's own best lobe, whatever filtering makes of it */
 } ltcfit_fit_options;
 

@@ -25,6 +25,8 @@
 #endif
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and parameter lists */
 #define LTC_EACH(i, count) LTC_INDEPENDENT for (size_t i = 0, i##_end = (count); i < i##_end; i++)
+/* A short loop inside such a loop; its count must be known once the function is inlined. */
+#define LTC_UNROLLED(i, count) _Pragma("GCC unroll 16") for (int i = 0; i < (count); i++)
 
 #ifdef __x86_64__
 #ifdef __clang__

@@ -46,8 +46,7 @@ ltcfit_status ltc_run(const ltc_runner *runner, size_t count, ltc_job job, void 
     ltcfit_status status = LTCFIT_OK;
     atomic_size_t next = 0;
     atomic_size_t end = count; /* lowered to the index of a failed job */
-    const unsigned threads = (unsigned)runner->runtime.threads;
-#pragma omp parallel num_threads(threads) if (count > 1)
+#pragma omp parallel num_threads(count > 1 ? runner->runtime.threads : 1)
     for (size_t index = next++; index < end; index = next++) {
         ltcfit_error cause;
         const ltcfit_status result = keeps_going(runner, (double)index / (double)count)

@@ -1,0 +1,83 @@
+/* The stages of a fit, in order. */
+#include "base/error.h"
+#include "base/half.h"
+#include "fit/cell.h"
+#include "fit/smooth.h"
+#include "table/form.h"
+#include "fit/tune.h"
+
+static const ltcfit_grid reference_grid = {2, {{LTCFIT_AXIS_ROUGHNESS, 64}, {LTCFIT_AXIS_SQRT_ONE_MINUS_COS, 64}}};
+
+static ltcfit_status verify_request(const ltcfit_model *model, const ltcfit_fit_options *options, ltcfit_error *error) {
+    const bool anisotropic = model->flags & LTCFIT_MODEL_ANISOTROPIC;
+    if (options->grid.axis_count != (anisotropic ? 4 : 2))
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, "%s needs a table with %d axes, not %d", model->name, anisotropic ? 4 : 2, options->grid.axis_count);
+    if (anisotropic && options->lobe_count > 1)
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, "an anisotropic table has one lobe");
+    if (options->objective == LTCFIT_OBJECTIVE_PAPER && (anisotropic || options->lobe_count > 1))
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, "the published method fits one lobe to an isotropic BRDF");
+    return LTCFIT_OK;
+}
+
+static ltcfit_status fit_one_lobe(const ltc_fitting *fitting, const ltc_runner *runner, ltcfit_error *error) {
+    ltc_smoother *smoother = NULL;
+    if (fitting->kind == LTC_SYMMETRIC)
+        LTC_TRY(ltc_smoother_create(fitting, TUNE(stiff, 10), &smoother, error));
+    const ltcfit_status status = ltc_sweep(fitting, smoother, runner, error);
+    if (status == LTCFIT_OK && smoother)
+        ltc_smoother_apply(smoother, runner->runtime.isa);
+    ltc_smoother_free(smoother);
+    return status;
+}
+
+static ltcfit_status change_form(const ltc_fitting *fitting, ltcfit_form form, ltcfit_error *error) {
+    ltcfit_table *table = fitting->table;
+    for (size_t i = 0; i < ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count; i++) {
+        float *matrix = table->lobes[i].matrix;
+        if (!ltc_form_store(form, ltc_form_load(table->form, matrix), matrix))
+            return LTC_FAIL(error, LTCFIT_BAD_CALL, "this layout cannot hold the lobes of %s: the entry that it scales to 1 is not positive in all of them; choose a layout with another normalisation", fitting->brdf->model->name);
+    }
+    table->form = form;
+    return LTCFIT_OK;
+}
+
+static ltcfit_status run_stages(const ltc_fitting *fitting, const ltcfit_fit_options *options, const ltc_runner *runner, ltcfit_error *error) {
+    const ltc_runner first = ltc_runner_stage(runner, 0, 0.5), second = ltc_runner_stage(runner, 0.5, 1);
+    LTC_TRY(fit_one_lobe(fitting, &first, error));
+    if (fitting->kind != LTC_FULL)
+        LTC_TRY(change_form(fitting, options->form, error));
+    if (!options->unrefined && TUNE(rounds, 6) > 0)
+        LTC_TRY(ltc_refine(fitting, &second, error));
+    ltcfit_table *table = fitting->table;
+    for (size_t i = 0; !options->full_precision && i < ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count; i++) {
+        ltc_form_hold_in_halves(table->form, true, table->lobes[i].matrix);
+        for (int k = 0; k < 9; k++) table->lobes[i].matrix[k] = ltc_round_to_half(table->lobes[i].matrix[k]);
+        table->lobes[i].magnitude = ltc_round_to_half(table->lobes[i].magnitude);
+    }
+    return LTCFIT_OK;
+}
+
+ltcfit_status ltcfit_fit(const ltcfit_brdf *brdf, const ltcfit_fit_options *given, const ltcfit_runtime *runtime, ltcfit_table **table, ltcfit_error *error) {
+    ltcfit_fit_options options = given ? *given : (ltcfit_fit_options){0};
+    if (options.grid.axis_count == 0)
+        options.grid = reference_grid;
+    if (options.lobe_count == 0)
+        options.lobe_count = 1;
+    *table = NULL;
+    LTC_TRY(ltc_brdf_verify(brdf, error));
+    LTC_TRY(verify_request(brdf->model, &options, error));
+    ltc_gsl_return_errors();
+    const ltc_runner runner = ltc_runner_of(runtime);
+    ltc_fitting fitting = {.brdf = brdf, .kind = options.grid.axis_count == 4 ? LTC_FULL : options.lobe_count == 2 ? LTC_PAIR : LTC_SYMMETRIC};
+    LTC_TRY(ltcfit_table_create(&options.grid, fitting.kind == LTC_FULL ? options.form : (ltcfit_form){0}, options.lobe_count, &fitting.table, error));
+    fitting.table->brdf = ltcfit_brdf_label_of(brdf);
+    ltcfit_status status = ltc_lattice_create(&fitting.lattice, (size_t)TUNE(batches, 2), error);
+    if (status == LTCFIT_OK)
+        status = run_stages(&fitting, &options, &runner, error);
+    ltc_lattice_free(&fitting.lattice);
+    if (status == LTCFIT_OK)
+        *table = fitting.table;
+    else
+        ltcfit_table_free(fitting.table);
+    return status;
+}

@@ -1,0 +1,176 @@
+/* With x the entries, minimises sum over cells of (g.d + d.H d / 2) + k |fourth differences of x|^2 / 2,
+ * where d is the cell's move. So a cell gives way only in directions that cost it little: the noise
+ * of a shallow minimum goes, while a sharp lobe keeps its aim.
+ *
+ * Jacobi's iteration solves it. With R the second term's gradient, c a bound on its curvature and T
+ * the map from moves to entries, the change e of the entries repeats
+ *     e = -P (R(x + e) - c e) + e0,  P = T (H + c T'T)^-1 T',  e0 = -T (H + c T'T)^-1 g. */
+#include "fit/smooth.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/vmath.h"
+#include "fit/cell.h"
+#include "fit/newton.h"
+#include "fit/tune.h"
+
+enum { REACH = 2, MARGIN_ROWS = 2 * REACH, UNIT_ENTRY = 2, LOBE_ENTRIES = 5 };
+
+/* Each pointer is one or more planes of a float a cell, with zeroes around them. */
+struct ltc_smoother {
+    const ltc_fitting *fitting;
+    size_t cells, width, plane_size;
+    float *memory;
+    float *start, *now, *first_step; /* x, x + e and e0, a plane a channel */
+    float *gain;                     /* P's lower triangle */
+    float *force;                    /* R - c e */
+    float *weights, *bends;          /* of the differences, a plane an axis */
+    float *bound;                    /* c */
+};
+
+/* The entries that vary: all but each lobe's unit entry. */
+static int entry_of(int channel) {
+    const int lobe = channel / LTC_SYMMETRIC_MOVES, within = channel % LTC_SYMMETRIC_MOVES;
+    return lobe * LOBE_ENTRIES + within + (within >= UNIT_ENTRY);
+}
+
+static size_t triangle(int row, int column) { return (size_t)(row >= column ? row * (row + 1) / 2 + column : column * (column + 1) / 2 + row); }
+
+/* A smooth field's fourth differences shrink with the fourth power of the step, so coarse axes get
+ * less weight. So do grazing views, where lobes really do change fast. */
+static void set_weights(ltc_smoother *smoother, double stiffness) {
+    const ltcfit_grid *grid = &smoother->fitting->table->grid;
+    for (size_t cell = 0; cell < smoother->cells; cell++) {
+        const double steepness = fmin(ltcfit_grid_point(grid, cell).cos_theta / TUNE(graze, 0.25), 1);
+        for (int axis = 0; axis < 2; axis++) {
+            const int size = grid->axes[axis].size, index = ltc_cell_index(grid, cell, axis);
+            const double fineness = fmin(size / 64.0, 1), fade = fineness * fineness * steepness;
+            const double weight = stiffness * fade * fade * fade * fade;
+            smoother->weights[(size_t)axis * smoother->plane_size + cell] = index < REACH || index >= size - REACH ? 0 : (float)weight;
+        }
+    }
+    /* Jacobi converges when c exceeds half of each row's absolute sum. */
+    static const float taps[] = {1, 4, 6, 4, 1};
+    for (size_t cell = 0; cell < smoother->cells; cell++) {
+        const float *across = smoother->weights + cell, *down = across + smoother->plane_size;
+        for (ptrdiff_t k = -REACH; k <= REACH; k++)
+            smoother->bound[cell] += 0.6f * 16 * taps[k + REACH] * (across[k] + down[k * (ptrdiff_t)smoother->width]);
+    }
+}
+
+ltcfit_status ltc_smoother_create(const ltc_fitting *fitting, double stiffness, ltc_smoother **smoother, ltcfit_error *error) {
+    const ltcfit_grid *grid = &fitting->table->grid;
+    const size_t channels = fitting->kind, width = (size_t)grid->axes[0].size, cells = ltcfit_grid_cells(grid);
+    const size_t margin = REACH * width, plane = cells + 2 * margin + LTC_LANES;
+    const size_t gains = channels * (channels + 1) / 2;
+    float *memory = calloc((4 * channels + gains + 5) * plane, sizeof *memory);
+    ltc_smoother *made = malloc(sizeof *made);
+    if (!memory || !made) {
+        free(memory);
+        free(made);
+        return LTC_OUT_OF_MEMORY(error);
+    }
+    *made = (ltc_smoother){fitting, cells, width, plane, memory, .start = memory + margin};
+    made->now = made->start + channels * plane;
+    made->first_step = made->now + channels * plane;
+    made->force = made->first_step + channels * plane;
+    made->gain = made->force + channels * plane;
+    made->weights = made->gain + gains * plane;
+    made->bends = made->weights + 2 * plane;
+    made->bound = made->bends + 2 * plane;
+    set_weights(made, stiffness);
+    *smoother = made;
+    return LTCFIT_OK;
+}
+
+void ltc_smoother_free(ltc_smoother *smoother) {
+    if (smoother)
+        free(smoother->memory);
+    free(smoother);
+}
+
+static double dot(const double *a, const double *b, int count) {
+    double sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+void ltc_smoother_set(ltc_smoother *smoother, size_t cell, const ltc_freedom *freedom, const ltc_quadratic *slope) {
+    const ltcfit_table *table = smoother->fitting->table;
+    const ltc_kind kind = smoother->fitting->kind;
+    const int count = (int)kind;
+    double entries[LTC_MAX_ENTRIES], columns[LTC_MAX_MOVES][LTC_MAX_MOVES] = {{0}}, move[LTC_MAX_MOVES];
+    ltc_chart chart;
+    ltc_entries_get(kind, ltc_cell_lobes(table, cell), entries);
+    ltc_chart_entries_by_move(kind, table->form, ltc_cell_lobes(table, cell), &chart);
+    ltc_quadratic held = *slope;
+    for (int i = 0; i < count; i++) {
+        for (int j = 0; j < count; j++) {
+            held.hessian[i][j] += smoother->bound[cell] * dot(chart.m[i], chart.m[j], ltc_entry_count(kind));
+            columns[i][j] = chart.m[j][entry_of(i)];
+        }
+    }
+    ltc_newton newton;
+    ltc_newton_factor(&newton, kind, freedom, &held, TUNE(sreach, 0.3));
+    ltc_newton_solve(&newton, slope->gradient, move);
+    const size_t plane = smoother->plane_size;
+    for (int i = 0; i < count; i++) {
+        smoother->start[(size_t)i * plane + cell] = smoother->now[(size_t)i * plane + cell] = (float)entries[entry_of(i)];
+        smoother->first_step[(size_t)i * plane + cell] = (float)dot(columns[i], move, count);
+    }
+    for (int i = 0; i < count; i++) {
+        ltc_newton_solve(&newton, columns[i], move);
+        for (int j = 0; j <= i; j++)
+            smoother->gain[triangle(i, j) * plane + cell] = (float)-dot(columns[j], move, count);
+    }
+}
+
+LTC_INLINE float fourth_difference(const float *x, ptrdiff_t stride) {
+    return (x[-2 * stride] + x[2 * stride]) - 4 * (x[-stride] + x[stride]) + 6 * x[0];
+}
+
+LTC_KERNEL(iterate, isa, (ltc_smoother *smoother, ltcfit_isa isa), (smoother, isa)) {
+    const size_t plane = smoother->plane_size, cells = smoother->cells;
+    const ptrdiff_t width = (ptrdiff_t)smoother->width;
+    const int channels = (int)smoother->fitting->kind;
+    const float *weights = smoother->weights, *bound = smoother->bound;
+    float *bends = smoother->bends;
+    (void)isa;
+    for (size_t at = 0; at < (size_t)channels * plane; at += plane) {
+        const float *now = smoother->now + at, *start = smoother->start + at;
+        float *force = smoother->force + at;
+        LTC_EACH(i, cells) {
+            bends[i] = weights[i] * fourth_difference(now + i, 1);
+            bends[plane + i] = weights[plane + i] * fourth_difference(now + i, width);
+        }
+        LTC_EACH(i, cells) {
+            force[i] = fourth_difference(bends + i, 1) + fourth_difference(bends + plane + i, width) - bound[i] * (now[i] - start[i]);
+        }
+    }
+    for (int row = 0; row < channels; row++) {
+        const float *start = smoother->start + (size_t)row * plane;
+        float *now = smoother->now + (size_t)row * plane;
+        memcpy(now, smoother->first_step + (size_t)row * plane, cells * sizeof *now);
+        for (int column = 0; column < channels; column++) {
+            const float *gain = smoother->gain + triangle(row, column) * plane, *force = smoother->force + (size_t)column * plane;
+            LTC_EACH(i, cells) { now[i] -= gain[i] * force[i]; }
+        }
+        LTC_EACH(i, cells) { now[i] += start[i]; }
+    }
+}
+
+void ltc_smoother_apply(ltc_smoother *smoother, ltcfit_isa isa) {
+    const ltc_kind kind = smoother->fitting->kind;
+    for (int pass = 0; pass < TUNE(passes, 40); pass++)
+        iterate(smoother, isa);
+    for (size_t cell = 0; cell < smoother->cells; cell++) {
+        ltcfit_lobe *lobes = ltc_cell_lobes(smoother->fitting->table, cell);
+        double entries[LTC_MAX_ENTRIES];
+        ltc_entries_get(kind, lobes, entries);
+        for (int channel = 0; channel < (int)kind; channel++)
+            entries[entry_of(channel)] = smoother->now[(size_t)channel * smoother->plane_size + cell];
+        ltc_entries_set(kind, entries, lobes);
+    }
+}
