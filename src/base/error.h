@@ -10,7 +10,7 @@
 void ltc_set_message(ltcfit_error *error, const char *format, ...) LTC_PRINTF(2);
 
 /* Writes the message and yields the status: `return LTC_FAIL(error, LTCFIT_BAD_CALL, "...")`. */
-#define LTC_FAIL(error, status, ...) (ltc_set_message(error, __VA_ARGS__), (status))
+#define LTC_FAIL(error, status, ...) (ltc_set_message(error, __VA_ARGS__), (ltcfit_status)(status))
 #define LTC_OUT_OF_MEMORY(error) LTC_FAIL(error, LTCFIT_NO_MEMORY, "out of memory")
 
 /* Returns from the calling function if the call fails. */

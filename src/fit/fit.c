@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/half.h"
 #include "fit/cell.h"
+#include "fit/paper.h"
 #include "fit/smooth.h"
 #include "table/form.h"
 #include "fit/tune.h"
@@ -21,12 +22,24 @@ static ltcfit_status verify_request(const ltcfit_model *model, const ltcfit_fit_
 
 static ltcfit_status fit_one_lobe(const ltc_fitting *fitting, const ltc_runner *runner, ltcfit_error *error) {
     ltc_smoother *smoother = NULL;
-    if (fitting->kind == LTC_SYMMETRIC)
+    if (fitting->kind == LTC_SYMMETRIC && fitting->objective == LTCFIT_OBJECTIVE_L1)
         LTC_TRY(ltc_smoother_create(fitting, TUNE(stiff, 10), &smoother, error));
     const ltcfit_status status = ltc_sweep(fitting, smoother, runner, error);
     if (status == LTCFIT_OK && smoother)
         ltc_smoother_apply(smoother, runner->runtime.isa);
     ltc_smoother_free(smoother);
+    return status;
+}
+
+static ltcfit_status fit_two_lobes(const ltc_fitting *fitting, const ltc_runner *runner, ltcfit_error *error) {
+    const ltc_runner first = ltc_runner_stage(runner, 0, 0.1), second = ltc_runner_stage(runner, 0.1, 1);
+    ltc_fitting single = *fitting;
+    single.kind = LTC_SYMMETRIC;
+    LTC_TRY(ltcfit_table_create(&fitting->table->grid, fitting->table->form, 1, &single.table, error));
+    ltcfit_status status = fit_one_lobe(&single, &first, error);
+    if (status == LTCFIT_OK)
+        status = ltc_split(fitting, single.table, &second, error);
+    ltcfit_table_free(single.table);
     return status;
 }
 
@@ -43,16 +56,14 @@ static ltcfit_status change_form(const ltc_fitting *fitting, ltcfit_form form, l
 
 static ltcfit_status run_stages(const ltc_fitting *fitting, const ltcfit_fit_options *options, const ltc_runner *runner, ltcfit_error *error) {
     const ltc_runner first = ltc_runner_stage(runner, 0, 0.5), second = ltc_runner_stage(runner, 0.5, 1);
-    LTC_TRY(fit_one_lobe(fitting, &first, error));
+    LTC_TRY((fitting->kind == LTC_PAIR ? fit_two_lobes : fit_one_lobe)(fitting, &first, error));
     if (fitting->kind != LTC_FULL)
         LTC_TRY(change_form(fitting, options->form, error));
-    if (!options->unrefined && TUNE(rounds, 6) > 0)
+    if (!options->unrefined && options->objective == LTCFIT_OBJECTIVE_L1 && TUNE(rounds, 6) > 0)
         LTC_TRY(ltc_refine(fitting, &second, error));
     ltcfit_table *table = fitting->table;
     for (size_t i = 0; !options->full_precision && i < ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count; i++) {
-        ltc_form_hold_in_halves(table->form, true, table->lobes[i].matrix);
-        for (int k = 0; k < 9; k++) table->lobes[i].matrix[k] = ltc_round_to_half(table->lobes[i].matrix[k]);
-        table->lobes[i].magnitude = ltc_round_to_half(table->lobes[i].magnitude);
+        ltc_round_lobe(table->form, &table->lobes[i]);
     }
     return LTCFIT_OK;
 }
@@ -68,10 +79,10 @@ ltcfit_status ltcfit_fit(const ltcfit_brdf *brdf, const ltcfit_fit_options *give
     LTC_TRY(verify_request(brdf->model, &options, error));
     ltc_gsl_return_errors();
     const ltc_runner runner = ltc_runner_of(runtime);
-    ltc_fitting fitting = {.brdf = brdf, .kind = options.grid.axis_count == 4 ? LTC_FULL : options.lobe_count == 2 ? LTC_PAIR : LTC_SYMMETRIC};
+    ltc_fitting fitting = {.brdf = brdf, .objective = options.objective, .kind = options.grid.axis_count == 4 ? LTC_FULL : options.lobe_count == 2 ? LTC_PAIR : LTC_SYMMETRIC};
     LTC_TRY(ltcfit_table_create(&options.grid, fitting.kind == LTC_FULL ? options.form : (ltcfit_form){0}, options.lobe_count, &fitting.table, error));
     fitting.table->brdf = ltcfit_brdf_label_of(brdf);
-    ltcfit_status status = ltc_lattice_create(&fitting.lattice, (size_t)TUNE(batches, 2), error);
+    ltcfit_status status = ltc_lattice_create(&fitting.lattice, options.objective == LTCFIT_OBJECTIVE_PAPER ? LTC_PAPER_BATCHES : (size_t)TUNE(batches, 2), error);
     if (status == LTCFIT_OK)
         status = run_stages(&fitting, &options, &runner, error);
     ltc_lattice_free(&fitting.lattice);

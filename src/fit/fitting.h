@@ -9,6 +9,7 @@ typedef struct ltc_fitting {
     const ltcfit_brdf *brdf;
     ltcfit_table *table;
     ltc_kind kind;
+    ltcfit_objective objective;
     ltc_lattice lattice;
 } ltc_fitting;
 
@@ -17,13 +18,13 @@ typedef struct ltc_smoother ltc_smoother;
 /* Fits one lobe to each cell. With a smoother, tells it each cell's slope. */
 ltcfit_status ltc_sweep(const ltc_fitting *fitting, ltc_smoother *smoother, const ltc_runner *runner, ltcfit_error *error);
 
-/* Fits each cell by the published method. */
-ltcfit_status ltc_sweep_paper(const ltc_fitting *fitting, const ltc_runner *runner, ltcfit_error *error);
-
 /* Fits two lobes to each cell, starting from a table of one. */
 ltcfit_status ltc_split(const ltc_fitting *fitting, const ltcfit_table *single, const ltc_runner *runner, ltcfit_error *error);
 
 /* Moves texels so that the lobes between them are right too. */
 ltcfit_status ltc_refine(const ltc_fitting *fitting, const ltc_runner *runner, ltcfit_error *error);
+
+/* Rounds a lobe to halves with the least harm. */
+void ltc_round_lobe(ltcfit_form form, ltcfit_lobe *lobe);
 
 #endif

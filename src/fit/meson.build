@@ -1,2 +1,3 @@
-library_sources += files('cell.c', 'fit.c', 'mixture.c', 'newton.c', 'objective.c', 'refine.c',
-  'samples.c', 'search.c', 'simplex.c', 'smooth.c', 'sweep.c', 'symmetry.c')
+library_sources += files('cell.c', 'fit.c', 'mixture.c', 'newton.c', 'objective.c', 'paper.c',
+  'refine.c', 'round.c', 'samples.c', 'search.c', 'simplex.c', 'smooth.c', 'split.c', 'sweep.c',
+  'symmetry.c')

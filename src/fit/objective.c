@@ -54,7 +54,7 @@ LTC_KERNEL(overlap, samples->isa, (const ltc_samples *samples, const ltc_mixture
                                              : overlap_of(samples, mixture, LTC_PAIR);
 }
 
-double ltc_distance(const ltc_samples *samples, const ltc_mixture *mixture) {
+double ltc_distance(ltc_samples *samples, const ltc_mixture *mixture) {
     if (ltc_samples_black(samples))
         return 0;
     float shared;

@@ -12,7 +12,7 @@ typedef struct ltc_quadratic {
 } ltc_quadratic;
 
 /* The integral of |f / n - g|: 0 is exact and 2 is disjoint. */
-double ltc_distance(const ltc_samples *samples, const ltc_mixture *mixture);
+double ltc_distance(ltc_samples *samples, const ltc_mixture *mixture);
 
 void ltc_distance_slope(const ltc_samples *samples, const ltc_mixture *mixture, ltc_quadratic *slope);
 

@@ -108,7 +108,7 @@ static ltcfit_status measure_point(refinement *job, ltc_samples *samples, const 
     if (!wanted)
         return LTCFIT_OK;
     const ltcfit_point point = ltc_grid_point_at(&table->grid, position);
-    LTC_TRY(ltc_samples_draw(samples, fitting->brdf, point, &fitting->lattice, error));
+    LTC_TRY(ltc_samples_draw(samples, fitting->brdf, point, error));
     double sums[MAX_SUMS] = {[WEIGHT] = 1, [MAGNITUDE_GAP] = samples->magnitude, [FRESNEL_GAP] = samples->fresnel};
     ltcfit_lobe blend[LTCFIT_MAX_LOBES];
     for (int lobe = 0; lobe < table->lobe_count; lobe++) {
@@ -156,7 +156,7 @@ static ltcfit_status measure_line(void *context, size_t index, ltcfit_error *err
             return LTCFIT_OK;
     }
     ltc_samples samples;
-    ltcfit_status status = ltc_samples_create(&samples, job->fitting->lattice.batch_count, job->isa, error);
+    ltcfit_status status = ltc_samples_create(&samples, &job->fitting->lattice, job->isa, error);
     for (; corner[0] < line.length - 1 && status == LTCFIT_OK; corner[0]++)
         status = measure_patch(job, &samples, corner, error);
     ltc_samples_free(&samples);

@@ -21,11 +21,12 @@ ltcfit_status ltc_lattice_create(ltc_lattice *lattice, size_t batch_count, ltcfi
 
 void ltc_lattice_free(ltc_lattice *lattice) { free(lattice->u); }
 
-ltcfit_status ltc_samples_create(ltc_samples *samples, size_t batch_count, ltcfit_isa isa,
+ltcfit_status ltc_samples_create(ltc_samples *samples, const ltc_lattice *lattice, ltcfit_isa isa,
                                  ltcfit_error *error) {
     samples->isa = isa;
-    samples->batch_count = batch_count;
-    samples->batches = malloc(batch_count * sizeof *samples->batches);
+    samples->lattice = lattice;
+    samples->batch_count = lattice->batch_count;
+    samples->batches = malloc(lattice->batch_count * sizeof *samples->batches);
     return samples->batches ? LTCFIT_OK : LTC_OUT_OF_MEMORY(error);
 }
 
@@ -47,8 +48,8 @@ LTC_KERNEL(weigh, samples->isa, (ltc_samples *samples), (samples)) {
     samples->fresnel = ltc_sum_lanes(fresnel);
 }
 
-ltcfit_status ltc_samples_draw(ltc_samples *samples, const ltcfit_brdf *brdf, ltcfit_point point,
-                               const ltc_lattice *lattice, ltcfit_error *error) {
+ltcfit_status ltc_samples_draw(ltc_samples *samples, const ltcfit_brdf *brdf, ltcfit_point point, ltcfit_error *error) {
+    const ltc_lattice *lattice = samples->lattice;
     ltc_reflector_init(&samples->reflector, brdf, point, samples->isa);
     for (size_t i = 0; i < samples->batch_count; i++) {
         ltcfit_batch *batch = &samples->batches[i];

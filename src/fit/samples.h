@@ -16,6 +16,7 @@ typedef struct ltc_lattice {
 typedef struct ltc_samples {
     ltc_reflector reflector;
     ltcfit_isa isa;
+    const ltc_lattice *lattice;
     size_t batch_count;
     ltcfit_batch *batches;
     double magnitude, fresnel;
@@ -34,12 +35,11 @@ static inline bool ltc_samples_black(const ltc_samples *samples) { return sample
 ltcfit_status ltc_lattice_create(ltc_lattice *lattice, size_t batch_count, ltcfit_error *error);
 void ltc_lattice_free(ltc_lattice *lattice);
 
-ltcfit_status ltc_samples_create(ltc_samples *samples, size_t batch_count, ltcfit_isa isa,
+ltcfit_status ltc_samples_create(ltc_samples *samples, const ltc_lattice *lattice, ltcfit_isa isa,
                                  ltcfit_error *error);
 void ltc_samples_free(ltc_samples *samples);
 
-ltcfit_status ltc_samples_draw(ltc_samples *samples, const ltcfit_brdf *brdf, ltcfit_point point,
-                               const ltc_lattice *lattice, ltcfit_error *error);
+ltcfit_status ltc_samples_draw(ltc_samples *samples, const ltcfit_brdf *brdf, ltcfit_point point, ltcfit_error *error);
 
 /* A rotation whose last row is the lobe's mean direction, and whose first is in the view's plane. */
 ltc_mat3 ltc_samples_axes(const ltc_samples *samples, double azimuth);

@@ -7,7 +7,7 @@ static double cost(const double *free_numbers, void *context) {
     double move[LTC_MAX_MOVES];
     ltc_freedom_expand(&search->freedom, free_numbers, move);
     const ltc_mixture mixture = ltc_mixture_moved(&search->origin, move);
-    return ltc_distance(search->samples, &mixture);
+    return search->distance_of(search->samples, &mixture);
 }
 
 ltcfit_status ltc_search_cell(ltc_simplex *simplex, ltc_cell_search *search, ltcfit_error *error) {

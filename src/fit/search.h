@@ -7,7 +7,8 @@
 
 /* Searches over moves from `origin`. */
 typedef struct ltc_cell_search {
-    const ltc_samples *samples;
+    double (*distance_of)(ltc_samples *samples, const ltc_mixture *mixture);
+    ltc_samples *samples;
     ltc_mixture origin;
     ltc_freedom freedom;
     double step, tolerance;

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "fit/cell.h"
 #include "fit/newton.h"
+#include "fit/paper.h"
 #include "fit/search.h"
 #include "fit/smooth.h"
 #include "fit/tune.h"
@@ -28,7 +29,6 @@ static ltcfit_status find_move(walker *walk, ltc_cell_search *search, ltcfit_err
     double predicted[LTC_MAX_MOVES];
     for (int i = 0; i < LTC_MAX_MOVES; i++)
         search->move[i] = predicted[i] = walk->last[i] + (walk->done > 1) * TUNE(extra, 0.7) * (walk->last[i] - walk->before[i]);
-    search->tolerance = TUNE(tol, 0.01);
     search->step = fmin(0.3, TUNE(step, 2) * search->tolerance + walk->surprise);
     LTC_TRY(ltc_search_cell(&walk->simplex, search, error));
     walk->surprise = 0;
@@ -43,14 +43,22 @@ static ltcfit_status find_move(walker *walk, ltc_cell_search *search, ltcfit_err
 
 static ltcfit_status fit_cell(const sweep *job, walker *walk, size_t cell, ltcfit_error *error) {
     const ltc_fitting *fitting = job->fitting;
+    const bool paper = fitting->objective == LTCFIT_OBJECTIVE_PAPER;
     const ltcfit_point point = ltc_cell_point(&fitting->table->grid, cell);
-    LTC_TRY(ltc_samples_draw(&walk->samples, fitting->brdf, point, &fitting->lattice, error));
+    LTC_TRY(ltc_samples_draw(&walk->samples, fitting->brdf, point, error));
     ltc_cell_search search = {
+        .distance_of = paper ? ltc_cubed_distance : ltc_distance,
         .samples = &walk->samples,
         .origin = {.kind = fitting->kind, .w = {ltc_samples_frame(&walk->samples, point.azimuth)}},
-        .freedom = ltc_freedom_at(fitting->kind, point)};
+        .freedom = ltc_freedom_at(fitting->kind, point),
+        .tolerance = paper ? 0.002 : TUNE(tol, 0.01)};
+    if (paper && search.freedom.source[LTC_ZX] >= 0) { /* its axis is the mean direction */
+        search.freedom.source[LTC_ZX] = -1;
+        search.freedom.count--;
+    }
     LTC_TRY(find_move(walk, &search, error));
     const ltc_mixture found = ltc_mixture_moved(&search.origin, search.move);
+    LTC_TRY(ltc_reflector_status(&walk->samples.reflector, error));
     ltcfit_lobe *lobe = &fitting->table->lobes[cell];
     lobe->magnitude = (float)walk->samples.magnitude;
     lobe->fresnel = (float)walk->samples.fresnel;
@@ -69,7 +77,7 @@ static ltcfit_status fit_line(void *context, size_t index, ltcfit_error *error) 
     const ltc_line line = ltc_line_at(grid, ltc_grid_axis(grid, LTC_VIEW), index);
     const bool backwards = ltcfit_grid_point(grid, line.first).cos_theta < 1;
     walker walk = {.surprise = 1};
-    ltcfit_status status = ltc_samples_create(&walk.samples, job->fitting->lattice.batch_count, job->isa, error);
+    ltcfit_status status = ltc_samples_create(&walk.samples, &job->fitting->lattice, job->isa, error);
     for (int i = 0; i < line.length && status == LTCFIT_OK; i++)
         status = fit_cell(job, &walk, line.first + (size_t)(backwards ? line.length - 1 - i : i) * line.stride, error);
     ltc_simplex_free(&walk.simplex);
