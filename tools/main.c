@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,6 +40,9 @@ static int dispatch(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+#ifdef SIGXFSZ
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a failed write, like a full disk */
+#endif
     const int status = dispatch(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout))
         die(EXIT_BAD_FILE, "cannot write the results: %s", strerror(errno));

@@ -1,6 +1,7 @@
 #include "running.h"
 
 #include <omp.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -40,4 +41,25 @@ void end_progress(void) {
     if (progress_shown)
         fprintf(stderr, "\r%16s\r", "");
     progress_shown = false;
+}
+
+static const int interrupts[] = {SIGINT, SIGTERM};
+static void (*usual_handlers[COUNT(interrupts)])(int);
+static volatile sig_atomic_t held_signal;
+
+static void hold_signal(int number) {
+    held_signal = number;
+    signal(number, hold_signal);
+}
+
+void hold_interrupts(void) {
+    for (size_t i = 0; i < COUNT(interrupts); i++)
+        usual_handlers[i] = signal(interrupts[i], hold_signal);
+}
+
+void release_interrupts(void) {
+    for (size_t i = 0; i < COUNT(interrupts); i++)
+        signal(interrupts[i], usual_handlers[i]);
+    if (held_signal)
+        raise(held_signal);
 }

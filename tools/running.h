@@ -1,4 +1,4 @@
-/* The options of every long job, and its progress line. */
+/* The options of every long job, its progress line and its interruption. */
 #ifndef TOOLS_RUNNING_H
 #define TOOLS_RUNNING_H
 
@@ -12,5 +12,9 @@ ltcfit_runtime runtime_of(const arguments *call);
 
 /* Wipes the progress line; call it after a long job, before printing. */
 void end_progress(void);
+
+/* Between these, Ctrl-C waits, so that it cannot fall between the renames of one table's files. */
+void hold_interrupts(void);
+void release_interrupts(void);
 
 #endif

@@ -33,7 +33,7 @@ static double harm(ltcfit_form form, const ltc_mat3 *exact_inverse, matrix_line 
 
 static void round_line(ltcfit_form form, const ltc_mat3 *exact_inverse, matrix_line line, float *stored) {
     const int unit = ltc_form_unit_entry(form);
-    float best[3];
+    float best[3] = {0};
     double least = INFINITY;
     for (int attempt = 0; attempt < TUNE(tries, 9) && least > TUNE(harm, 1e-4); attempt++) {
         const int notches = attempt % 2 ? (attempt + 1) / 2 : -attempt / 2;

@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# Shared by the scripts beside it, which run from the top of the repository.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# Installs those of the Debian packages in these lists that are missing.
+install_packages() {
+    local package missing=()
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian or Ubuntu; install the equivalents of: $(cat "$@" | xargs)" >&2
+        return
+    fi
+    while read -r package; do
+        if [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" != installed ]; then
+            missing+=("$package")
+        fi
+    done < <(grep -hv '^\(#\|$\)' "$@" | sort -u)
+    [ ${#missing[@]} -gt 0 ] || return 0
+    echo "Installing with apt-get: ${missing[*]}"
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null
+}
+
+# Installs the npm packages of the tests, and Node.js if the machine has none.
+install_node_packages() {
+    command -v npm >/dev/null || install_packages tests/node/packages.txt
+    [ tests/node/node_modules/.package-lock.json -nt tests/node/package-lock.json ] ||
+        npm ci --prefix tests/node --no-audit --no-fund --ignore-scripts
+}
+
+# Builds in a folder; further words go to `meson setup`.
+build() {
+    local folder=$1
+    shift
+    if [ ! -f "$folder/build.ninja" ]; then
+        meson setup "$folder" "$@"
+    elif [ $# -gt 0 ]; then
+        meson setup --reconfigure "$folder" "$@" >/dev/null
+    fi
+    meson compile -C "$folder"
+}
