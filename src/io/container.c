@@ -9,20 +9,6 @@
 #define ltc_exr_write NULL
 #define ltc_exr_read NULL
 #endif
-/*TMP*/
-#define ltc_ktx2_write NULL
-#define ltc_ktx2_read NULL
-#define ltc_png_write NULL
-#define ltc_png_read NULL
-#define ltc_npy_write NULL
-#define ltc_npy_read NULL
-#define ltc_csv_write NULL
-#define ltc_csv_read NULL
-#define ltc_json_write NULL
-#define ltc_octave_write NULL
-#define ltc_octave_read NULL
-#define ltc_arrays_read NULL
-/*TMP*/
 
 #define HALF LTCFIT_ENCODING_HALF
 #define FLOAT LTCFIT_ENCODING_FLOAT

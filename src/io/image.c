@@ -24,6 +24,20 @@ int ltc_image_shape(const ltc_image *image, size_t shape[LTC_MAX_RANK]) {
     return rank;
 }
 
+double ltc_shape_values(const ltc_image *image) {
+    double values = 1;
+    for (int i = 0; i < image->rank; i++)
+        values *= (double)image->shape[i];
+    return values;
+}
+
+void ltc_write_shape(ltc_text *out, const ltc_image *image) {
+    size_t shape[LTC_MAX_RANK];
+    const int rank = ltc_image_shape(image, shape);
+    for (int i = 0; i < rank; i++)
+        ltc_text_printf(out, "[%zu]", shape[i]);
+}
+
 ltcfit_status ltc_check_value_count(double values, ltcfit_error *error) {
     if (values < 1)
         return LTC_FAIL(error, LTCFIT_BAD_FILE, "an array is empty");

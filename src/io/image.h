@@ -51,6 +51,12 @@ size_t ltc_image_values(const ltc_image *image);
 /* The dimensions to write, as described at `shape`. Returns their number. */
 int ltc_image_shape(const ltc_image *image, size_t shape[LTC_MAX_RANK]);
 
+/* The product of `shape`, as a double so that it cannot overflow. */
+double ltc_shape_values(const ltc_image *image);
+
+/* Appends the dimensions to write, such as "[64][64][4]". */
+void ltc_write_shape(ltc_text *out, const ltc_image *image);
+
 /* Refuses an array that is empty or past the limit. */
 ltcfit_status ltc_check_value_count(double values, ltcfit_error *error);
 

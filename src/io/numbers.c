@@ -26,8 +26,7 @@ static uint64_t eight_digits(uint32_t number) {
     return tens | (twos - 10 * tens) << 8;
 }
 
-/* Writes a whole number, and may use ten bytes. */
-static inline char *put_whole(char *at, uint32_t number) {
+char *ltc_put_whole(char *at, uint32_t number) {
     uint64_t digits = eight_digits(number % 100000000);
     int length = 8;
     if (number >= 100000000) {
@@ -73,11 +72,11 @@ static uint32_t find_digits(float value, int *exponent) {
 static char *put_size(char *at, float size, bool *whole) {
     int exponent;
     char digits[32] = {0};
-    const int length = (int)(put_whole(digits, find_digits(size, &exponent)) - digits);
+    const int length = (int)(ltc_put_whole(digits, find_digits(size, &exponent)) - digits);
     const int point = length + exponent; /* the digits before the point */
     *whole = exponent >= 0 && point <= 7;
     if (*whole)
-        return put_whole(at, (uint32_t)size);
+        return ltc_put_whole(at, (uint32_t)size);
     if (point <= 0 && point > -4) {
         memcpy(at, "0.000000", 8); /* NOLINT(bugprone-not-null-terminated-result) */
         memcpy(at + 2 - point, digits, 16);
@@ -93,7 +92,7 @@ static char *put_size(char *at, float size, bool *whole) {
     *at++ = 'e';
     if (point <= 0)
         *at++ = '-';
-    return put_whole(at, (uint32_t)(point > 0 ? point - 1 : 1 - point));
+    return ltc_put_whole(at, (uint32_t)(point > 0 ? point - 1 : 1 - point));
 }
 
 char *ltc_put_float(char *at, float value, ltc_literal literal) {
@@ -123,7 +122,7 @@ static char *put_value(char *at, const ltc_image *image, size_t index, ltc_liter
         return ltc_put_float(at, ltc_code_value(image, index % (size_t)image->channels, code),
                              literal);
     if (literal == LTC_LITERAL_CODE)
-        return put_whole(at, code);
+        return ltc_put_whole(at, code);
     *at++ = '0';
     *at++ = 'x';
     for (int shift = image->encoding == LTCFIT_ENCODING_UNORM8 ? 4 : 12; shift >= 0; shift -= 4)

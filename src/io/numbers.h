@@ -33,6 +33,7 @@ void ltc_write_number_line(ltc_text *out, const ltc_image *image, size_t first, 
  * It may use all of LTC_NUMBER_SIZE bytes. */
 #define LTC_NUMBER_SIZE 32
 char *ltc_put_float(char *at, float value, ltc_literal literal);
+char *ltc_put_whole(char *at, uint32_t number);
 
 static inline bool ltc_is_digit(char c) { return c >= '0' && c <= '9'; }
 

@@ -83,11 +83,9 @@ static void write_description(ltc_text *out, const language *syntax, const ltc_i
     char marker[16], mapping[LTC_MAPPING_SIZE];
     ltc_format(marker, sizeof marker, "%s// ", syntax->indent);
     ltc_write_comment(out, marker, image->note);
-    size_t shape[LTC_MAX_RANK];
-    const int rank = ltc_image_shape(image, shape);
+
     ltc_text_printf(out, "%s/* " LTC_SHAPE_LABEL, syntax->indent);
-    for (int i = 0; i < rank; i++)
-        ltc_text_printf(out, "[%zu]", shape[i]);
+    ltc_write_shape(out, image);
     ltc_text_puts(out, image->encoding == LTCFIT_ENCODING_HALF ? ", bit patterns of halves */\n"
                                                                : " */\n");
     if (ltc_encoding_is_unorm(image->encoding)) {

@@ -1,0 +1,275 @@
+/* Finding the arrays of numbers in JSON or in source code of any C-like language. This is no parser
+ * of a language: it remembers what the present statement has said of a name, a type and dimensions,
+ * and tries each opening bracket as a list. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "io/list.h"
+
+enum {
+    LEAST_NAMED = 4, /* the values in a 2 x 2 table of one channel */
+    LEAST_SURE = 16  /* a list this long is data, and not a piece of code */
+};
+
+typedef struct word {
+    const char *text;
+    size_t length;
+} word;
+
+typedef struct statement {
+    word name;          /* what is being assigned */
+    bool name_is_typed; /* as in `let name: Type =` */
+    int bits;           /* of the element type, or 0 */
+    ltc_image declared; /* only its shape, which has a 0 for each unknown side */
+    const char *flaw;   /* where a list broke off */
+    size_t strays;      /* the numbers since then */
+} statement;
+
+typedef struct finder {
+    ltc_scanner scanner;
+    word last, before_last;
+    char previous; /* the last token: a mark, or 'a' for a word */
+    statement now;
+    ltc_image described; /* the shape and mapping that our own comments give the next array */
+} finder;
+
+static bool is_one_of(word candidate, const char *words) {
+    for (size_t length; *words; words += length + (words[length] == ' ')) {
+        length = strcspn(words, " ");
+        if (length == candidate.length && memcmp(words, candidate.text, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void note_word(finder *find, word next) {
+    find->before_last = find->last;
+    find->last = next;
+    find->previous = 'a';
+}
+
+static void read_word(finder *find) {
+    const char *start = find->scanner.at;
+    while (ltc_is_word_character(*find->scanner.at))
+        find->scanner.at++;
+    const word next = {start, (size_t)(find->scanner.at - start)};
+    if (ltc_is_digit(*start)) {
+        find->now.strays++;
+        find->previous = '0';
+        return;
+    }
+    note_word(find, next);
+    if (is_one_of(next, "float double f32 f64 Float32Array Float64Array float32 float64"))
+        find->now.bits = 32;
+    else if (is_one_of(next, "ushort short uint16_t uint16 UInt16 Uint16Array u16"))
+        find->now.bits = 16;
+    else if (is_one_of(next, "byte char uint8_t uint8 Uint8Array u8"))
+        find->now.bits = 8;
+}
+
+/* Adds the sides in `[64 * 64, 4]` to a shape, and returns where reading stopped. */
+static const char *scan_sides(const char *at, ltc_image *image) {
+    for (double product = 1, factor; image->rank < LTC_MAX_RANK;) {
+        const char *end = ltc_scan_decimal(ltc_skip_space(at + 1), '.', &factor);
+        if (!end || !(factor <= UINT32_MAX))
+            break;
+        product = fmin(product * factor, UINT32_MAX);
+        at = ltc_skip_space(end);
+        if (*at == ',' || *at == ']') {
+            image->shape[image->rank++] = (size_t)product;
+            product = 1;
+        }
+        if (*at == ']')
+            return at;
+        if (*at != ',' && *at != '*')
+            break;
+    }
+    image->rank = 1;
+    image->shape[0] = 0;
+    return at;
+}
+
+static void read_described_shape(finder *find, const char *at) {
+    for (find->described.rank = 0; *at == '['; at++)
+        if (*(at = scan_sides(at, &find->described)) != ']')
+            break;
+}
+
+static void read_description(finder *find, const char *comment) {
+    if (strncmp(comment, "/* ", 3) != 0 || find->scanner.at < comment + 3)
+        return;
+    comment += 3;
+    if (strncmp(comment, LTC_SHAPE_LABEL, strlen(LTC_SHAPE_LABEL)) == 0)
+        read_described_shape(find, comment + strlen(LTC_SHAPE_LABEL));
+    else if (*comment == 'u')
+        ltc_mapping_parse(comment, (size_t)(find->scanner.at - comment), &find->described);
+}
+
+/* A quote that its line does not close, as in Rust's 'static, starts no string. */
+static void read_string(finder *find) {
+    ltc_scanner *scanner = &find->scanner;
+    const char *start = scanner->at++, *at = scanner->at;
+    while (*at && *at != *start && *at != '\n' && *at != '\r')
+        at += *at == '\\' && at[1] ? 2 : 1;
+    if (*at != *start)
+        return;
+    scanner->at = at + 1;
+    if (start[1] == '[' && find->previous == ':')
+        read_described_shape(find, start + 1);
+    note_word(find, (word){start + 1, (size_t)(at - start - 1)});
+    find->previous = '"';
+}
+
+/* Whole numbers are bit patterns or codes if their type says so. With no type they are halves if
+ * they are too large to be a table's values. */
+static ltcfit_status decode_integers(const finder *find, ltc_image *image) {
+    const ltc_scanner *scanner = &find->scanner;
+    if (find->now.bits == 32)
+        return LTCFIT_OK;
+    float most = 0;
+    for (size_t i = 0; i < scanner->count; i++) {
+        const float value = scanner->values[i];
+        if (!(value >= 0 && value <= UINT16_MAX && value == (float)(int)value))
+            return LTCFIT_OK;
+        most = value > most ? value : most;
+    }
+    size_t channels = 1;
+    if (find->described.mapped) {
+        channels = (size_t)find->described.channels;
+        if (scanner->count % channels)
+            return ltc_scanner_fail(scanner, "the mapping of %s does not suit its length",
+                                    image->name);
+    }
+    ltc_image codes = find->described;
+    if (!codes.mapped && find->now.bits == 0 && most < 1024)
+        return LTCFIT_OK;
+    if (!codes.mapped)
+        codes.encoding = find->now.bits == 8 ? LTCFIT_ENCODING_UNORM8 : LTCFIT_ENCODING_HALF;
+    for (size_t i = 0; i < scanner->count; i++)
+        scanner->values[i] = ltc_code_value(&codes, i % channels, (uint16_t)scanner->values[i]);
+    image->encoding = codes.encoding;
+    image->mapped = codes.mapped;
+    memcpy(image->scale, codes.scale, sizeof codes.scale);
+    memcpy(image->bias, codes.bias, sizeof codes.bias);
+    return LTCFIT_OK;
+}
+
+/* Nesting gives the shape; for a flat list, our comment or else the declaration does. */
+static ltcfit_status choose_shape(const finder *find, ltc_image *image) {
+    const size_t count = find->scanner.count;
+    const ltc_image *stated = find->described.rank ? &find->described : &find->now.declared;
+    const double declared = stated->rank ? ltc_shape_values(stated) : 0;
+    /* A declaration may count vectors, and C lets a short list stand for zeroes. */
+    if (declared > 0 && count >= LEAST_SURE && fmod((double)count, declared) != 0)
+        return ltc_scanner_fail(&find->scanner, "%s is declared with %.0f values but has %zu",
+                                image->name, declared, count);
+    if (image->rank <= 1 && declared == (double)count) {
+        image->rank = stated->rank;
+        memcpy(image->shape, stated->shape, sizeof image->shape);
+    }
+    return LTCFIT_OK;
+}
+
+static ltcfit_status add_array(finder *find, ltc_image *image) {
+    const word name = find->now.name.text ? find->now.name : find->last;
+    for (size_t i = 0; i < name.length && i + 1 < sizeof image->name; i++)
+        image->name[i] = (char)(ltc_is_word_character(name.text[i]) ? name.text[i] : '_');
+    LTC_TRY(choose_shape(find, image));
+    LTC_TRY(decode_integers(find, image));
+    find->now = (statement){0};
+    find->described = (ltc_image){0};
+    return ltc_scanner_add(&find->scanner, image);
+}
+
+static ltcfit_status try_list(finder *find) {
+    ltc_scanner *scanner = &find->scanner;
+    ltc_image image = {.encoding = LTCFIT_ENCODING_FLOAT};
+    const bool assigned = find->previous == '=' || find->previous == ':';
+    bool closed;
+    scanner->count = 0;
+    LTC_TRY(ltc_read_list(scanner, &image, &closed));
+    find->previous = closed ? '0' : ',';
+    if (!closed && scanner->count > 0 && scanner->end - scanner->at < 3 &&
+        !strpbrk(scanner->at, ")]}"))
+        return ltc_scanner_fail(scanner, "the file is truncated: it ends inside an array");
+    if (!closed && scanner->count >= LEAST_SURE)
+        return ltc_scanner_fail_on_word(scanner);
+    if (!closed && !find->now.flaw && (scanner->count > 0 || assigned)) {
+        find->now.flaw = scanner->at;
+        find->now.strays = 0;
+    }
+    const bool named = find->now.name.text && !find->now.flaw;
+    if (closed && scanner->count >= (named ? LEAST_NAMED : LEAST_SURE) && !find->now.flaw)
+        return add_array(find, &image);
+    find->now.strays += scanner->count;
+    return LTCFIT_OK;
+}
+
+static void read_mark(finder *find) {
+    const char *at = find->scanner.at++;
+    statement *now = &find->now;
+    if (*at == '\\' && at[1]) {
+        find->scanner.at++;
+    } else if (*at == ':' && at[1] == ':') {
+        find->scanner.at++;
+        return;
+    } else if (*at == ':') {
+        *now =
+            (statement){.name = find->last,
+                        .name_is_typed = find->previous == 'a' &&
+                                         is_one_of(find->before_last, "const static let var mut")};
+    } else if (*at == '=') {
+        now->name = now->name_is_typed ? now->name : find->last;
+        now->name_is_typed = false;
+        now->flaw = NULL;
+    } else if (*at == ';' && !now->name_is_typed) { /* Rust's [f32; 4] ends no statement */
+        *now = (statement){0};
+    }
+    find->previous = *at;
+}
+
+/* Brackets after a name hold its dimensions, or an index. */
+static void read_subscript(finder *find) {
+    ltc_scanner *scanner = &find->scanner;
+    ltc_image *declared = &find->now.declared;
+    if (find->previous != ']')
+        declared->rank = 0;
+    scanner->at = scan_sides(scanner->at, declared);
+    while (*scanner->at && !strchr("];\n", *scanner->at))
+        scanner->at++;
+}
+
+static ltcfit_status read_token(finder *find) {
+    ltc_scanner *scanner = &find->scanner;
+    const char *start = scanner->at;
+    const bool after_name = find->previous == ']' ||
+                            (find->previous == 'a' && !is_one_of(find->last, "return default"));
+    if (ltc_skip_comment(scanner))
+        read_description(find, start);
+    else if (ltc_is_word_character(*start))
+        read_word(find);
+    else if (*start == '"' || *start == '\'')
+        read_string(find);
+    else if (*start == '[' && after_name)
+        read_subscript(find);
+    else if (!find->now.name_is_typed &&
+             (*start == '[' || *start == '{' || (*start == '(' && find->previous == ']')))
+        LTC_TRY(try_list(find));
+    else
+        read_mark(find);
+    if (find->now.flaw && find->now.strays >= 2 * (size_t)LEAST_SURE) {
+        scanner->at = find->now.flaw;
+        return ltc_scanner_fail_on_word(scanner);
+    }
+    return LTCFIT_OK;
+}
+
+ltcfit_status ltc_arrays_read(const ltc_source *source, ltc_images *images, ltcfit_error *error) {
+    finder find = {.scanner = ltc_scanner_of(source, images, error)};
+    ltc_scanner *scanner = &find.scanner;
+    ltcfit_status status = LTCFIT_OK;
+    while (status == LTCFIT_OK && (scanner->at = ltc_skip_space(scanner->at)) < scanner->end)
+        status = read_token(&find);
+    free(scanner->values);
+    return status;
+}

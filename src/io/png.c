@@ -1,0 +1,142 @@
+/* PNG through libpng. One to four channels are grey, grey and alpha, RGB and RGBA. */
+#include <png.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/formats.h"
+#include "io/notes.h"
+
+/* What must outlive libpng's longjmp. */
+typedef struct png_job {
+    png_structp png;
+    png_infop info;
+    ltcfit_error *error;
+    const ltc_source *source;
+    size_t offset;
+    ltc_text rows, note;
+    ltc_image image;
+} png_job;
+
+static void on_error(png_structp png, png_const_charp message) {
+    const png_job *job = png_get_error_ptr(png);
+    ltc_set_message(job->error, "the PNG %s: %s", job->source ? "is damaged" : "cannot be made",
+                    message);
+    png_longjmp(png, 1);
+}
+
+static void on_warning(png_structp png, png_const_charp message) {
+    (void)png;
+    (void)message;
+}
+
+static void put_bytes(png_structp png, png_bytep bytes, size_t size) {
+    ltc_text_append(png_get_io_ptr(png), bytes, size);
+}
+
+static void flush_nothing(png_structp png) { (void)png; }
+
+static void get_bytes(png_structp png, png_bytep bytes, size_t size) {
+    png_job *job = png_get_io_ptr(png);
+    if (ltc_need_bytes(job->source, job->offset, size, job->error) != LTCFIT_OK)
+        png_longjmp(png, 1);
+    memcpy(bytes, job->source->data + job->offset, size);
+    job->offset += size;
+}
+
+static ltcfit_status write_chunks(png_job *job, const ltc_image *image, ltc_text *out) {
+    static const int types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
+                                PNG_COLOR_TYPE_RGB_ALPHA};
+    if (setjmp(png_jmpbuf(job->png)))
+        return LTCFIT_BAD_FILE;
+    png_set_write_fn(job->png, out, put_bytes, flush_nothing);
+    png_set_IHDR(job->png, job->info, (png_uint_32)image->width, (png_uint_32)image->height,
+                 8 * (int)ltc_encoding_size(image->encoding), types[image->channels - 1],
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    /* Tables are smooth: one predictor and a light search lose little size and save much time. */
+    png_set_filter(job->png, PNG_FILTER_TYPE_BASE, PNG_FILTER_PAETH);
+    png_set_compression_level(job->png, 3);
+    char mapping[LTC_MAPPING_SIZE];
+    ltc_mapping_format(image, mapping);
+    png_text texts[] = {
+        {.compression = PNG_TEXT_COMPRESSION_NONE, .key = LTC_MAPPING_KEY, .text = mapping},
+        {.compression = PNG_ITXT_COMPRESSION_NONE, .key = LTC_NOTE_KEY, .text = job->note.data}};
+    png_set_text(job->png, job->info, texts, job->note.size ? 2 : 1);
+    png_write_info(job->png, job->info);
+    png_set_swap(job->png);
+    for (size_t at = 0; at < job->rows.size; at += job->rows.size / (size_t)image->height)
+        png_write_row(job->png, (png_bytep)job->rows.data + at);
+    png_write_end(job->png, NULL);
+    return LTCFIT_OK;
+}
+
+ltcfit_status ltc_png_write(const ltc_document *document, ltc_text *out, ltcfit_error *error) {
+    png_job job = {.error = error};
+    ltc_image_encode(document->images, &job.rows);
+    ltc_write_note(&job.note, document->note);
+    job.png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &job, on_error, on_warning);
+    job.info = png_create_info_struct(job.png);
+    const ltcfit_status status = job.info && !job.rows.failed && !job.note.failed
+                                     ? write_chunks(&job, document->images, out)
+                                     : LTC_OUT_OF_MEMORY(error);
+    png_destroy_write_struct(&job.png, &job.info);
+    ltc_text_free(&job.rows);
+    ltc_text_free(&job.note);
+    return status;
+}
+
+static ltcfit_status read_mapping(png_job *job) {
+    png_textp texts;
+    const int count = png_get_text(job->png, job->info, &texts, NULL);
+    for (int i = 0; i < count; i++)
+        if (strcmp(texts[i].key, LTC_MAPPING_KEY) == 0)
+            return ltc_take_mapping(texts[i].text, strlen(texts[i].text), &job->image, job->error);
+    return LTCFIT_OK;
+}
+
+static ltcfit_status read_chunks(png_job *job) {
+    if (setjmp(png_jmpbuf(job->png)))
+        return LTCFIT_BAD_FILE;
+    png_set_read_fn(job->png, job, get_bytes);
+    png_set_user_limits(job->png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* ours are checked below */
+    png_set_chunk_malloc_max(job->png, 1 << 18);
+    png_set_chunk_cache_max(job->png, 128);
+    png_set_crc_action(job->png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
+    png_read_info(job->png, job->info);
+    const bool wide = png_get_bit_depth(job->png, job->info) == 16;
+    ltc_image *image = &job->image;
+    image->encoding = wide ? LTCFIT_ENCODING_UNORM16 : LTCFIT_ENCODING_UNORM8;
+    const png_uint_32 width = png_get_image_width(job->png, job->info);
+    const png_uint_32 height = png_get_image_height(job->png, job->info);
+    /* Once before libpng allocates rows, and again when a palette has become its channels. */
+    image->channels = 1;
+    LTC_TRY(ltc_image_set_size(image, width, height, 1, 1, job->error));
+    png_set_expand(job->png);
+    png_set_swap(job->png);
+    const int passes = png_set_interlace_handling(job->png);
+    png_read_update_info(job->png, job->info);
+    image->channels = png_get_channels(job->png, job->info);
+    LTC_TRY(ltc_image_set_size(image, width, height, 1, 1, job->error));
+
+    const size_t size = ltc_image_bytes(image);
+    if (!ltc_text_reserve(&job->rows, size))
+        return LTC_OUT_OF_MEMORY(job->error);
+    for (int pass = 0; pass < passes; pass++)
+        for (size_t at = 0; at < size; at += size / height)
+            png_read_row(job->png, (png_bytep)job->rows.data + at, NULL);
+    job->rows.size = size;
+    png_read_end(job->png, job->info);
+    return read_mapping(job);
+}
+
+ltcfit_status ltc_png_read(const ltc_source *source, ltc_images *images, ltcfit_error *error) {
+    png_job job = {.error = error, .source = source};
+    job.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &job, on_error, on_warning);
+    job.info = png_create_info_struct(job.png);
+    ltcfit_status status = job.info ? read_chunks(&job) : LTC_OUT_OF_MEMORY(error);
+    png_destroy_read_struct(&job.png, &job.info, NULL);
+    const ltc_source rows = {.data = job.rows.data, .size = job.rows.size};
+    if (status == LTCFIT_OK)
+        status = ltc_add_encoded(&rows, 0, &job.image, images, error);
+    ltc_text_free(&job.rows);
+    return status;
+}

@@ -1,0 +1,59 @@
+/* What the readers of text share: a position, and the array that is being collected. */
+#ifndef LTC_IO_SCANNER_H
+#define LTC_IO_SCANNER_H
+
+#include <string.h>
+
+#include "io/formats.h"
+#include "io/numbers.h"
+
+typedef struct ltc_scanner {
+    const char *start, *at, *end; /* `end` is a NUL */
+    ltc_images *images;
+    ltcfit_error *error;
+    float *values; /* of the present array */
+    size_t count, capacity;
+    size_t arrays, total; /* that this file has added */
+} ltc_scanner;
+
+/* Starts past any byte order mark. Release `values` when done. */
+ltc_scanner ltc_scanner_of(const ltc_source *source, ltc_images *images, ltcfit_error *error);
+
+/* Fails with a message about the line of `at`. */
+ltcfit_status ltc_scanner_fail(const ltc_scanner *scanner, const char *format, ...) LTC_PRINTF(2);
+
+/* Fails because what stands at `at` is not a number. */
+ltcfit_status ltc_scanner_fail_on_word(const ltc_scanner *scanner);
+
+/* Makes room for more values, or fails at the limit. */
+ltcfit_status ltc_scanner_grow(ltc_scanner *scanner);
+
+static inline ltcfit_status ltc_scanner_push(ltc_scanner *scanner, double value) {
+    if (scanner->count == scanner->capacity)
+        LTC_TRY(ltc_scanner_grow(scanner));
+    scanner->values[scanner->count++] = (float)value;
+    return LTCFIT_OK;
+}
+
+/* Adds the collected values as an array with the name, encoding and shape of `image`. */
+ltcfit_status ltc_scanner_add(ltc_scanner *scanner, ltc_image *image);
+
+/* The end of the line that holds `at`, and the start of the next. Lines end in LF, CRLF or CR. */
+const char *ltc_line_end(const ltc_scanner *scanner, const char *at);
+const char *ltc_next_line(const ltc_scanner *scanner, const char *at);
+
+static inline const char *ltc_skip_space(const char *at) {
+    while (*at == ' ' || (*at >= '\t' && *at <= '\r'))
+        at++;
+    return at;
+}
+
+/* Reads a decimal number with an optional sign. Returns its end, or NULL. */
+static inline const char *ltc_scan_signed(const char *at, char point, double *value) {
+    const char *end = ltc_scan_decimal(at + (*at == '-' || *at == '+'), point, value);
+    if (end && *at == '-')
+        *value = -*value;
+    return end;
+}
+
+#endif
