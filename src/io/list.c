@@ -19,7 +19,7 @@ bool ltc_skip_comment(ltc_scanner *scanner) {
     return false;
 }
 
-void ltc_skip_blanks(ltc_scanner *scanner) {
+static void skip_blanks(ltc_scanner *scanner) {
     do
         scanner->at = ltc_skip_space(scanner->at);
     while ((*scanner->at == '/' || *scanner->at == '#') && ltc_skip_comment(scanner));
@@ -156,7 +156,8 @@ ltcfit_status ltc_read_list(ltc_scanner *scanner, ltc_image *image, bool *closed
     *closed = false;
     LTC_TRY(open_list(scanner, &lists));
     for (bool after_item = false; lists.depth > 0;) {
-        ltc_skip_blanks(scanner);
+        const char *blanks = scanner->at;
+        skip_blanks(scanner);
         double value;
         if (*scanner->at == lists.closers[lists.depth - 1]) {
             scanner->at++;
@@ -175,8 +176,11 @@ ltcfit_status ltc_read_list(ltc_scanner *scanner, ltc_image *image, bool *closed
             after_item = *scanner->at != ',';
             scanner->at += !after_item;
         } else if (!accept_type(scanner)) {
-            if (!closer_of(*scanner->at))
+            if (!closer_of(*scanner->at)) {
+                /* This was a block of code, and its first comments may describe an array. */
+                scanner->at = scanner->count == 0 ? blanks : scanner->at;
                 return LTCFIT_OK;
+            }
             LTC_TRY(open_list(scanner, &lists));
         }
     }

@@ -7,9 +7,6 @@
 /* Moves past one comment, if one starts here. */
 bool ltc_skip_comment(ltc_scanner *scanner);
 
-/* Moves past white space and comments. */
-void ltc_skip_blanks(ltc_scanner *scanner);
-
 /* Collects the numbers of the list that opens here, and gives `image` the shape of its nesting, or
  * rank 0 if that is uneven. Stops with `closed` false at whatever cannot be part of a list. */
 ltcfit_status ltc_read_list(ltc_scanner *scanner, ltc_image *image, bool *closed);
