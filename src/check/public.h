@@ -67,6 +67,8 @@ typedef struct ltcfit_check_options {
     int lights;  /* at each point; default 8 */
     int samples; /* drawn from the BRDF at each point, as a power of two; default 4096 */
     ltcfit_test_light light;
+    /* How `light` is integrated. NULL is its definition: clipped, and in cosine space only. */
+    const ltcfit_integrator *integrator;
 } ltcfit_check_options;
 
 /* A table's errors at one point. What the table cannot have is NaN. */
@@ -128,9 +130,12 @@ LTCFIT_API ltcfit_status ltcfit_check(const ltcfit_table *table, const ltcfit_br
                                       const ltcfit_runtime *runtime, ltcfit_scores *scores,
                                       ltcfit_error *error);
 
+/* A `lobe` above this is poor: a quarter of the light goes the wrong way. */
+#define LTCFIT_POOR_LOBE 0.5
+
 typedef enum ltcfit_grade {
     LTCFIT_GRADE_GOOD,
-    LTCFIT_GRADE_IMPROVABLE,      /* a new fit would be clearly better */
+    LTCFIT_GRADE_IMPROVABLE,      /* a new fit is clearly better; with four axes, poor in places */
     LTCFIT_GRADE_UNREPRESENTABLE, /* somewhere, this many lobes cannot take the BRDF's shape */
     LTCFIT_GRADE_BROKEN           /* the table is not sound */
 } ltcfit_grade;
@@ -174,6 +179,7 @@ typedef enum ltcfit_mistake {
 LTCFIT_API const char *ltcfit_mistake_name(size_t mistake);
 
 typedef struct ltcfit_diagnosis {
+    bool recognised; /* under some reading, the numbers resemble some BRDF */
     int mistake_count;
     struct {
         ltcfit_mistake kind;

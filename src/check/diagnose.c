@@ -1,0 +1,222 @@
+/* Working out what a table's numbers are.
+ *
+ * A hypothesis is a layout, a BRDF and a set of mistakes. Its cost is its error at a few probes,
+ * times a penalty for each thing in it that is unexpected, and the cheapest wins. A wrong
+ * hypothesis passes the best cost so far within a few probes, so trying thousands takes
+ * milliseconds. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "check/errors.h"
+#include "check/mistakes.h"
+#include "store/texels.h"
+
+/* Added to every error, so that a tiny gain on a tiny error is no evidence. */
+#define ERROR_FLOOR 0.04
+#define MISTAKE_PENALTY 1.5
+#define OTHER_MODEL_PENALTY 1.5
+#define LATER_LAYOUT_PENALTY 1.02
+/* Above this error a reading explains nothing. */
+#define UNRECOGNISED 0.9
+
+typedef struct hypothesis {
+    size_t layout, model;
+    ltc_mistakes mistakes;
+    double error, cost;
+} hypothesis;
+
+typedef struct inquiry {
+    ltcfit_loaded *loaded;
+    ltcfit_isa isa;
+    ltc_site *sites;
+    ltc_probes *models; /* the expected BRDF, the other built-in ones, and one spare */
+    size_t model_count;
+    hypothesis best;
+} inquiry;
+
+/* Returns false past the last. */
+static bool layout_at(const ltcfit_loaded *loaded, size_t index, ltcfit_layout *layout,
+                      const ltcfit_target **target) {
+    *layout = loaded->layout;
+    *target = loaded->target;
+    if (loaded->described)
+        return index == 0;
+    *target = ltc_texels_layout_at(loaded->texels, index, layout);
+    return *target != NULL;
+}
+
+static ltcfit_status read_table(const inquiry *job, size_t index, ltcfit_table **table,
+                                ltcfit_error *error) {
+    ltcfit_layout layout;
+    const ltcfit_target *target;
+    *table = NULL;
+    if (!layout_at(job->loaded, index, &layout, &target))
+        return LTCFIT_OK;
+    return ltc_texels_read_as(job->loaded->texels, &layout, 0, table, error);
+}
+
+static double penalty_of(const hypothesis *guess) {
+    return pow(MISTAKE_PENALTY, guess->mistakes.count) *
+           (guess->model > 0 ? OTHER_MODEL_PENALTY : 1) *
+           (guess->layout > 0 ? LATER_LAYOUT_PENALTY : 1);
+}
+
+static void try_hypothesis(inquiry *job, const ltcfit_table *table, hypothesis guess) {
+    const ltc_reading reading = ltc_undo_mistakes(table, &guess.mistakes);
+    const double penalty = penalty_of(&guess);
+    guess.error = ltc_probes_score(&job->models[guess.model], &reading,
+                                   job->best.cost / penalty - ERROR_FLOOR);
+    guess.cost = (guess.error + ERROR_FLOOR) * penalty;
+    if (guess.cost < job->best.cost)
+        job->best = guess;
+}
+
+static void try_mistakes(inquiry *job, ltcfit_table *table, size_t layout) {
+    ltc_mistakes sets[LTC_MAX_MISTAKE_SETS];
+    const size_t count = ltc_list_mistakes(&table->grid, sets);
+    for (int transposed = 0; transposed < 2; transposed++) {
+        if (transposed)
+            ltc_transpose_table(table);
+        for (size_t model = 0; model < job->model_count; model++)
+            for (size_t i = 1; i < count; i++)
+                if (ltc_has_mistake(&sets[i], LTCFIT_MISTAKE_TRANSPOSED) == transposed)
+                    try_hypothesis(job, table, (hypothesis){layout, model, sets[i], 0, 0});
+    }
+}
+
+static ltcfit_status try_layouts(inquiry *job, bool with_mistakes, ltcfit_error *error) {
+    for (size_t layout = 0;; layout++) {
+        ltcfit_table *table;
+        LTC_TRY(read_table(job, layout, &table, error));
+        if (!table)
+            return LTCFIT_OK;
+        if (with_mistakes)
+            try_mistakes(job, table, layout);
+        for (size_t model = 0; model < job->model_count && !with_mistakes; model++)
+            try_hypothesis(job, table, (hypothesis){.layout = layout, .model = model});
+        ltcfit_table_free(table);
+    }
+}
+
+/* A hypothesis's error on the texels themselves. */
+static ltcfit_status error_on_texels(inquiry *job, const hypothesis *guess, double *result,
+                                     ltcfit_error *error) {
+    ltcfit_table *table;
+    LTC_TRY(read_table(job, guess->layout, &table, error));
+    if (ltc_has_mistake(&guess->mistakes, LTCFIT_MISTAKE_TRANSPOSED))
+        ltc_transpose_table(table);
+    const ltc_reading reading = ltc_undo_mistakes(table, &guess->mistakes);
+    ltc_probes *probes = &job->models[job->model_count];
+    probes->brdf = job->models[guess->model].brdf;
+    ltc_probes_place(probes, job->sites, &reading.table.grid, job->isa);
+    *result = ltc_probes_score(probes, &reading, INFINITY);
+    ltcfit_table_free(table);
+    return LTCFIT_OK;
+}
+
+/* A very small table can filter better on axes that are not its own. So a mistake or another BRDF
+ * must also win on the texels, where nothing is filtered; else `best` falls back on `simpler`. */
+static ltcfit_status confirm(inquiry *job, hypothesis simpler, ltcfit_error *error) {
+    if (job->best.cost == simpler.cost)
+        return LTCFIT_OK;
+    double bold, plain;
+    LTC_TRY(error_on_texels(job, &job->best, &bold, error));
+    LTC_TRY(error_on_texels(job, &simpler, &plain, error));
+    if (job->best.error > UNRECOGNISED || (bold + ERROR_FLOOR) * penalty_of(&job->best) >=
+                                              (plain + ERROR_FLOOR) * penalty_of(&simpler))
+        job->best = simpler;
+    return LTCFIT_OK;
+}
+
+/* Readings with no mistake come first, since they usually leave a tight bound for the rest. */
+static ltcfit_status search(inquiry *job, ltcfit_error *error) {
+    const size_t model_count = job->model_count;
+    job->best.cost = INFINITY;
+    job->model_count = 1;
+    LTC_TRY(try_layouts(job, false, error));
+    const hypothesis expected = job->best;
+    job->model_count = model_count;
+    LTC_TRY(try_layouts(job, false, error));
+    LTC_TRY(confirm(job, expected, error));
+    const hypothesis plain = job->best;
+    LTC_TRY(try_layouts(job, true, error));
+    LTC_TRY(confirm(job, plain, error));
+    return ltc_probes_status(&job->models[0], error);
+}
+
+/* Gives `loaded` the best hypothesis's layout, and its BRDF if none was known. */
+static ltcfit_status adopt(const inquiry *job, bool label, ltcfit_error *error) {
+    ltcfit_loaded *loaded = job->loaded;
+    if (!loaded->described) {
+        ltcfit_table *table;
+        ltcfit_layout layout;
+        const ltcfit_target *target;
+        LTC_TRY(read_table(job, job->best.layout, &table, error));
+        layout_at(loaded, job->best.layout, &layout, &target);
+        table->brdf = loaded->table->brdf;
+        ltcfit_table_free(loaded->table);
+        loaded->table = table;
+        loaded->layout = layout;
+        loaded->target = target;
+    }
+    if (label)
+        loaded->table->brdf = ltcfit_brdf_label_of(&job->models[job->best.model].brdf);
+    return LTCFIT_OK;
+}
+
+static ltcfit_status conclude(inquiry *job, ltcfit_diagnosis *diagnosis, ltcfit_error *error) {
+    const hypothesis *best = &job->best;
+    const ltc_reading as_is = {.table = *job->loaded->table};
+    double on_texels;
+    LTC_TRY(error_on_texels(job, best, &on_texels, error));
+    *diagnosis = (ltcfit_diagnosis){
+        .recognised = fmin(best->error, on_texels) <= UNRECOGNISED,
+        .lobe = ltc_probes_score(&job->models[best->model], &as_is, INFINITY),
+        .corrected_lobe = best->error,
+        .other_model = best->model > 0 ? job->models[best->model].brdf.model : NULL};
+    ltc_describe_mistakes(&job->loaded->layout, &best->mistakes, diagnosis);
+    return LTCFIT_OK;
+}
+
+/* The first built-in model of each kind is GGX. */
+static void add_models(inquiry *job, const ltcfit_brdf *expected) {
+    const bool four_axes = job->loaded->table->grid.axis_count == 4;
+    if (expected)
+        job->models[job->model_count++].brdf = *expected;
+    for (size_t i = 0; ltcfit_model_at(i); i++) {
+        const ltcfit_brdf brdf = ltcfit_brdf_of(ltcfit_model_at(i));
+        if (ltc_is_anisotropic(&brdf) == four_axes && !(expected && expected->model == brdf.model))
+            job->models[job->model_count++].brdf = brdf;
+    }
+    for (size_t i = 0; i < job->model_count; i++)
+        ltc_probes_place(&job->models[i], job->sites, NULL, job->isa);
+}
+
+static ltcfit_status diagnose(inquiry *job, const ltcfit_brdf *brdf, ltcfit_diagnosis *diagnosis,
+                              ltcfit_error *error) {
+    if (!job->sites || !job->models)
+        return LTC_OUT_OF_MEMORY(error);
+    if (brdf)
+        LTC_TRY(ltc_brdf_suits(job->loaded->table, brdf, error));
+    add_models(job, brdf);
+    LTC_TRY(search(job, error));
+    LTC_TRY(adopt(job, !brdf, error));
+    return diagnosis ? conclude(job, diagnosis, error) : LTCFIT_OK;
+}
+
+ltcfit_status ltcfit_diagnose(ltcfit_loaded *loaded, const ltcfit_brdf *brdf,
+                              const ltcfit_runtime *runtime, ltcfit_diagnosis *diagnosis,
+                              ltcfit_error *error) {
+    size_t built_in = 0;
+    while (ltcfit_model_at(built_in))
+        built_in++;
+    inquiry job = {.loaded = loaded,
+                   .isa = ltc_runner_of(runtime).runtime.isa,
+                   .sites = ltc_sites_create(LTC_PROBES, 0),
+                   .models = calloc(built_in + 2, sizeof *job.models)};
+    const ltcfit_status status = diagnose(&job, brdf, diagnosis, error);
+    free(job.sites);
+    free(job.models);
+    return status;
+}

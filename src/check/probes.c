@@ -1,0 +1,85 @@
+#include "check/probes.h"
+
+#include <math.h>
+
+#include "base/error.h"
+#include "check/errors.h"
+#include "check/mixture.h"
+#include "light/truth.h"
+#include "light/truth_lattice.h"
+#include "table/axis.h"
+
+enum { SAMPLES = 64 };
+
+/* The nearest texel that is not a mirror or on the horizon, where no table is accurate. */
+static ltcfit_point nearest_texel(const ltcfit_grid *grid, ltcfit_point point) {
+    double position[LTCFIT_MAX_AXES];
+    ltc_position_of(grid, point, position);
+    for (int axis = 0; axis < grid->axis_count; axis++) {
+        const ltc_axis_info *info = ltc_axis_info_of(grid->axes[axis].kind);
+        position[axis] = round(position[axis]);
+        const double quantity = info->quantity_at(position[axis] / (grid->axes[axis].size - 1));
+        if (info->quantity != LTC_AZIMUTH && quantity < 1e-9)
+            position[axis] += position[axis] > 0 ? -1 : 1;
+    }
+    return ltc_grid_point_at(grid, position);
+}
+
+void ltc_probes_place(ltc_probes *probes, const ltc_site *sites, const ltcfit_grid *grid,
+                      ltcfit_isa isa) {
+    const bool anisotropic = ltc_is_anisotropic(&probes->brdf);
+    for (size_t i = 0; i < LTC_PROBES; i++) {
+        ltc_probe *probe = &probes->at[i];
+        probe->point = ltc_site_point(&sites[i], anisotropic, 0.1, 1);
+        if (grid)
+            probe->point = nearest_texel(grid, probe->point);
+        ltc_reflector_init(&probe->reflector, &probes->brdf, probe->point, isa);
+        const ltc_truth_plan plan = {.lobe_samples = LTCFIT_BATCH, .seed = i};
+        ltcfit_response whole;
+        ltc_integrate_lights(&probe->reflector, NULL, 0, &plan, NULL, &whole);
+        probe->magnitude = whole.value[0];
+    }
+}
+
+static void look_up(const ltc_reading *reading, ltcfit_point point, ltcfit_lobe *lobes) {
+    const ltcfit_grid *grid = &reading->table.grid;
+    if (reading->flipped[0] || reading->flipped[1]) {
+        double position[LTCFIT_MAX_AXES];
+        ltc_position_of(grid, point, position);
+        for (int axis = 0; axis < 2; axis++)
+            if (reading->flipped[axis])
+                position[axis] = grid->axes[axis].size - 1 - position[axis];
+        point = ltc_grid_point_at(grid, position);
+    }
+    ltcfit_table_lookup(&reading->table, point, lobes);
+}
+
+/* The shape is scored with the true magnitude, and the table's own counts for less: it is often in
+ * a second file, which may not share the first one's mistake. */
+static double score_probe(ltc_probe *probe, const ltc_reading *reading, uint64_t seed) {
+    const int count = reading->table.lobe_count;
+    ltcfit_lobe lobes[LTCFIT_MAX_LOBES];
+    look_up(reading, probe->point, lobes);
+    const double albedo_error = fabs(ltc_lobes_total(lobes, count).magnitude - probe->magnitude);
+    ltc_lobes_set_magnitude(lobes, count, probe->magnitude);
+    ltc_mixture shape = {0};
+    ltc_mixture_add(&shape, lobes, count, 1);
+    const double lobe = ltc_mixture_distance(&shape, &probe->reflector, SAMPLES, seed,
+                                             probe->reflector.surface.isa) /
+                        fmax(probe->magnitude, LTC_LEAST_MAGNITUDE);
+    return (shape.count > 0 ? fmin(lobe, 2) : 2) +
+           (reading->table.has_magnitude ? fmin(albedo_error, 1) / 2 : 0);
+}
+
+double ltc_probes_score(ltc_probes *probes, const ltc_reading *reading, double bound) {
+    double score = 0;
+    for (size_t i = 0; i < LTC_PROBES && score <= bound; i++)
+        score += score_probe(&probes->at[i], reading, ltc_seed_for(0, i)) / LTC_PROBES;
+    return score;
+}
+
+ltcfit_status ltc_probes_status(const ltc_probes *probes, ltcfit_error *error) {
+    for (size_t i = 0; i < LTC_PROBES; i++)
+        LTC_TRY(ltc_reflector_status(&probes->at[i].reflector, error));
+    return LTCFIT_OK;
+}

@@ -1,0 +1,39 @@
+/* A quick score for one way of reading a table. */
+#ifndef LTC_CHECK_PROBES_H
+#define LTC_CHECK_PROBES_H
+
+#include "check/sites.h"
+
+enum { LTC_PROBES = 64 };
+
+typedef struct ltc_probe {
+    ltcfit_point point;
+    ltc_reflector reflector;
+    double magnitude;
+} ltc_probe;
+
+/* A BRDF at a few points. The probes refer to `brdf`, so it must not move. */
+typedef struct ltc_probes {
+    ltcfit_brdf brdf;
+    ltc_probe at[LTC_PROBES];
+} ltc_probes;
+
+/* A table's numbers under a grid and a form that need not be its own. */
+typedef struct ltc_reading {
+    ltcfit_table table; /* borrows the lobes */
+    bool flipped[2];    /* axis 0, axis 1 */
+} ltc_reading;
+
+/* Places the probes of `probes->brdf` at LTC_PROBES sites. With a `grid`, each moves to the nearest
+ * texel, which keeps the error of filtering a small table out of the score. */
+void ltc_probes_place(ltc_probes *probes, const ltc_site *sites, const ltcfit_grid *grid,
+                      ltcfit_isa isa);
+
+/* About the `lobe` metric. Gives up, and returns more than `bound`, once it is sure to exceed it.
+ */
+double ltc_probes_score(ltc_probes *probes, const ltc_reading *reading, double bound);
+
+/* The first fault of the BRDF that the probes met. */
+ltcfit_status ltc_probes_status(const ltc_probes *probes, ltcfit_error *error);
+
+#endif

@@ -1,0 +1,245 @@
+/* Ground truth by multiple importance sampling (Veach and Guibas 1995).
+ *
+ * With N directions from the BRDF's sampler, of density p, and K from a patch of the light, of
+ * density 1 / spread, let r = trust N p spread / K. The power heuristic gives a draw from the BRDF
+ * the weight r^2 / (1 + r^2) and a draw from the light 1 / (1 + r^2), so the integral of f is
+ *
+ *     sum over BRDF draws that hit of  f / (N p)    r^2 / (1 + r^2)
+ *   + sum over light draws of          f spread / K   1 / (1 + r^2).
+ *
+ * Any `trust` is unbiased. It is well under 1 because a lattice integrates the light's smooth
+ * integrand far better than the BRDF's, which jumps at the light's edge. */
+#include "light/truth.h"
+
+#include "base/error.h"
+#include "base/vmath.h"
+#include "light/truth_patch.h"
+
+#define TRUST 0.25f
+
+enum { DEFAULT_SAMPLES = 1 << 20, BATCHES_AT_ONCE = 4 };
+
+/* Directions from the BRDF, whose `value` is f / (N p). */
+typedef struct lobe_draws {
+    ltcfit_batch batches[BATCHES_AT_ONCE];
+    size_t count;
+} lobe_draws;
+
+LTC_KERNEL(divide_by_density, isa, (ltcfit_batch * batch, float count, ltcfit_isa isa),
+           (batch, count, isa)) {
+    (void)isa;
+    LTC_EACH(i, batch->count) {
+        const float ratio = batch->value[i] / (count * batch->density[i]);
+        batch->value[i] = batch->density[i] > 1e-30f ? ratio : 0;
+    }
+}
+
+/* These two write each draw's term of the sums above; `balance` is trust N / K. */
+LTC_KERNEL(weigh_lobe_draws, isa,
+           (const ltcfit_batch *batch, const float *spread, float balance, ltcfit_isa isa,
+            float *terms),
+           (batch, spread, balance, isa, terms)) {
+    (void)isa;
+    LTC_EACH(i, batch->count) {
+        const float r2 = ltc_squaref(ltc_minf(balance * batch->density[i] * spread[i], 1e9f));
+        terms[i] = batch->value[i] * r2 / (1 + r2);
+    }
+}
+
+LTC_KERNEL(weigh_light_draws, isa,
+           (const ltcfit_batch *batch, const float *spread, float balance, ltcfit_isa isa,
+            float *terms),
+           (batch, spread, balance, isa, terms)) {
+    (void)isa;
+    LTC_EACH(i, batch->count) {
+        const float r2 = ltc_squaref(ltc_minf(balance * batch->density[i] * spread[i], 1e15f));
+        terms[i] = batch->value[i] * (spread[i] / (1 + r2));
+    }
+}
+
+/* The sum of the terms, each times its factor unless `factors` is NULL. */
+LTC_KERNEL(add_up, isa,
+           (const float *terms, const float *factors, size_t count, ltcfit_isa isa, float *sum),
+           (terms, factors, count, isa, sum)) {
+    (void)isa;
+    float lanes[LTC_LANES] = {0};
+    for (size_t first = 0; first < count && !factors; first += LTC_LANES)
+        LTC_EACH(i, LTC_LANES) {
+            lanes[i] += terms[first + i];
+        }
+    for (size_t first = 0; first < count && factors; first += LTC_LANES)
+        LTC_EACH(i, LTC_LANES) {
+            lanes[i] += terms[first + i] * factors[first + i];
+        }
+    *sum = ltc_sum_lanes(lanes);
+}
+
+/* Multiplies each term by the picture there, filtered bilinearly and clamped at its edges. */
+static void tint(const ltcfit_pyramid *texture, const ltc_sightings *seen, const float *terms,
+                 size_t count, float tinted[3][LTCFIT_BATCH]) {
+    int width, height;
+    const float *rgb = ltcfit_pyramid_level(texture, 0, &width, &height);
+    const float last_x = (float)(width - 1), last_y = (float)(height - 1);
+    memset(tinted, 0, 3 * sizeof *tinted);
+    for (size_t i = 0; i < count; i++) {
+        if (terms[i] == 0)
+            continue;
+        const float x = ltc_clampf((seen->a[i] * (float)width + last_x) / 2, 0, last_x);
+        const float y = ltc_clampf((seen->b[i] * (float)height + last_y) / 2, 0, last_y);
+        const int column = (int)x, row = (int)y;
+        const int right = column < width - 1 ? 3 : 0, up = row < height - 1 ? 3 * width : 0;
+        const float s = x - (float)column, t = y - (float)row;
+        const float *texel = &rgb[3 * ((size_t)row * (size_t)width + (size_t)column)];
+        for (int c = 0; c < 3; c++) {
+            const float low = texel[c] + s * (texel[right + c] - texel[c]);
+            const float high = texel[up + c] + s * (texel[up + right + c] - texel[up + c]);
+            tinted[c][i] = terms[i] * (low + t * (high - low));
+        }
+    }
+}
+
+typedef struct estimator {
+    ltc_reflector *reflector;
+    ltcfit_isa isa;
+    const ltc_truth_plan *plan;
+    ltc_lattice lobe;
+} estimator;
+
+/* Adds terms to some channels of a response. `schlick` may be NULL. */
+static void add_terms(const float *terms, const float *schlick, size_t count, double scale,
+                      int first_channel, int channels, ltcfit_isa isa, ltcfit_response *response) {
+    float value, fresnel = 0;
+    add_up(terms, NULL, count, isa, &value);
+    if (schlick)
+        add_up(terms, schlick, count, isa, &fresnel);
+    for (int c = first_channel; c < first_channel + channels; c++) {
+        response->value[c] += scale * value;
+        response->fresnel[c] += scale * fresnel;
+    }
+}
+
+static void add_light(const estimator *job, const ltc_patch *patch, const ltcfit_batch *batch,
+                      const ltc_sightings *seen, const float *terms, double scale,
+                      ltcfit_response *response) {
+    const float *schlick = job->plan->skips_fresnel ? NULL : batch->schlick;
+    scale *= patch->subtracts ? -1 : 1;
+    if (!patch->texture) {
+        add_terms(terms, schlick, batch->count, scale, 0, 3, job->isa, response);
+        return;
+    }
+    float tinted[3][LTCFIT_BATCH];
+    tint(patch->texture, seen, terms, batch->count, tinted);
+    for (int c = 0; c < 3; c++)
+        add_terms(tinted[c], schlick, batch->count, scale, c, 1, job->isa, response);
+}
+
+/* The triangles of a polygon share its samples. */
+static ltc_lattice patch_lattice(const estimator *job, const ltc_patches *patches, uint64_t seed) {
+    const int sharers = patches->count > 2 ? (int)patches->count / 2 : 1;
+    return ltc_lattice_of(job->plan->light_samples / sharers, seed);
+}
+
+static float balance_of(const estimator *job, const ltc_lattice *light) {
+    return TRUST * (float)job->lobe.count / (float)light->count;
+}
+
+static void add_lobe_draws(const estimator *job, const lobe_draws *draws, const ltcfit_light *light,
+                           ltcfit_response *response) {
+    const ltc_patches patches = ltc_patches_of(light);
+    const ltc_lattice lattice = patch_lattice(job, &patches, 0);
+    for (size_t index = 0; index < patches.count; index++) {
+        ltc_patch patch;
+        if (!ltc_patch_at(&patches, index, &patch))
+            continue;
+        for (size_t k = 0; k < draws->count; k++) {
+            const ltcfit_batch *batch = &draws->batches[k];
+            ltc_sightings seen;
+            float terms[LTCFIT_BATCH];
+            ltc_patch_trace(&patch, batch, job->isa, &seen);
+            weigh_lobe_draws(batch, seen.spread, balance_of(job, &lattice), job->isa, terms);
+            add_light(job, &patch, batch, &seen, terms, 1, response);
+        }
+    }
+}
+
+static void add_light_draws(const estimator *job, const ltcfit_light *light, uint64_t seed,
+                            ltcfit_response *response) {
+    const ltc_patches patches = ltc_patches_of(light);
+    for (size_t index = 0; index < patches.count; index++) {
+        ltc_patch patch;
+        if (!ltc_patch_at(&patches, index, &patch))
+            continue;
+        const ltc_lattice lattice = patch_lattice(job, &patches, ltc_seed_for(seed, index));
+        for (uint32_t first = 0; first < lattice.count; first += LTCFIT_BATCH) {
+            ltc_square_points points;
+            ltcfit_batch batch;
+            ltc_sightings seen;
+            float terms[LTCFIT_BATCH];
+            ltc_lattice_points(&lattice, first, job->isa, &points);
+            ltc_patch_draw(&patch, &points, job->isa, &batch, &seen);
+            ltc_reflector_evaluate(job->reflector, &batch);
+            ltc_reflector_density(job->reflector, &batch);
+            if (!job->plan->skips_fresnel)
+                ltc_reflector_schlick(job->reflector, &batch);
+            weigh_light_draws(&batch, seen.spread, balance_of(job, &lattice), job->isa, terms);
+            add_light(job, &patch, &batch, &seen, terms, 1.0 / lattice.count, response);
+        }
+    }
+}
+
+static void draw_lobe(const estimator *job, uint32_t first, lobe_draws *draws,
+                      ltcfit_response *whole) {
+    for (draws->count = 0; draws->count < BATCHES_AT_ONCE && first < job->lobe.count;
+         first += LTCFIT_BATCH) {
+        ltcfit_batch *batch = &draws->batches[draws->count++];
+        ltc_square_points points;
+        ltc_lattice_points(&job->lobe, first, job->isa, &points);
+        batch->count = points.count;
+        ltc_reflector_sample(job->reflector, points.u, points.v, batch);
+        divide_by_density(batch, (float)job->lobe.count, job->isa);
+        if (whole || !job->plan->skips_fresnel)
+            ltc_reflector_schlick(job->reflector, batch);
+        if (whole)
+            add_terms(batch->value, batch->schlick, batch->count, 1, 0, 3, job->isa, whole);
+    }
+}
+
+void ltc_integrate_lights(ltc_reflector *reflector, const ltcfit_light *lights, size_t count,
+                          const ltc_truth_plan *plan, ltcfit_response *responses,
+                          ltcfit_response *whole) {
+    const estimator job = {reflector, reflector->surface.isa, plan,
+                           ltc_lattice_of(plan->lobe_samples, ltc_seed_for(plan->seed, 0))};
+    if (whole)
+        *whole = (ltcfit_response){0};
+    for (size_t k = 0; k < count; k++) {
+        responses[k] = (ltcfit_response){0};
+        add_light_draws(&job, &lights[k], ltc_seed_for(plan->seed, k + 1), &responses[k]);
+    }
+    for (uint32_t first = 0; first < job.lobe.count; first += BATCHES_AT_ONCE * LTCFIT_BATCH) {
+        lobe_draws draws;
+        draw_lobe(&job, first, &draws, whole);
+        for (size_t k = 0; k < count; k++)
+            add_lobe_draws(&job, &draws, &lights[k], &responses[k]);
+    }
+}
+
+ltcfit_status ltcfit_ground_truth(const ltcfit_brdf *brdf, ltcfit_point point,
+                                  const ltcfit_light *light, const ltcfit_truth_options *options,
+                                  ltcfit_response *truth, ltcfit_error *error) {
+    const ltcfit_truth_options given = options ? *options : (ltcfit_truth_options){0};
+    if (given.samples < 0 || given.samples > LTCFIT_MAX_SAMPLES)
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, "ground truth takes 1 to %d samples, not %d",
+                        LTCFIT_MAX_SAMPLES, given.samples);
+    const int samples = given.samples ? given.samples : DEFAULT_SAMPLES;
+    const ltc_truth_plan plan = {samples, samples, given.seed, .skips_fresnel = !brdf};
+    const ltcfit_brdf lambert = {.model = &ltc_model_cosine};
+    ltc_reflector reflector;
+    ltc_reflector_init(&reflector, brdf ? brdf : &lambert,
+                       brdf ? point : (ltcfit_point){1, 1, 1, 0}, given.isa);
+    ltc_integrate_lights(&reflector, light, 1, &plan, truth, NULL);
+    for (int c = 0; c < 3; c++) { /* noise can take a notched polygon's sum under 0 */
+        truth->value[c] = fmax(truth->value[c], 0);
+        truth->fresnel[c] = fmax(truth->fresnel[c], 0);
+    }
+    return ltc_reflector_status(&reflector, error);
+}
