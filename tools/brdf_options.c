@@ -1,6 +1,9 @@
 #include "brdf_options.h"
 
 #include <stdio.h>
+#include <string.h>
+
+enum { MAX_MODELS = 32 };
 
 static const char *model_name(size_t index) {
     const ltcfit_model *model = ltcfit_model_at(index);
@@ -8,28 +11,210 @@ static const char *model_name(size_t index) {
 }
 
 const option_spec brdf_option = {
-    .name = "brdf", .value = "NAME", .help = "The BRDF", .choice_at = model_name};
+    .name = "brdf",
+    .value = "NAME",
+    .help = "The BRDF (default: the table's own, or ggx); fit takes several, as a,b,c",
+    .choice_at = model_name};
+const option_spec param_option = {
+    .name = "param",
+    .value = "K=V",
+    .help = "Set a parameter of each BRDF that has it; repeatable; see `ltcfit list brdfs`"};
+const option_spec plugin_option = {
+    .name = "plugin", .value = "FILE", .help = "Load a BRDF from a shared library; repeatable"};
 
-size_t brdfs_to_fit(const arguments *call, ltcfit_brdf *brdfs, size_t capacity) {
-    brdfs[0] = ltcfit_brdf_of(ltcfit_model_at((size_t)arg_choice(call, &brdf_option, 0)));
-    return capacity > 0;
+typedef struct model_list {
+    const ltcfit_model *models[MAX_MODELS];
+    size_t count;
+} model_list;
+
+static const ltcfit_model *model_named(const model_list *list, const char *name) {
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->models[i]->name, name) == 0)
+            return list->models[i];
+    return NULL;
 }
 
-const char *brdf_asked_for(const arguments *call) { return arg_text(call, &brdf_option); }
+static void add_model(model_list *list, const ltcfit_model *model) {
+    const ltcfit_model *namesake = model_named(list, model->name);
+    if (namesake && namesake != model)
+        die(EXIT_WRONG_CALL, "two plug-ins name their BRDF %s", model->name);
+    if (namesake)
+        return;
+    if (list->count == MAX_MODELS)
+        die(EXIT_WRONG_CALL, "a call takes at most %d BRDFs", MAX_MODELS);
+    list->models[list->count++] = model;
+}
 
-ltcfit_brdf brdf_for_table(const arguments *call, const ltcfit_table *table) {
-    const char *name = brdf_asked_for(call) ? brdf_asked_for(call) : table->brdf.name;
+/* Plug-ins stay loaded until the command ends; opening one again only finds it. */
+static model_list plugged_in(const arguments *call) {
+    model_list list = {0};
+    const char *path;
+    for (size_t nth = 0; (path = arg_nth(call, &plugin_option, nth)); nth++) {
+        ltcfit_plugin plugin;
+        ltcfit_error error;
+        require(ltcfit_plugin_open(path, &plugin, &error), &error);
+        add_model(&list, plugin.model);
+    }
+    return list;
+}
+
+static const ltcfit_model *find_model(const model_list *plugins, const char *name,
+                                      ltcfit_error *error) {
+    const ltcfit_model *model = model_named(plugins, name);
+    return model || ltcfit_model_find(name, &model, error) == LTCFIT_OK ? model : NULL;
+}
+
+/* Copies the text up to a separator, less the spaces around it, and returns what follows or NULL.
+ */
+static const char *split_at(const char *text, const char *separator, char *word, size_t size) {
+    text += strspn(text, " ");
+    size_t length = strcspn(text, separator);
+    const char *rest = text[length] ? text + length + 1 : NULL;
+    while (length > 0 && text[length - 1] == ' ')
+        length--;
+    snprintf(word, size, "%.*s", (int)length, text);
+    return rest;
+}
+
+static model_list named_by_call(const arguments *call, const model_list *plugins) {
+    model_list list = {0};
+    const char *text;
+    for (size_t nth = 0; (text = arg_nth(call, &brdf_option, nth)); nth++)
+        while (text) {
+            char name[256];
+            ltcfit_error error;
+            text = split_at(text, ",", name, sizeof name);
+            const ltcfit_model *model = find_model(plugins, name, &error);
+            if (!model)
+                die(EXIT_WRONG_CALL, "--brdf: %s", error.message);
+            add_model(&list, model);
+        }
+    return list;
+}
+
+/* Appends a model's parameters, as in "ior=1.5 (0.25 to 4)". */
+static void describe_params(const ltcfit_model *model, char *text, size_t size) {
+    const ltcfit_brdf standard = ltcfit_brdf_of(model);
+    const ltcfit_brdf_label label = ltcfit_brdf_label_of(&standard);
+    for (int i = 0; i < label.param_count; i++) {
+        char allowed[512];
+        ltcfit_param_allowed(&model->params[i], allowed, sizeof allowed);
+        const size_t used = strlen(text);
+        snprintf(text + used, size - used, "%s%s=%s (%s)", i ? ", " : "", label.params[i].name,
+                 label.params[i].value, allowed);
+    }
+}
+
+static _Noreturn void refuse_param(const char *name, const ltcfit_brdf *brdfs, size_t count) {
+    char known[2048] = "";
+    for (size_t i = 0; i < count; i++) {
+        const ltcfit_model *model = brdfs[i].model;
+        const size_t used = strlen(known);
+        snprintf(known + used, sizeof known - used, "; %s takes %s", model->name,
+                 model->param_count ? "" : "none");
+        describe_params(model, known, sizeof known);
+    }
+    die(EXIT_WRONG_CALL, "--param: there is no parameter '%s'%s", name, known);
+}
+
+static void apply_params(const arguments *call, ltcfit_brdf *brdfs, size_t count) {
+    const char *text;
+    for (size_t nth = 0; (text = arg_nth(call, &param_option, nth)); nth++) {
+        char name[256], value[256];
+        const char *rest = split_at(text, "=", name, sizeof name);
+        if (!rest)
+            die(EXIT_WRONG_CALL, "--param cannot be '%s'; give K=V, as in ior=1.5", text);
+        split_at(rest, "", value, sizeof value);
+        bool taken = false;
+        for (size_t i = 0; i < count; i++)
+            if (ltcfit_model_param(brdfs[i].model, name)) {
+                ltcfit_error error;
+                if (ltcfit_brdf_set(&brdfs[i], name, value, &error) != LTCFIT_OK)
+                    die(EXIT_WRONG_CALL, "--param: %s", error.message);
+                taken = true;
+            }
+        if (!taken)
+            refuse_param(name, brdfs, count);
+    }
+}
+
+static const ltcfit_model *built_in(const char *name) {
     const ltcfit_model *model;
     ltcfit_error error;
-    require(ltcfit_model_find(*name                         ? name
-                              : table->grid.axis_count == 4 ? "ggx-aniso"
-                                                            : "ggx",
-                              &model, &error),
-            &error);
-    return ltcfit_brdf_of(model);
+    require(ltcfit_model_find(name, &model, &error), &error);
+    return model;
+}
+
+size_t brdfs_to_fit(const arguments *call, ltcfit_brdf *brdfs, size_t capacity) {
+    const model_list plugins = plugged_in(call);
+    model_list list = named_by_call(call, &plugins);
+    for (size_t i = 0; i < plugins.count; i++)
+        add_model(&list, plugins.models[i]);
+    if (list.count == 0)
+        add_model(&list, built_in("ggx"));
+    if (list.count > capacity)
+        die(EXIT_WRONG_CALL, "%s takes at most %zu BRDFs", call->command->name, capacity);
+    for (size_t i = 0; i < list.count; i++)
+        brdfs[i] = ltcfit_brdf_of(list.models[i]);
+    apply_params(call, brdfs, list.count);
+    return list.count;
+}
+
+/* The one model that --brdf names, else the only plug-in's, else NULL. */
+static const ltcfit_model *model_asked_for(const arguments *call, const model_list *plugins) {
+    const model_list list = named_by_call(call, plugins);
+    if (list.count > 1)
+        die(EXIT_WRONG_CALL, "%s takes one --brdf, not %zu", call->command->name, list.count);
+    return list.count == 1 ? list.models[0] : plugins->count == 1 ? plugins->models[0] : NULL;
+}
+
+const char *brdf_asked_for(const arguments *call) {
+    const char *name = arg_text(call, &brdf_option);
+    const model_list plugins = plugged_in(call);
+    /* A plug-in's table can be picked by name without its code, which converting does not need. */
+    if (name && !strchr(name, ',') && !find_model(&plugins, name, NULL))
+        return name;
+    const ltcfit_model *model = model_asked_for(call, &plugins);
+    return model ? model->name : NULL;
+}
+
+static const ltcfit_model *model_for_table(const arguments *call, const ltcfit_table *table) {
+    const char *own = table->brdf.name, *asked = brdf_asked_for(call);
+    if (!asked && !*own)
+        return built_in(table->grid.axis_count == 4 ? "ggx-aniso" : "ggx");
+    const model_list plugins = plugged_in(call);
+    ltcfit_error error;
+    const ltcfit_model *model = find_model(&plugins, asked ? asked : own, &error);
+    if (!model && asked && strcmp(asked, own) != 0)
+        die(EXIT_WRONG_CALL, "--brdf: %s", error.message);
+    if (!model)
+        die(EXIT_WRONG_CALL,
+            "the table was fitted to '%s', which is not built in; give its library with --plugin "
+            "FILE, or compare with another BRDF by --brdf NAME",
+            own);
+    return model;
+}
+
+ltcfit_brdf brdf_for_table(const arguments *call, const ltcfit_table *table) {
+    const ltcfit_brdf_label *label = &table->brdf;
+    ltcfit_brdf brdf = ltcfit_brdf_of(model_for_table(call, table));
+    const bool same_model = strcmp(brdf.model->name, label->name) == 0;
+    for (int i = 0; same_model && i < label->param_count; i++) {
+        ltcfit_error error;
+        if (ltcfit_brdf_set(&brdf, label->params[i].name, label->params[i].value, &error) !=
+            LTCFIT_OK)
+            die(EXIT_BAD_FILE, "the table's manifest does not match its BRDF: %s", error.message);
+    }
+    apply_params(call, &brdf, 1);
+    return brdf;
 }
 
 void print_brdfs(void) {
-    for (size_t i = 0; ltcfit_model_at(i); i++)
-        printf("%-18s %s\n", ltcfit_model_at(i)->name, ltcfit_model_at(i)->summary);
+    const ltcfit_model *model;
+    for (size_t i = 0; (model = ltcfit_model_at(i)); i++) {
+        char params[512] = "";
+        describe_params(model, params, sizeof params);
+        printf("%-17s %s [%s]%s%s\n", model->name, model->summary, model->citation,
+               *params ? " --param " : "", params);
+    }
 }

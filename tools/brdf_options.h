@@ -4,10 +4,10 @@
 
 #include "arguments.h"
 
-extern const option_spec brdf_option;
-#define BRDF_OPTIONS &brdf_option
+extern const option_spec brdf_option, param_option, plugin_option;
+#define BRDF_OPTIONS &brdf_option, &param_option, &plugin_option
 
-/* The BRDFs that the call names, or GGX if it names none. Returns how many. */
+/* The BRDFs of --brdf and then --plugin, or GGX if there are none. Returns how many. */
 size_t brdfs_to_fit(const arguments *call, ltcfit_brdf *brdfs, size_t capacity);
 
 /* The name of the one BRDF that the call names, or NULL; it picks a table from a folder of several.

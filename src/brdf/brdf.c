@@ -1,7 +1,10 @@
 #include "brdf/brdf.h"
 
-#include "base/error.h"
-#include "base/vmath.h"
+#include <float.h>
+
+#include "base/text.h"
+#include "brdf/microfacet.h"
+#include "brdf/models.h"
 
 void ltc_reflector_init(ltc_reflector *reflector, const ltcfit_brdf *brdf, ltcfit_point point,
                         ltcfit_isa isa) {
@@ -12,6 +15,10 @@ void ltc_reflector_init(ltc_reflector *reflector, const ltcfit_brdf *brdf, ltcfi
     const double x = anisotropic ? sine * cos(point.azimuth) : sine;
     const double y = anisotropic ? sine * sin(point.azimuth) : 0;
     reflector->model = brdf->model;
+    reflector->side = brdf->model->flags & LTCFIT_MODEL_TRANSMITS ? -1 : 1;
+    reflector->trusted = ltc_model_is_built_in(brdf->model);
+    reflector->fault.function = NULL;
+    reflector->proposal.columns = 0;
     reflector->surface = (ltcfit_surface){
         .view = {(float)x, (float)y, (float)z},
         .roughness = (float)sqrt(alpha_x),
@@ -22,43 +29,122 @@ void ltc_reflector_init(ltc_reflector *reflector, const ltcfit_brdf *brdf, ltcfi
     };
 }
 
+static void note_fault(ltc_reflector *reflector, const char *function, const char *output,
+                       float value, ltc_direction light) {
+    if (!reflector->fault.function)
+        reflector->fault =
+            (ltc_fault){function, output, value, {light.x, light.y, light.z}, reflector->surface};
+}
+
+static bool is_allowed(float value) { return value >= 0 && value <= FLT_MAX; }
+
+/* Zeroes what a user's model wrote for the far side of the surface, and notes and zeroes any other
+ * number that is negative or not finite. */
+static void screen(ltc_reflector *reflector, const char *function, const char *output,
+                   const ltcfit_batch *batch, float *values) {
+    if (reflector->trusted)
+        return;
+    const float side = reflector->side;
+    int faults = 0;
+    LTC_EACH(i, batch->count) {
+        const float value = values[i];
+        values[i] = side * batch->z[i] > 0 ? value : 0;
+        faults += !is_allowed(values[i]);
+    }
+    for (size_t i = 0; faults > 0 && i < batch->count; i++)
+        if (!is_allowed(values[i])) {
+            note_fault(reflector, function, output, values[i], ltc_light_at(batch, i));
+            values[i] = 0;
+        }
+}
+
+/* A rejected sample may leave any direction behind; it becomes one on the far side. */
+static void screen_samples(ltc_reflector *reflector, ltcfit_batch *batch) {
+    if (reflector->trusted)
+        return;
+    for (size_t i = 0; i < batch->count; i++) {
+        const ltc_direction light = ltc_light_at(batch, i);
+        if (fabsf(ltc_length2(light) - 1) < 0.01f)
+            continue;
+        if (batch->value[i] != 0)
+            note_fault(reflector, "sample", "a direction of length", sqrtf(ltc_length2(light)),
+                       light);
+        ltc_put_light(batch, i, (ltc_direction){0, 0, -reflector->side});
+    }
+    screen(reflector, "sample", "the value", batch, batch->value);
+    screen(reflector, "sample", "the density", batch, batch->density);
+    for (size_t i = 0; i < batch->count; i++)
+        batch->value[i] = batch->density[i] > 0 ? batch->value[i] : 0;
+}
+
+static const ltc_proposal *proposal_of(ltc_reflector *reflector) {
+    if (reflector->proposal.columns == 0)
+        ltc_proposal_build(&reflector->proposal, reflector);
+    return &reflector->proposal;
+}
+
 void ltc_reflector_evaluate(ltc_reflector *reflector, ltcfit_batch *batch) {
     reflector->model->evaluate(&reflector->surface, batch);
+    screen(reflector, "evaluate", "the value", batch, batch->value);
 }
 
 void ltc_reflector_sample(ltc_reflector *reflector, const float *u, const float *v,
                           ltcfit_batch *batch) {
-    reflector->model->sample(&reflector->surface, u, v, batch);
+    if (ltc_reflector_is_adaptive(reflector)) {
+        ltc_proposal_sample(proposal_of(reflector), reflector->surface.isa, u, v, batch);
+        ltc_reflector_evaluate(reflector, batch);
+    } else {
+        reflector->model->sample(&reflector->surface, u, v, batch);
+        screen_samples(reflector, batch);
+    }
 }
 
 void ltc_reflector_density(ltc_reflector *reflector, ltcfit_batch *batch) {
-    reflector->model->density(&reflector->surface, batch);
+    if (ltc_reflector_is_adaptive(reflector)) {
+        ltc_proposal_density(proposal_of(reflector), reflector->surface.isa, batch);
+    } else {
+        reflector->model->density(&reflector->surface, batch);
+        screen(reflector, "density", "the density", batch, batch->density);
+    }
 }
 
 /* With H halfway between V and L, V.H = |V + L| / 2. */
-LTC_KERNEL(halfway_schlick, surface->isa, (const ltcfit_surface *surface, ltcfit_batch *batch),
-           (surface, batch)) {
-    const float x = surface->view[0], y = surface->view[1], z = surface->view[2];
+LTC_BATCH_KERNEL(halfway_schlick) {
+    const ltc_direction view = ltc_view_of(surface);
     LTC_EACH(i, batch->count) {
-        const float sum = sqrtf(ltc_squaref(x + batch->x[i]) + ltc_squaref(y + batch->y[i]) +
-                                ltc_squaref(z + batch->z[i]));
-        const float rest = ltc_maxf(1 - 0.5f * sum, 0);
-        batch->schlick[i] = rest * ltc_squaref(rest * rest);
+        const ltc_direction sum = ltc_combine(1, view, 1, ltc_light_at(batch, i));
+        batch->schlick[i] = ltc_schlick_weight(0.5f * sqrtf(ltc_length2(sum)));
     }
 }
 
 void ltc_reflector_schlick(ltc_reflector *reflector, ltcfit_batch *batch) {
-    const ltcfit_model *model = reflector->model;
-    (model->schlick ? model->schlick : halfway_schlick)(&reflector->surface, batch);
+    if (reflector->model->schlick) {
+        reflector->model->schlick(&reflector->surface, batch);
+        screen(reflector, "schlick", "the weight", batch, batch->schlick);
+    } else {
+        halfway_schlick(&reflector->surface, batch);
+    }
+}
+
+void ltc_describe_input(const ltcfit_surface *surface, const float light[3], char *text,
+                        size_t size) {
+    char across[48] = "";
+    if (surface->alpha_y != surface->alpha_x)
+        ltc_format(across, sizeof across, " by %.6g", sqrtf(surface->alpha_y));
+    ltc_format(text, size, "roughness %.6g%s, view (%.9g, %.9g, %.9g), light (%.9g, %.9g, %.9g)",
+               surface->roughness, across, surface->view[0], surface->view[1], surface->view[2],
+               light[0], light[1], light[2]);
 }
 
 ltcfit_status ltc_reflector_status(const ltc_reflector *reflector, ltcfit_error *error) {
-    (void)reflector, (void)error;
-    return LTCFIT_OK;
-}
-
-ltcfit_status ltc_brdf_verify(const ltcfit_brdf *brdf, ltcfit_error *error) {
-    if (!brdf->model->evaluate || !brdf->model->sample || !brdf->model->density)
-        return LTC_FAIL(error, LTCFIT_BAD_MODEL, "the BRDF %s lacks a function", brdf->model->name);
-    return LTCFIT_OK;
+    const ltc_fault *fault = &reflector->fault;
+    if (!fault->function)
+        return LTCFIT_OK;
+    char input[256], value[48];
+    ltc_describe_input(&fault->surface, fault->light, input, sizeof input);
+    ltc_format(value, sizeof value, "%g%s", fault->value,
+               fault->value < 0 ? ", which is negative," : "");
+    return LTC_FAIL(error, LTCFIT_BAD_MODEL, "the BRDF %s: %s() gave %s %s at %s",
+                    reflector->model->name, fault->function, fault->output,
+                    isnan(fault->value) ? "NaN" : value, input);
 }

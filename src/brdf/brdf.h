@@ -3,16 +3,28 @@
 #ifndef LTC_BRDF_BRDF_H
 #define LTC_BRDF_BRDF_H
 
-#include "ltcfit.h"
+#include "brdf/proposal.h"
 
 /* A mirror and a view on the horizon have no density, so points are held just off them. */
 #define LTC_MIN_ALPHA 3e-5
 #define LTC_MIN_COS_THETA 1e-4
 
-/* A BRDF at one point. It refers to the ltcfit_brdf, and belongs to one thread. */
+/* The first bad number that a user's model gave. */
+typedef struct ltc_fault {
+    const char *function, *output; /* NULL while there is none */
+    float value, light[3];
+    ltcfit_surface surface;
+} ltc_fault;
+
+/* A BRDF at one point. It refers to the ltcfit_brdf, and belongs to one thread. It is large, and
+ * ltc_reflector_init touches only its start, so do not clear or copy it. */
 typedef struct ltc_reflector {
     const ltcfit_model *model;
     ltcfit_surface surface;
+    float side;   /* the sign of z where the lobe is */
+    bool trusted; /* built in, so that its numbers go unchecked */
+    ltc_fault fault;
+    ltc_proposal proposal; /* built at the first need, for a model with no sampler */
 } ltc_reflector;
 
 /* An isotropic model ignores the point's roughness_y and azimuth. */
@@ -25,6 +37,12 @@ void ltc_reflector_sample(ltc_reflector *reflector, const float *u, const float 
                           ltcfit_batch *batch);
 void ltc_reflector_density(ltc_reflector *reflector, ltcfit_batch *batch);
 void ltc_reflector_schlick(ltc_reflector *reflector, ltcfit_batch *batch);
+
+/* Whether samples come from a table of the lobe, for want of the model's own sampler. Their weights
+ * then vary more, so draw more; and the first takes some tens of microseconds. */
+static inline bool ltc_reflector_is_adaptive(const ltc_reflector *reflector) {
+    return !reflector->model->sample;
+}
 
 /* Ask when done with a reflector: the first bad value that the model gave, and its input. */
 ltcfit_status ltc_reflector_status(const ltc_reflector *reflector, ltcfit_error *error);

@@ -1,5 +1,7 @@
-/* The list of built-in models. */
+/* The list of built-in models, and what any descriptor must hold. */
 #include "brdf/models.h"
+
+#include <string.h>
 
 #include "base/text.h"
 
@@ -39,4 +41,48 @@ ltcfit_status ltcfit_model_find(const char *name, const ltcfit_model **model, lt
     }
     return LTC_FAIL(error, LTCFIT_BAD_CALL, "no built-in BRDF is named '%s'; choose from %s", name,
                     known);
+}
+
+/* A name must reach a label whole, and be one word on a command line. */
+static bool is_name(const char *name, size_t size) {
+    return name && *name && strlen(name) < size && !strpbrk(name, ",=\t\r\n");
+}
+
+static bool has_usable_names(const ltcfit_param *param) {
+    const ltcfit_brdf_label *label = NULL;
+    for (size_t i = 0; param->choices && param->choices[i]; i++)
+        if (!is_name(param->choices[i], sizeof label->params[0].value))
+            return false;
+    return is_name(param->name, sizeof label->params[0].name);
+}
+
+static const char *flaw_of(const ltcfit_model *model) {
+    if (!model->evaluate)
+        return "has no evaluate()";
+    if (model->sample && !model->density)
+        return "has sample() but no density()";
+    if (model->param_count > LTCFIT_MAX_PARAMS)
+        return "has more than LTCFIT_MAX_PARAMS parameters";
+    if (model->param_count > 0 && !model->params)
+        return "has a param_count but no params";
+    for (size_t i = 0; i < model->param_count; i++)
+        if (!has_usable_names(&model->params[i]))
+            return "needs names of 1 to 47 bytes, without ',' or '=', for its parameters and "
+                   "choices";
+    return NULL;
+}
+
+ltcfit_status ltc_model_verify(const ltcfit_model *model, ltcfit_error *error) {
+    const ltcfit_brdf_label *label = NULL;
+    if (model->version != LTCFIT_MODEL_VERSION)
+        return LTC_FAIL(error, LTCFIT_BAD_MODEL,
+                        "the BRDF's descriptor has version %u, and this ltcfit takes version %d; "
+                        "set .version = LTCFIT_MODEL_VERSION and build it with this ltcfit.h",
+                        (unsigned)model->version, LTCFIT_MODEL_VERSION);
+    if (!is_name(model->name, sizeof label->name))
+        return LTC_FAIL(error, LTCFIT_BAD_MODEL,
+                        "the BRDF needs a name of 1 to 127 bytes, without ',' or '='");
+    const char *flaw = flaw_of(model);
+    return flaw ? LTC_FAIL(error, LTCFIT_BAD_MODEL, "the BRDF %s %s", model->name, flaw)
+                : LTCFIT_OK;
 }

@@ -12,6 +12,10 @@ ltcfit_status ltc_model_verify(const ltcfit_model *model, ltcfit_error *error);
 /* Is every parameter within its range? */
 ltcfit_status ltc_params_verify(const ltcfit_brdf *brdf, ltcfit_error *error);
 
+/* Names a model's input, for a message. */
+void ltc_describe_input(const ltcfit_surface *surface, const float light[3], char *text,
+                        size_t size);
+
 /* Equal but for the case of ASCII letters. */
 bool ltc_same_name(const char *a, const char *b);
 

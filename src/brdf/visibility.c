@@ -42,11 +42,11 @@ LTC_INLINE float v_cavity(geometry g) {
 /* z Lambda(z) = alpha sine (e^(-a^2) / sqrt(pi) - a erfc a) / 2 with a = z / (alpha sine).
  * erfc is formula 7.1.26 of Abramowitz and Stegun. */
 LTC_INLINE float beckmann_hidden(float z, float spread) {
-    const float a = z / ltc_maxf(spread, 0.125f * z), t = 1 / (1 + 0.3275911f * a);
+    const float a = z / ltc_maxf(spread, 0.2f * z), t = 1 / (1 + 0.3275911f * a);
     const float scaled_erfc =
         t * (0.254829592f +
              t * (-0.284496736f + t * (1.421413741f + t * (-1.453152027f + t * 1.061405429f))));
-    return 0.5f * spread * ltc_expf(-ltc_minf(a * a, 25)) * (0.564189584f - a * scaled_erfc);
+    return 0.5f * spread * ltc_expf(-a * a) * (0.564189584f - a * scaled_erfc);
 }
 
 /* G = 1 / (1 + Lambda(V) + Lambda(L)) (Heitz 2014). */

@@ -1,0 +1,182 @@
+/* Does a user's sampler draw from the density that it states?
+ *
+ * Let p be the stated density and q that of the adaptive proposal. If the sampler draws from p,
+ * then for any region the mean of q / (p + q) over its samples equals the mean of p / (p + q) over
+ * the proposal's, since both are the integral of p q / (p + q). Every term lies in [0, 1], so
+ * however narrow the lobe, the noise is known and a right sampler stays far inside the limit. Only
+ * directions with a value count, which leaves a sampler free in what it rejects. */
+#include "base/text.h"
+#include "brdf/brdf.h"
+#include "brdf/microfacet.h"
+#include "brdf/models.h"
+
+enum { SAMPLES = 16384, BANDS = 4, SECTORS = 8, WHOLE = BANDS * SECTORS };
+
+#define DEVIATIONS 6   /* of independent samples; a lattice does far better */
+#define ROUNDING 0.002 /* allowed on top, for a mean */
+#define MISMATCH 0.02f /* between two calls for one direction */
+#define MAX_SHARE 0.01 /* of samples that mismatch, or of the lobe that is never drawn */
+
+typedef struct tally {
+    double sum[WHOLE + 1], squares[WHOLE + 1];
+    ltc_direction example[WHOLE];
+} tally;
+
+/* Directions that break a rule, and the first of them. */
+typedef struct offences {
+    double weight;
+    ltc_direction light;
+    float given, expected;
+} offences;
+
+typedef struct trial {
+    ltc_reflector reflector;
+    tally own, other;
+    offences values, densities, undrawn;
+    double energy;
+} trial;
+
+static void count_in(tally *counts, ltc_direction light, double term) {
+    const int band = (int)ltc_minf(fabsf(light.z) * BANDS, BANDS - 1);
+    const int sector = 4 * (light.x < 0) + 2 * (light.y < 0) + (fabsf(light.x) < fabsf(light.y));
+    const int regions[] = {band * SECTORS + sector, WHOLE};
+    counts->example[regions[0]] = light;
+    for (int i = 0; i < 2; i++) {
+        counts->sum[regions[i]] += term / SAMPLES;
+        counts->squares[regions[i]] += term * term / SAMPLES;
+    }
+}
+
+static void offend(offences *found, double weight, ltc_direction light, float given,
+                   float expected) {
+    if (found->weight == 0)
+        *found = (offences){0, light, given, expected};
+    found->weight += weight;
+}
+
+static void compare(offences *found, ltc_direction light, float given, float expected) {
+    if (fabsf(given - expected) > MISMATCH * ltc_maxf(given, expected))
+        offend(found, 1.0 / SAMPLES, light, given, expected);
+}
+
+static void draw_own(trial *t, const float *u, const float *v) {
+    ltcfit_batch drawn = {.count = LTCFIT_BATCH};
+    ltc_reflector_sample(&t->reflector, u, v, &drawn);
+    ltcfit_batch asked = drawn, proposed = drawn;
+    ltc_reflector_evaluate(&t->reflector, &asked);
+    ltc_reflector_density(&t->reflector, &asked);
+    ltc_proposal_density(&t->reflector.proposal, t->reflector.surface.isa, &proposed);
+    for (size_t i = 0; i < LTCFIT_BATCH; i++) {
+        if (drawn.value[i] == 0)
+            continue;
+        const ltc_direction light = ltc_light_at(&drawn, i);
+        compare(&t->values, light, drawn.value[i], asked.value[i]);
+        compare(&t->densities, light, drawn.density[i], asked.density[i]);
+        count_in(&t->own, light,
+                 proposed.density[i] / ((double)drawn.density[i] + proposed.density[i]));
+    }
+}
+
+static void draw_other(trial *t, const float *u, const float *v) {
+    ltcfit_batch drawn = {.count = LTCFIT_BATCH};
+    ltc_proposal_sample(&t->reflector.proposal, t->reflector.surface.isa, u, v, &drawn);
+    ltcfit_batch asked = drawn;
+    ltc_reflector_evaluate(&t->reflector, &asked);
+    ltc_reflector_density(&t->reflector, &asked);
+    for (size_t i = 0; i < LTCFIT_BATCH; i++) {
+        if (asked.value[i] == 0)
+            continue;
+        const ltc_direction light = ltc_light_at(&drawn, i);
+        const double energy = (double)asked.value[i] / drawn.density[i];
+        t->energy += energy;
+        if (asked.density[i] == 0)
+            offend(&t->undrawn, energy, light, asked.value[i], 0);
+        count_in(&t->other, light,
+                 asked.density[i] / ((double)asked.density[i] + drawn.density[i]));
+    }
+}
+
+static bool differs(const trial *t, int region) {
+    const double own = t->own.sum[region], other = t->other.sum[region];
+    const double variance =
+        t->own.squares[region] - own * own + t->other.squares[region] - other * other;
+    return fabs(own - other) > DEVIATIONS * sqrt(fmax(variance, 0) / SAMPLES) + ROUNDING;
+}
+
+/* Writes what is wrong and where, or returns false. */
+static bool find_flaw(const trial *t, char *flaw, size_t size, ltc_direction *light) {
+    const struct {
+        const offences *found;
+        double whole;
+        const char *format;
+    } rules[] = {
+        {&t->densities, 1,
+         "its sampler disagrees with its density: sample() gives %g and density() %g"},
+        {&t->values, 1,
+         "its sampler disagrees with its value: sample() gives %g and evaluate() %g"},
+        {&t->undrawn, t->energy,
+         "its sampler misses part of the lobe: the value is %g and the density %g"},
+    };
+    for (size_t i = 0; i < LTC_COUNT(rules); i++)
+        if (rules[i].found->weight > MAX_SHARE * rules[i].whole) {
+            ltc_format(flaw, size, rules[i].format, rules[i].found->given,
+                       rules[i].found->expected);
+            *light = rules[i].found->light;
+            return true;
+        }
+    const double *own = t->own.sum, *other = t->other.sum;
+    bool flawed = differs(t, WHOLE);
+    int worst = 0;
+    for (int region = 0; region < WHOLE; region++) {
+        flawed |= differs(t, region);
+        if (fabs(own[region] - other[region]) > fabs(own[worst] - other[worst]))
+            worst = region;
+    }
+    const bool more = own[worst] > other[worst];
+    *light = (more ? &t->own : &t->other)->example[worst];
+    ltc_format(flaw, size,
+               "its sampler disagrees with its density: it draws %.0f%% %s directions than the "
+               "density says",
+               100 * fabs(own[worst] - other[worst]) / fmax(other[worst], 1.0 / SAMPLES),
+               more ? "more" : "fewer");
+    return flawed;
+}
+
+static ltcfit_status verify_sampler_at(const ltcfit_brdf *brdf, ltcfit_point point,
+                                       ltcfit_error *error) {
+    trial t = {.energy = 0};
+    ltc_reflector_init(&t.reflector, brdf, point, LTCFIT_ISA_BEST);
+    ltc_proposal_build(&t.reflector.proposal, &t.reflector);
+    for (uint32_t first = 0; first < SAMPLES; first += LTCFIT_BATCH) {
+        float u[LTCFIT_BATCH], v[LTCFIT_BATCH];
+        for (uint32_t i = 0; i < LTCFIT_BATCH; i++) {
+            u[i] = ((float)(first + i) + 0.5f) / SAMPLES;
+            v[i] = (float)((first + i + 1) * 0x9e3779b9u >> 8) * 0x1p-24f; /* golden steps */
+        }
+        draw_own(&t, u, v);
+        draw_other(&t, u, v);
+    }
+    LTC_TRY(ltc_reflector_status(&t.reflector, error));
+    char flaw[256], input[256];
+    ltc_direction light;
+    if (!find_flaw(&t, flaw, sizeof flaw, &light))
+        return LTCFIT_OK;
+    ltc_describe_input(&t.reflector.surface, (const float[]){light.x, light.y, light.z}, input,
+                       sizeof input);
+    return LTC_FAIL(error, LTCFIT_BAD_MODEL, "the BRDF %s: %s at %s", brdf->model->name, flaw,
+                    input);
+}
+
+ltcfit_status ltc_brdf_verify(const ltcfit_brdf *brdf, ltcfit_error *error) {
+    static const ltcfit_point points[] = {
+        {0.5, 0.6, 0.7, 0.5}, {0.9, 0.95, 0.6, 1}, {0.75, 0.2, 0.9, 2}, {0.25, 0.8, 0.35, 4}};
+    if (!brdf->model)
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, "the BRDF has no model");
+    LTC_TRY(ltc_model_verify(brdf->model, error));
+    LTC_TRY(ltc_params_verify(brdf, error));
+    if (ltc_model_is_built_in(brdf->model) || !brdf->model->sample)
+        return LTCFIT_OK;
+    for (size_t i = 0; i < LTC_COUNT(points); i++)
+        LTC_TRY(verify_sampler_at(brdf, points[i], error));
+    return LTCFIT_OK;
+}
