@@ -5,8 +5,7 @@ const option_spec light_option = {
 const option_spec horizon_option = {.name = "horizon",
                                     .value = "METHOD",
                                     .help = "how the lobe's horizon is handled (default clip)",
-                                    .choices =
-                                        (const char *const[]){"clip", "sphere", "ratio", NULL}};
+                                    .choice_at = ltcfit_horizon_name};
 const option_spec ignore_surface_option = {
     .name = "ignore-surface", .help = "do not clip lights to the surface, as most engines do not"};
 

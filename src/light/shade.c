@@ -4,10 +4,6 @@
 #include "light/shapes.h"
 #include "table/lookup.h"
 
-/* The width of the blur on a textured rectangle, over its distance in cosine space. The shaders use
- * the same. */
-#define BLUR_PER_DISTANCE 1.0
-
 static const float identity[9] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
 static const ltcfit_integrator standard = {0};
 
@@ -79,7 +75,7 @@ static void read_texture(const float w[9], const ltcfit_light *light, ltcfit_vec
     const double area = ltc_length(normal), distance = fabs(ltc_dot(center, normal)) / area;
     const ltc_level *base = &light->texture->levels[0];
     const double texels =
-        BLUR_PER_DISTANCE * distance * sqrt(base->width * base->height / (4 * area));
+        LTC_BLUR_PER_DISTANCE * distance * sqrt(base->width * base->height / (4 * area));
     ltcfit_pyramid_read(light->texture, (hit.x / hit.z + 1) / 2, (hit.y / hit.z + 1) / 2,
                         log2(texels), rgb);
 }

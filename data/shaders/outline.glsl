@@ -1,0 +1,133 @@
+
+// ---- Outlines -----------------------------------------------------------------------------------
+//
+// The vector form factor of a region is the integral of p x dp / |p|^2 round its outline, over
+// 2 pi. An outline is clipped as it is walked, so it may have any number of vertices and may be
+// concave: start it, add each vertex in turn, and close it.
+
+// An offset in cosine space, with its height over the surface in w.
+vec4 ltc_offset(LtcSpace space, vec3 p) {
+    return vec4(dot(space.x, p), dot(space.y, p), dot(space.z, p), dot(space.up, p));
+}
+
+// The same for a point. Where no surface clips, every point is above it.
+vec4 ltc_point(LtcSpace space, vec3 p) {
+    vec4 mapped = ltc_offset(space, p);
+    return vec4(mapped.xyz, dot(space.up, space.up) > 0.0 ? mapped.w : 1.0);
+}
+
+// The integral between two unit vectors, angle(a, b) unit(a x b). Written with their sum and
+// difference, it stays accurate for tiny edges and for nearly opposite ends.
+vec3 ltc_edge(vec3 a, vec3 b) {
+    vec3 sum = b + a;
+    vec3 difference = b - a;
+    float scale = 1.0 / max(dot(sum, sum), 1e-30);
+    return cross(sum, difference) * (2.0 * scale * ltc_atan_ratio(dot(difference, difference) * scale));
+}
+
+// The direction in which an edge meets a plane, given its ends' heights on opposite sides.
+vec3 ltc_crossing(vec3 a, float height_a, vec3 b, float height_b) {
+    float span = max(abs(height_a) + abs(height_b), 1e-36);
+    return ltc_unit(a * (abs(height_b) / span) + b * (abs(height_a) / span));
+}
+
+// A plane cuts a polygon along one line, and integrals along a line add up. So every crossing is
+// simply joined to the first, the plane's anchor.
+struct LtcOutline {
+    LtcSpace space;
+    int count;
+    vec4 first;
+    vec4 last;
+    vec3 surface_anchor; // zero until there is one
+    vec3 horizon_anchor;
+    vec3 sum;
+};
+
+LtcOutline ltc_outline_start(LtcSpace space) {
+    LtcOutline outline;
+    outline.space = space;
+    outline.count = 0;
+    outline.first = vec4(0.0, 0.0, 0.0, 0.0);
+    outline.last = outline.first;
+    outline.surface_anchor = vec3(0.0);
+    outline.horizon_anchor = vec3(0.0);
+    outline.sum = vec3(0.0);
+    return outline;
+}
+
+LtcOutline ltc_add_above_horizon(LtcOutline outline, vec3 a, vec3 b) {
+    LtcOutline next = outline;
+    bool keep_a = outline.space.horizon != LTC_CLIP || a.z > 0.0;
+    bool keep_b = outline.space.horizon != LTC_CLIP || b.z > 0.0;
+    vec3 cut = a;
+    if (keep_a != keep_b) {
+        cut = ltc_crossing(a, a.z, b, b.z);
+        if (dot(next.horizon_anchor, next.horizon_anchor) > 0.0) {
+            next.sum += ltc_edge(cut, next.horizon_anchor) * (keep_a ? 1.0 : -1.0);
+        } else {
+            next.horizon_anchor = cut;
+        }
+    }
+    if (keep_a || keep_b) {
+        next.sum += ltc_edge(keep_a ? a : cut, keep_b ? b : cut);
+    }
+    return next;
+}
+
+LtcOutline ltc_add_above_surface(LtcOutline outline, vec4 a, vec4 b) {
+    LtcOutline next = outline;
+    bool keep_a = a.w > 0.0;
+    bool keep_b = b.w > 0.0;
+    vec3 cut = a.xyz;
+    if (keep_a != keep_b) {
+        cut = ltc_crossing(a.xyz, a.w, b.xyz, b.w);
+        vec3 anchor = next.surface_anchor;
+        if (dot(anchor, anchor) > 0.0) {
+            next = ltc_add_above_horizon(next, keep_a ? cut : anchor, keep_a ? anchor : cut);
+        } else {
+            next.surface_anchor = cut;
+        }
+    }
+    if (keep_a || keep_b) {
+        next = ltc_add_above_horizon(next, keep_a ? a.xyz : cut, keep_b ? b.xyz : cut);
+    }
+    return next;
+}
+
+LtcOutline ltc_outline_add(LtcOutline outline, vec3 position) {
+    vec4 mapped = ltc_point(outline.space, position);
+    vec4 unit = mapped * inversesqrt(max(dot(mapped.xyz, mapped.xyz), 1e-36));
+    LtcOutline next = outline;
+    if (outline.count == 0) {
+        next.first = unit;
+    } else {
+        next = ltc_add_above_surface(next, outline.last, unit);
+    }
+    next.last = unit;
+    next.count++;
+    return next;
+}
+
+// The vector form factor of an outline that runs clockwise, as the shaded point sees it.
+vec3 ltc_outline_close(LtcOutline outline) {
+    return ltc_add_above_surface(outline, outline.last, outline.first).sum / (2.0 * LTC_PI);
+}
+
+// The share of a lobe that a light covers, from its vector form factor.
+float ltc_form_factor(LtcSpace space, vec3 f) {
+    float size = length(f);
+    float share = f.z;
+    if (space.horizon == LTC_RATIO) {
+        share = (size * size + f.z) / (size + 1.0);
+    } else if (space.horizon == LTC_SPHERE) {
+        // The closed form that a table's sphere channel holds (Snyder 1996).
+        float z = ltc_unit(f).z;
+        if (z * z < size) {
+            float root = sqrt(size - z * z);
+            float cosine = sqrt(max(1.0 - size, 0.0));
+            float rim = ltc_angle(cosine, root) - cosine * root;
+            share = (f.z * ltc_angle(-z * cosine, root) + rim) / LTC_PI;
+        }
+    }
+    return share > 0.0 ? min(share, 1.0) : 0.0;
+}

@@ -1,0 +1,171 @@
+/* The variables of data/shaders/lookup.glsl for one layout. */
+#include "shader/lookup.h"
+
+#include "io/numbers.h"
+#include "table/axis.h"
+
+extern const char ltc_data_lookup_glsl[];
+
+static bool is_tiled(const ltcfit_layout *layout) {
+    return layout->binding != LTCFIT_BINDING_SEPARATE;
+}
+
+static bool is_layered(const ltcfit_layout *layout) {
+    return layout->binding == LTCFIT_BINDING_ARRAY ||
+           (!is_tiled(layout) && layout->table_count > 1);
+}
+
+static const char *sampler_of(const ltcfit_layout *layout) {
+    return layout->grid.axis_count == 4 ? "sampler3D"
+           : is_layered(layout)         ? "sampler2DArray"
+                                        : "sampler2D";
+}
+
+/* A texture that holds only the sphere channel needs no sampler: the shader has its closed form. */
+static bool is_read(const ltcfit_texture *texture) {
+    for (int i = 0; i < texture->channel_count; i++)
+        if (texture->channels[i] <= LTCFIT_CHANNEL_FRESNEL)
+            return true;
+    return false;
+}
+
+/* Lists the textures of some lobes and then the sampler, as parameters or as arguments. */
+static void list_textures(const ltcfit_layout *layout, int first_lobe, int last_lobe, bool typed,
+                          ltc_text *out) {
+    const char *type = typed ? sampler_of(layout) : "", *space = typed ? " " : "";
+    if (is_tiled(layout))
+        ltc_text_printf(out, "%s%stiles, ", type, space);
+    for (int lobe = first_lobe; !is_tiled(layout) && lobe <= last_lobe; lobe++)
+        for (int t = 0; t < layout->texture_count; t++)
+            if (is_read(&layout->textures[t]))
+                ltc_text_printf(out, "%s%stable_%d%s, ", type, space, t + 1, lobe ? "b" : "");
+    ltc_text_puts(out, typed ? "sampler filtering," : "filtering,");
+}
+
+static void set_calls(const ltcfit_layout *layout, ltc_variables *variables) {
+    const bool several = layout->table_count > 1;
+    ltc_text *parameters = ltc_variable(variables, "surface_parameters"),
+             *arguments = ltc_variable(variables, "surface_arguments"),
+             *lookup = ltc_variable(variables, "lookup_parameters");
+    list_textures(layout, 0, layout->lobe_count - 1, true, parameters);
+    list_textures(layout, 0, layout->lobe_count - 1, false, arguments);
+    list_textures(layout, 0, 0, true, lookup);
+    if (several) {
+        ltc_text_puts(parameters, " int table,");
+        ltc_text_puts(arguments, " table,");
+    }
+    if (several || is_tiled(layout)) {
+        ltc_text_puts(lookup, " int tile,");
+        ltc_text_puts(ltc_variable(variables, "tile_parameter"), "int tile, ");
+    }
+    for (int lobe = 0; lobe < layout->lobe_count; lobe++) {
+        ltc_text *call = ltc_variable(variables, lobe ? "lobe_1" : "lobe_0");
+        const int first = lobe * layout->texture_count;
+        list_textures(layout, lobe, lobe, false, call);
+        if (is_tiled(layout) && several)
+            ltc_text_printf(call, " table * %d + %d,", layout->lobe_count * layout->texture_count,
+                            first);
+        else if (is_tiled(layout))
+            ltc_text_printf(call, " %d,", first);
+        else if (several)
+            ltc_text_puts(call, " table,");
+    }
+}
+
+static void write_vec4(const float values[4], int count, ltc_text *out) {
+    ltc_text_puts(out, "vec4(");
+    for (int i = 0; i < 4; i++) {
+        char number[LTC_NUMBER_SIZE];
+        const char *end = ltc_put_float(number, i < count ? values[i] : 0, LTC_LITERAL_POINT);
+        ltc_text_append(out, number, (size_t)(end - number));
+        ltc_text_puts(out, i < 3 ? ", " : ")");
+    }
+}
+
+static void write_read(const ltcfit_layout *layout, int t, ltc_text *out) {
+    const ltcfit_texture *texture = &layout->textures[t];
+    ltc_text_printf(out, "    vec4 t%d = ltc_read(", t + 1);
+    if (is_tiled(layout))
+        ltc_text_printf(out, "tiles, filtering, tile + %d, position)", t);
+    else
+        ltc_text_printf(out, "table_%d, filtering, %sposition)", t + 1,
+                        is_layered(layout) ? "tile, " : "");
+    if (layout->encoding == LTCFIT_ENCODING_UNORM16 || layout->encoding == LTCFIT_ENCODING_UNORM8) {
+        ltc_text_puts(out, "\n        * ");
+        write_vec4(texture->scale, texture->channel_count, out);
+        ltc_text_puts(out, "\n        + ");
+        write_vec4(texture->offset, texture->channel_count, out);
+    }
+    ltc_text_puts(out, ";\n");
+}
+
+static void write_channel(const ltcfit_layout *layout, int channel, const char *absent,
+                          ltc_text *out) {
+    int texture, index;
+    if (ltcfit_layout_find(layout, (ltcfit_channel)channel, &texture, &index))
+        ltc_text_printf(out, "t%d.%c", texture + 1, "xyzw"[index]);
+    else
+        ltc_text_puts(out, absent);
+}
+
+/* x, y and z are W's rows or M's columns. */
+static void set_channels(const ltcfit_layout *layout, ltc_variables *variables) {
+    static const char *const names[] = {"x", "y", "z"};
+    for (int i = 0; i < 3; i++) {
+        ltc_text *out = ltc_variable(variables, names[i]);
+        ltc_text_puts(out, "vec3(");
+        for (int j = 0; j < 3; j++) {
+            write_channel(layout, layout->form.stores_m ? 3 * j + i : 3 * i + j,
+                          i == j ? "1.0" : "0.0", out);
+            ltc_text_puts(out, j < 2 ? ", " : ")");
+        }
+    }
+    write_channel(layout, LTCFIT_CHANNEL_MAGNITUDE, "1.0", ltc_variable(variables, "magnitude"));
+    write_channel(layout, LTCFIT_CHANNEL_FRESNEL, "0.0", ltc_variable(variables, "fresnel"));
+    ltc_variable_flag(variables, "stores_m", layout->form.stores_m);
+    ltc_variable_flag(variables, "has_magnitude",
+                      ltcfit_layout_find(layout, LTCFIT_CHANNEL_MAGNITUDE, NULL, NULL));
+}
+
+static void set_axes(const ltcfit_grid *grid, ltc_variables *variables) {
+    ltc_text_printf(ltc_variable(variables, "position"), "vec%d", grid->axis_count);
+    for (int axis = 0; axis < grid->axis_count; axis++) {
+        ltc_text_printf(ltc_variable(variables, "sizes"), "%s%d.0", axis ? ", " : "",
+                        grid->axes[axis].size);
+        ltc_text_printf(ltc_variable(variables, "coordinates"), "%s%s",
+                        axis == 2 ? ",\n        " : (axis ? ", " : ""),
+                        ltc_axis_info_of(grid->axes[axis].kind)->expression);
+    }
+}
+
+static void describe(const ltcfit_layout *layout, int t, ltc_text *out) {
+    const ltcfit_texture *texture = &layout->textures[t];
+    char channels[128] = "";
+    for (int i = 0; i < texture->channel_count; i++)
+        ltc_list_add(channels, sizeof channels, ltcfit_channel_name(texture->channels[i]));
+    ltc_text_printf(out, "// %s%d holds (%s), as %s.\n", is_tiled(layout) ? "Tile " : "table_",
+                    t + !is_tiled(layout), channels, ltcfit_encoding_name(layout->encoding));
+}
+
+const char *ltc_texture_lookup(const ltcfit_layout *layout, ltcfit_language language,
+                               ltc_variables *variables) {
+    set_calls(layout, variables);
+    set_axes(&layout->grid, variables);
+    set_channels(layout, variables);
+    for (int t = 0; t < layout->texture_count; t++)
+        if (is_read(&layout->textures[t])) {
+            describe(layout, t, ltc_variable(variables, "description"));
+            write_read(layout, t, ltc_variable(variables, "reads"));
+        }
+    ltc_text_puts(ltc_variable(variables, "sampler"), sampler_of(layout));
+    if (layout->binding == LTCFIT_BINDING_ATLAS)
+        ltc_text_printf(ltc_variable(variables, "atlas_tiles"), "%d.0",
+                        layout->table_count * layout->lobe_count * layout->texture_count);
+    else if (is_layered(layout))
+        ltc_text_puts(ltc_variable(variables, "layer_coordinates"),
+                      language == LTCFIT_LANGUAGE_WGSL ? "texel / size, tile"
+                                                       : "vec3(texel / size, float(tile))");
+    else
+        ltc_variable_flag(variables, "plain", layout->grid.axis_count == 2);
+    return ltc_data_lookup_glsl;
+}
