@@ -181,6 +181,10 @@ static ltcfit_status add_array(finder *find, ltc_image *image) {
     return ltc_scanner_add(&find->scanner, image);
 }
 
+static bool is_last_word(const ltc_scanner *scanner) {
+    return scanner->end - scanner->at < LTC_NUMBER_SIZE && !strpbrk(scanner->at, ")]}\n");
+}
+
 static ltcfit_status try_list(finder *find) {
     ltc_scanner *scanner = &find->scanner;
     ltc_image image = {.encoding = LTCFIT_ENCODING_FLOAT};
@@ -189,8 +193,7 @@ static ltcfit_status try_list(finder *find) {
     scanner->count = 0;
     LTC_TRY(ltc_read_list(scanner, &image, &closed));
     find->previous = closed ? '0' : ',';
-    if (!closed && scanner->count > 0 && scanner->end - scanner->at < 3 &&
-        !strpbrk(scanner->at, ")]}"))
+    if (!closed && scanner->count > 0 && is_last_word(scanner))
         return ltc_scanner_fail(scanner, "the file is truncated: it ends inside an array");
     if (!closed && scanner->count >= LEAST_SURE)
         return ltc_scanner_fail_on_word(scanner);
@@ -242,6 +245,7 @@ static void read_subscript(finder *find) {
 static ltcfit_status read_token(finder *find) {
     ltc_scanner *scanner = &find->scanner;
     const char *start = scanner->at;
+    const bool opens = *start == '[' || *start == '{' || (*start == '(' && find->previous == ']');
     const bool after_name = find->previous == ']' ||
                             (find->previous == 'a' && !is_one_of(find->last, "return default"));
     if (ltc_skip_comment(scanner))
@@ -250,13 +254,12 @@ static ltcfit_status read_token(finder *find) {
         read_word(find);
     else if (*start == '"' || *start == '\'')
         read_string(find);
+    else if (!opens || find->now.name_is_typed)
+        read_mark(find);
     else if (*start == '[' && after_name)
         read_subscript(find);
-    else if (!find->now.name_is_typed &&
-             (*start == '[' || *start == '{' || (*start == '(' && find->previous == ']')))
-        LTC_TRY(try_list(find));
     else
-        read_mark(find);
+        LTC_TRY(try_list(find));
     if (find->now.flaw && find->now.strays >= 2 * (size_t)LEAST_SURE) {
         scanner->at = find->now.flaw;
         return ltc_scanner_fail_on_word(scanner);

@@ -5,6 +5,8 @@
 
 #include "io/scanner.h"
 
+#define PADDING " \t\",;|"
+
 enum { AXES = 4, MAX_COLUMNS = 1 << 16 };
 
 /* The titles of the columns that give a texel's position, fastest first. */
@@ -27,9 +29,12 @@ static void write_note(ltc_text *out, const char *note) {
 }
 
 ltcfit_status ltc_csv_write(const ltc_document *document, ltc_text *out, ltcfit_error *error) {
-    (void)error;
     const ltc_image *image = document->images;
+    const int texels = (int)ltc_image_values(image) / image->channels;
     const int sides[AXES] = {image->width, image->height, image->depth, image->layers};
+    const int columns = image->channels + 2 + (image->depth > 1) + (image->layers > 1);
+    if (ltc_check_value_count((double)texels * columns, error) != LTCFIT_OK)
+        return LTCFIT_BAD_CALL;
     write_note(out, document->note);
     for (int axis = 0; axis < AXES; axis++)
         if (axis < 2 || sides[axis] > 1)
@@ -43,7 +48,6 @@ ltcfit_status ltc_csv_write(const ltc_document *document, ltc_text *out, ltcfit_
 
     char position[AXES * LTC_NUMBER_SIZE];
     const ltc_list_style style = {.line_start = position, .line_end = "\n", .separator = ","};
-    const int texels = (int)ltc_image_values(image) / image->channels;
     for (int texel = 0; texel < texels; texel++) {
         char *at = position;
         for (int axis = 0, rest = texel; axis < AXES; rest /= sides[axis++])
@@ -73,17 +77,14 @@ static const char *skip_padding(const sheet *table, const char *at) {
     return at;
 }
 
-/* A line of numbers has digits, and no words but nan and inf. */
+/* A row of data, unlike a title, has just a number in its first cell. */
 static bool is_numeric(const char *at) {
-    bool has_digit = false;
-    for (double value; !ends_line(*at);) {
-        const char *end = ltc_scan_decimal(at, '.', &value);
-        if (!end && !strchr(" \t\",;|+-", *at))
-            return false;
-        has_digit |= end != NULL;
-        at = end ? end : at + 1;
-    }
-    return has_digit;
+    double value;
+    const char *end = ltc_scan_signed(at + strspn(at, PADDING), '.', &value);
+    if (!end || !strchr(PADDING "\r\n", *end))
+        return false;
+    const char *next = end + strspn(end, " ");
+    return next == end || strchr(PADDING "\r\n", *next) || ltc_scan_signed(next, '.', &value);
 }
 
 /* Commas part the cells unless something else does; then they are decimal commas. */
@@ -117,7 +118,7 @@ static void find_numbers(sheet *table) {
     const char *titles = NULL;
     for (; scanner->at < scanner->end && !is_numeric(scanner->at);
          scanner->at = ltc_next_line(scanner, scanner->at)) {
-        const char *first = scanner->at + strspn(scanner->at, " \t\",;|");
+        const char *first = scanner->at + strspn(scanner->at, PADDING);
         if (!ends_line(*first) && *first != '#')
             titles = scanner->at;
     }
@@ -145,7 +146,9 @@ static ltcfit_status read_row(sheet *table) {
             scanner->at++;
             continue;
         }
-        if (*scanner->at == '#' || *scanner->at == '\x1a')
+        /* A comment, unlike a spreadsheet's #N/A, has a space after its mark. */
+        if ((scanner->at[0] == '#' && (unsigned char)scanner->at[1] <= ' ') ||
+            *scanner->at == '\x1a')
             break;
         if (gap)
             return ltc_scanner_fail(scanner, "a cell is empty");

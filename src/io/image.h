@@ -7,6 +7,7 @@
 
 /* The limits of docs/limits.md. Writing obeys them too, so whatever is written can be read. */
 #define LTC_MAX_FILE_BYTES ((size_t)1 << 30)
+#define LTC_MAX_BINARY_BYTES ((size_t)192 << 20)
 #define LTC_MAX_IMAGE_VALUES ((size_t)1 << 25)
 #define LTC_MAX_FILE_VALUES ((size_t)1 << 26)
 #define LTC_MAX_TEXTURE_SIDE 16384 /* also of depth and layers */

@@ -11,8 +11,9 @@ bool ltc_skip_comment(ltc_scanner *scanner) {
         scanner->at = at < scanner->end ? at + 2 : at;
         return true;
     }
-    /* # begins a directive or a Python comment, but #[ is a Rust attribute. */
-    if ((at[0] == '/' && at[1] == '/') || (at[0] == '#' && at[1] != '[')) {
+    /* # begins a directive or a Python comment, but not in Rust's #[ or Microsoft's 1.#INF. */
+    const bool hash = at[0] == '#' && at[1] != '[' && (at == scanner->start || at[-1] != '.');
+    if (hash || (at[0] == '/' && at[1] == '/')) {
         scanner->at = ltc_line_end(scanner, at);
         return true;
     }

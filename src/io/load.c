@@ -1,7 +1,7 @@
 /* From a path to images: which container is this? */
 #include <string.h>
 
-#include "io/container.h"
+#include "io/census.h"
 #include "io/files.h"
 #include "io/numbers.h"
 
@@ -78,6 +78,7 @@ ltcfit_status ltc_container_recognise(const char *path, const char *data, size_t
 typedef struct loading {
     const char *path;
     ltcfit_format format;
+    ltcfit_encoding raw_encoding;
 } loading;
 
 static ltcfit_status with_path(const char *path, ltcfit_status status, ltcfit_error *error) {
@@ -89,14 +90,15 @@ static ltcfit_status with_path(const char *path, ltcfit_status status, ltcfit_er
 static ltcfit_status recognise(void *user, const char *head, size_t size, size_t file_size,
                                ltcfit_error *error) {
     loading *load = user;
-    (void)file_size;
-    return with_path(load->path,
-                     ltc_container_recognise(load->path, head, size, &load->format, error), error);
+    ltcfit_status status = ltc_container_recognise(load->path, head, size, &load->format, error);
+    if (status == LTCFIT_OK)
+        status = ltc_take_census(load->path, load->format, load->raw_encoding, file_size, error);
+    return with_path(load->path, status, error);
 }
 
 ltcfit_status ltc_images_load(const char *path, ltcfit_encoding raw_encoding, ltc_images *images,
                               ltcfit_format *format, ltcfit_error *error) {
-    loading load = {.path = path};
+    loading load = {.path = path, .raw_encoding = raw_encoding};
     ltc_text bytes = {0};
     ltcfit_status status = ltc_file_read_screened(path, LTC_MAX_FILE_BYTES,
                                                   &(ltc_screen){recognise, &load}, &bytes, error);

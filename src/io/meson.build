@@ -1,5 +1,5 @@
 library_sources += files(
-  'container.c', 'encoding.c', 'files.c', 'image.c', 'load.c',
+  'census.c', 'container.c', 'encoding.c', 'files.c', 'image.c', 'load.c',
   'arrays.c', 'list.c', 'notes.c', 'numbers.c', 'scanner.c',
   'csv.c', 'dds.c', 'json.c', 'ktx2.c', 'npy.c', 'octave.c', 'png.c', 'raw.c', 'source.c')
 

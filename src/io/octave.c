@@ -107,6 +107,9 @@ static ltcfit_status read_variable(ltc_scanner *scanner) {
         LTC_TRY(read_number(scanner, &value));
         LTC_TRY(ltc_scanner_push(scanner, value));
     }
+    double extra;
+    if (ltc_scan_signed(ltc_skip_space(scanner->at), '.', &extra))
+        return ltc_scanner_fail(scanner, "%s has more numbers than its size says", image.name);
     return ltc_scanner_add(scanner, &image);
 }
 
