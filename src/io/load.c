@@ -37,7 +37,8 @@ static ltcfit_format text_format(const char *path, const char *data, size_t size
     for (size_t i = 0; i < size; i++) {
         if (starts_with(data + i, size - i, "# name:") && !in_comment)
             return LTCFIT_FORMAT_OCTAVE;
-        in_comment = data[i] == '#' || (in_comment && data[i] != '\n' && data[i] != '\r');
+        in_comment = (data[i] == '#' && !starts_with(data + i, size - i, "#[")) ||
+                     (in_comment && data[i] != '\n' && data[i] != '\r');
         has_bracket |= !in_comment && strchr("[{/", data[i]);
     }
     if (ltc_path_has_extension(path, "mat") && in_comment)
