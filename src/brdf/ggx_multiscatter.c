@@ -13,9 +13,8 @@ typedef struct losses {
 LTC_INLINE float chebyshev(const float c[LTC_LOSS_TERMS], float x) {
     const float twice = 4 * x - 2;
     float last = 0, sum = c[LTC_LOSS_TERMS - 1];
-#pragma GCC unroll 16
-    for (int k = LTC_LOSS_TERMS - 2; k > 0; k--) {
-        const float next = (c[k] - last) + twice * sum;
+    LTC_UNROLLED(step, LTC_LOSS_TERMS - 2) {
+        const float next = (c[LTC_LOSS_TERMS - 2 - step] - last) + twice * sum;
         last = sum;
         sum = next;
     }

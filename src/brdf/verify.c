@@ -10,7 +10,9 @@
 #include "brdf/microfacet.h"
 #include "brdf/models.h"
 
-enum { SAMPLES = 16384, BANDS = 4, SECTORS = 8, WHOLE = BANDS * SECTORS };
+/* The regions are the patches of a grid, its bands of z, its sectors of azimuth, and the whole. */
+enum { BANDS = 4, SECTORS = 8, PATCHES = BANDS * SECTORS, WHOLE = PATCHES + BANDS + SECTORS };
+enum { SAMPLES = 16384 };
 
 #define DEVIATIONS 6   /* of independent samples; a lattice does far better */
 #define ROUNDING 0.002 /* allowed on top, for a mean */
@@ -19,7 +21,7 @@ enum { SAMPLES = 16384, BANDS = 4, SECTORS = 8, WHOLE = BANDS * SECTORS };
 
 typedef struct tally {
     double sum[WHOLE + 1], squares[WHOLE + 1];
-    ltc_direction example[WHOLE];
+    ltc_direction example[PATCHES];
 } tally;
 
 /* Directions that break a rule, and the first of them. */
@@ -39,9 +41,10 @@ typedef struct trial {
 static void count_in(tally *counts, ltc_direction light, double term) {
     const int band = (int)ltc_minf(fabsf(light.z) * BANDS, BANDS - 1);
     const int sector = 4 * (light.x < 0) + 2 * (light.y < 0) + (fabsf(light.x) < fabsf(light.y));
-    const int regions[] = {band * SECTORS + sector, WHOLE};
+    const int regions[] = {band * SECTORS + sector, PATCHES + band, PATCHES + BANDS + sector,
+                           WHOLE};
     counts->example[regions[0]] = light;
-    for (int i = 0; i < 2; i++) {
+    for (size_t i = 0; i < LTC_COUNT(regions); i++) {
         counts->sum[regions[i]] += term / SAMPLES;
         counts->squares[regions[i]] += term * term / SAMPLES;
     }
@@ -125,20 +128,19 @@ static bool find_flaw(const trial *t, char *flaw, size_t size, ltc_direction *li
             return true;
         }
     const double *own = t->own.sum, *other = t->other.sum;
-    bool flawed = differs(t, WHOLE);
+    bool flawed = false;
     int worst = 0;
-    for (int region = 0; region < WHOLE; region++) {
+    for (int region = 0; region <= WHOLE; region++) {
         flawed |= differs(t, region);
-        if (fabs(own[region] - other[region]) > fabs(own[worst] - other[worst]))
+        if (region < PATCHES && fabs(own[region] - other[region]) > fabs(own[worst] - other[worst]))
             worst = region;
     }
     const bool more = own[worst] > other[worst];
     *light = (more ? &t->own : &t->other)->example[worst];
-    ltc_format(flaw, size,
-               "its sampler disagrees with its density: it draws %.0f%% %s directions than the "
-               "density says",
-               100 * fabs(own[worst] - other[worst]) / fmax(other[worst], 1.0 / SAMPLES),
-               more ? "more" : "fewer");
+    ltc_format(
+        flaw, size,
+        "its sampler disagrees with its density: it draws %s directions than the density says",
+        more ? "more" : "fewer");
     return flawed;
 }
 

@@ -6,6 +6,7 @@ typedef struct geometry {
     float view, light; /* V.z and L.z */
     float sum2;        /* |V + L|^2 = 4 (V.H)^2 */
     float view_sine, light_sine;
+    float beckmann_view; /* V.z (1 + Lambda(V)) */
 } geometry;
 
 /* Smith's G1 for GGX is 2 z / (z + |(alpha sine, z)|) (Walter et al. 2007). */
@@ -51,9 +52,8 @@ LTC_INLINE float beckmann_hidden(float z, float spread) {
 
 /* G = 1 / (1 + Lambda(V) + Lambda(L)) (Heitz 2014). */
 LTC_INLINE float beckmann(geometry g) {
-    const float view = g.view + beckmann_hidden(g.view, g.alpha * g.view_sine);
     const float light = beckmann_hidden(g.light, g.alpha * g.light_sine);
-    return 0.25f * g.light / (g.light * view + g.view * light);
+    return 0.25f * g.light / (g.light * g.beckmann_view + g.view * light);
 }
 
 /* Beckmann's D times this is Ward's 1992 lobe: G = H.z^4 sqrt(V.z L.z). */
@@ -66,25 +66,30 @@ LTC_INLINE float ashikhmin(geometry g) {
     return 0.25f * g.light / (g.view + g.light - g.view * g.light);
 }
 
-LTC_INLINE geometry geometry_of(const ltcfit_surface *surface, ltc_direction light) {
-    const ltc_direction view = ltc_view_of(surface);
-    return (geometry){.alpha = surface->alpha_x,
-                      .roughness = surface->roughness,
-                      .view = view.z,
-                      .light = light.z,
-                      .sum2 = ltc_length2(ltc_combine(1, view, 1, light)),
-                      .view_sine = fabsf(view.x),
-                      .light_sine = sqrtf(light.x * light.x + light.y * light.y)};
+LTC_INLINE geometry geometry_of(const ltcfit_surface *surface) {
+    geometry g = {.alpha = surface->alpha_x,
+                  .roughness = surface->roughness,
+                  .view = surface->view[2],
+                  .view_sine = fabsf(surface->view[0])};
+    g.beckmann_view = g.view + beckmann_hidden(g.view, g.alpha * g.view_sine);
+    return g;
 }
 
-#define TERM_KERNEL(term)                                                           \
-    LTC_BATCH_KERNEL(apply_##term) {                                                \
-        const ltcfit_surface held = *surface;                                       \
-        LTC_EACH(i, batch->count) {                                                 \
-            const float value =                                                     \
-                batch->value[i] * term(geometry_of(&held, ltc_light_at(batch, i))); \
-            batch->value[i] = batch->z[i] > 0 ? value : 0;                          \
-        }                                                                           \
+LTC_INLINE geometry lit_from(geometry g, ltc_direction view, ltc_direction light) {
+    g.light = light.z;
+    g.light_sine = sqrtf(light.x * light.x + light.y * light.y);
+    g.sum2 = ltc_length2(ltc_combine(1, view, 1, light));
+    return g;
+}
+
+#define TERM_KERNEL(term)                                                                          \
+    LTC_BATCH_KERNEL(apply_##term) {                                                               \
+        const geometry g = geometry_of(surface);                                                   \
+        const ltc_direction view = ltc_view_of(surface);                                           \
+        LTC_EACH(i, batch->count) {                                                                \
+            const float value = batch->value[i] * term(lit_from(g, view, ltc_light_at(batch, i))); \
+            batch->value[i] = batch->z[i] > 0 ? value : 0;                                         \
+        }                                                                                          \
     }
 
 TERM_KERNEL(ggx_separable)
