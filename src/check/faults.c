@@ -5,7 +5,7 @@
 #include "base/half.h"
 #include "base/mat3.h"
 #include "check/texels.h"
-#include "table/axis.h"
+#include "light/vec3.h"
 #include "table/lookup.h"
 
 enum { CELLS_A_JOB = 1024 };
@@ -37,23 +37,39 @@ static ltc_mat3 mix(ltc_mat3 a, ltc_mat3 b, double share) {
     return a;
 }
 
-/* Whether x.A x > 0 for every x, by the leading minors of A + A^T. */
-static bool is_positive_definite(ltc_mat3 a) {
-    const ltc_mat3 even = mix(a, ltc_mat3_transpose(a), 0.5);
-    return even.m[0] > 0 && even.m[0] * even.m[4] > even.m[1] * even.m[1] && is_regular(even);
+static ltcfit_vec3 row_of(const ltc_mat3 *matrix, int row) {
+    return (ltcfit_vec3){matrix->m[3 * row], matrix->m[3 * row + 1], matrix->m[3 * row + 2]};
 }
 
-/* Positive definite matrices are regular, and stay so when blended. So no blend is singular if
- * every corner is positive definite once the corners' mean is divided out, on the side of shading
- * space. */
-static bool proven_regular(const ltc_mat3 *corners, int count, bool stores_m) {
-    ltc_mat3 mean = corners[0];
-    for (int k = 1; k < count; k++)
-        mean = mix(mean, corners[k], 1.0 / (k + 1));
-    const ltc_mat3 undo = ltc_mat3_adjugate(mean);
-    for (int k = 0; k < count; k++)
-        if (!is_positive_definite(stores_m ? ltc_mat3_product(undo, corners[k])
-                                           : ltc_mat3_product(corners[k], undo)))
+/* A corner's bits as digits in base 4, so that three corners add up without a carry. */
+static int digits_of(int corner) {
+    return (corner & 1) | (corner & 2) << 1 | (corner & 4) << 2 | (corner & 8) << 3;
+}
+
+/* A blend's determinant is the sum, over corners i, j and k, of their weights times (row 0 of i x
+ * row 1 of j) . row 2 of k. The product of the weights depends only on the sum of the corners'
+ * digits. If the triple products of each such sum add up to more than 0, so does the determinant.
+ */
+static bool proven_regular(const ltc_mat3 *corners, int axis_count) {
+    enum { MAX_SUMS = LTC_MAX_CORNERS * LTC_MAX_CORNERS };
+    const int count = 1 << axis_count, sums = count * count;
+    ltcfit_vec3 crosses[MAX_SUMS];
+    double products[MAX_SUMS];
+    memset(crosses, 0, (size_t)sums * sizeof *crosses);
+    memset(products, 0, (size_t)sums * sizeof *products);
+    for (int i = 0; i < count; i++) {
+        for (int j = 0; j < count; j++) {
+            ltcfit_vec3 *cross = &crosses[digits_of(i) + digits_of(j)];
+            *cross = ltc_add(*cross, ltc_cross(row_of(&corners[i], 0), row_of(&corners[j], 1)));
+        }
+    }
+    for (int pair = 0; pair < sums; pair++) {
+        const bool has_a_three = pair & pair >> 1 & 0x55; /* which no two corners add up to */
+        for (int k = 0; k < count && !has_a_three; k++)
+            products[pair + digits_of(k)] += ltc_dot(crosses[pair], row_of(&corners[k], 2));
+    }
+    for (int sum = 0; sum < sums; sum++)
+        if (!(products[sum] > 0))
             return false;
     return true;
 }
@@ -65,17 +81,15 @@ typedef struct box {
 
 /* Halves the box, an axis at a time, until each part is proven regular or a corner is singular.
  * The search stops at 1 / 256 of a texel with two axes, and at 1 / 16 with four. */
-static bool has_singular_blend(const ltc_mat3 *corners, int axis_count, bool stores_m) {
+static bool has_singular_blend(const ltc_mat3 *corners, int axis_count) {
     enum { MAX_HALVINGS = 16 };
     const int count = 1 << axis_count;
-    if (proven_regular(corners, count, stores_m))
-        return false;
     box stack[MAX_HALVINGS + 1];
     memcpy(stack[0].corners, corners, (size_t)count * sizeof *corners);
     stack[0].halvings = 0;
     for (int top = 0; top >= 0;) {
         box *low = &stack[top];
-        if (low->halvings == MAX_HALVINGS || proven_regular(low->corners, count, stores_m)) {
+        if (low->halvings == MAX_HALVINGS || proven_regular(low->corners, axis_count)) {
             top--;
             continue;
         }
@@ -126,7 +140,7 @@ static void count_blends(const ltcfit_table *table, size_t cell, int lobe, ltcfi
     ltc_mat3 corners[LTC_MAX_CORNERS] = {0};
     if (!load_box(table, cell, lobe, corners) || !all_regular(corners, count))
         return;
-    if (has_singular_blend(corners, axis_count, table->form.stores_m)) {
+    if (has_singular_blend(corners, axis_count)) {
         faults->singular_blends++;
         return;
     }
@@ -134,7 +148,7 @@ static void count_blends(const ltcfit_table *table, size_t cell, int lobe, ltcfi
     for (int k = 0; k < count; k++)
         flushed |= flush_subnormals(&corners[k]);
     faults->flushed_blends += flushed && all_regular(corners, count) &&
-                              has_singular_blend(corners, axis_count, table->form.stores_m);
+                              has_singular_blend(corners, axis_count);
 }
 
 static void count_texel(const ltcfit_table *table, size_t cell, int lobe, ltcfit_faults *faults) {

@@ -1,1 +1,1 @@
-unit_tests += []
+unit_tests += ['check/test_truth.c', 'check/test_scores.c', 'check/test_faults.c']
