@@ -38,7 +38,7 @@ static double most_energy(const ltcfit_brdf *brdf) {
     if (is_named(brdf, "disney-diffuse"))
         return brdf->params[0] == 0 ? 1.56 : 1.04;
     if (is_named(brdf, "charlie"))
-        return 2.2;
+        return brdf->params[0] == 0 ? 2.05 : 3.4;
     if (is_named(brdf, "oren-nayar") && brdf->params[0] == 1)
         return 1.02;
     return is_named(brdf, "ward") && brdf->params[0] == 1 ? 1.2 : 1.003;
