@@ -1,2 +1,306 @@
-/* Options that say how a table is laid out and written. */
-#include "arguments.h"
+#include "layout_options.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "running.h"
+
+/* --format takes the containers, and then these. */
+enum { FORMAT_KTX2_ZSTD = LTCFIT_FORMATS, FORMAT_GLSL, FORMAT_HLSL, FORMAT_WGSL, FORMAT_CHOICES };
+
+static const struct {
+    const char *name, *summary;
+} further_formats[] = {{"ktx2-zstd", "Khronos texture, compressed with zstd"},
+                       {"glsl", "Shader code for desktop GL and ES 3.0; always written"},
+                       {"hlsl", "Shader code for Direct3D"},
+                       {"wgsl", "Shader code for WebGPU"}};
+
+static const char *format_name_at(size_t index) {
+    return index < LTCFIT_FORMATS   ? ltcfit_format_name(index)
+           : index < FORMAT_CHOICES ? further_formats[index - LTCFIT_FORMATS].name
+                                    : NULL;
+}
+
+const char *target_name_at(size_t index) {
+    return ltcfit_target_at(index) ? ltcfit_target_at(index)->name : NULL;
+}
+
+enum { SECOND_RGBA, SECOND_RG, SECOND_NONE };
+static const char *const second_tables[] = {"rgba", "rg", "none", NULL};
+static const char *const matrices[] = {"W", "M", NULL};
+
+// clang-format off
+const option_spec
+    output_folder_option = {"output", 'o', "DIR", .help = "The folder to write into"},
+    target_option = {"target", .value = "NAME", .choice_at = target_name_at,
+        .help = "Write this engine's own files, in its layout and size"},
+    format_option = {"format", .value = "LIST", .choice_at = format_name_at,
+        .help = "Formats to write (default: the target's own files, or dds,h)"},
+    table_size_option = {"size", .value = "N|WxH",
+        .help = "Texels a side, or along each axis; 2 to 1024 (default: the target's)"},
+    encoding_option = {"encoding", .value = "NAME", .choice_at = ltcfit_encoding_name,
+        .help = "How numbers are stored (default: halves in textures, floats in text, unorm16 in PNG)"},
+    binding_option = {"binding", .value = "NAME", .choice_at = ltcfit_binding_name,
+        .help = "Put every texture into one array or atlas, so that one sampler is enough"},
+    second_table_option = {"second", .value = "KIND", .choices = second_tables,
+        .help = "The second texture: all of it, only magnitude and Fresnel, or none"},
+    axes_option = {"axes", .value = "LIST", .choice_at = ltcfit_axis_name,
+        .help = "What runs along the width and the height, such as alpha,cos-theta"},
+    matrix_option = {"matrix", .value = "W|M", .choices = matrices,
+        .help = "Store W, which shaders use, or its inverse M"},
+    unit_option = {"unit", .value = "ENTRY", .choice_at = ltcfit_unit_name,
+        .help = "The matrix entry that is scaled to 1, and so not stored"},
+    channels_option = {"channels", .value = "LIST", .choice_at = ltcfit_channel_name,
+        .help = "The first texture's channels, by row and column, such as xx,xz,zx,zz; give it again "
+                "for the next texture"},
+    layout_horizon_option = {"horizon", .value = "NAME", .choice_at = ltcfit_horizon_name,
+        .help = "How the shader handles the horizon (default: as the target does)"},
+    prefix_option = {"prefix", .value = "NAME", .help = "Begins every identifier (default: ltc)"},
+    preview_option = {"preview", .help = "Also draw the channels to ltc_preview.png"},
+    force_option = {"force", .help = "Write over files that ltcfit did not write"};
+// clang-format on
+
+static void append_word(char *command, size_t size, const char *dashes, const char *word) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:";
+    const char *quote = *word && !word[strspn(word, plain)] ? "" : "'";
+    size_t used = strlen(command);
+    snprintf(command + used, size - used, " %s%s", dashes, quote);
+    for (; *word; word++) {
+        used = strlen(command);
+        snprintf(command + used, size - used, *word == '\'' ? "%c\\''" : "%c", *word);
+    }
+    used = strlen(command);
+    snprintf(command + used, size - used, "%s", quote);
+}
+
+/* Leaves out what cannot change the files' bytes. */
+static const char *recorded_command(const arguments *call) {
+    static char command[4096];
+    snprintf(command, sizeof command, "ltcfit %s", call->command->name);
+    for (size_t i = 0; i < call->operand_count; i++)
+        append_word(command, sizeof command, "", call->operands[i]);
+    for (size_t i = 0; i < call->option_count; i++) {
+        const option_spec *spec = call->options[i].spec;
+        if (spec == &threads_option || spec == &isa_option || spec == &output_folder_option ||
+            spec == &force_option)
+            continue;
+        append_word(command, sizeof command, "--", spec->name);
+        if (spec->value)
+            append_word(command, sizeof command, "", call->options[i].value);
+    }
+    append_word(command, sizeof command, "-", "o");
+    append_word(command, sizeof command, "", "DIR");
+    return command;
+}
+
+static void read_grid(const arguments *call, ltcfit_grid *grid) {
+    int values[LTCFIT_MAX_AXES];
+    const size_t axes = (size_t)grid->axis_count;
+    size_t count = arg_choices(call, &axes_option, values, COUNT(values));
+    if (count != 0 && count != axes)
+        die(EXIT_WRONG_CALL, "--axes needs %zu names for this table, not %zu", axes, count);
+    for (size_t axis = 0; axis < count; axis++)
+        grid->axes[axis].kind = (ltcfit_axis_kind)values[axis];
+    count = arg_sizes(call, &table_size_option, LTCFIT_MIN_SIDE, LTCFIT_MAX_SIDE, values,
+                      COUNT(values));
+    if (count > 1 && count != axes)
+        die(EXIT_WRONG_CALL, "--size needs 1 or %zu numbers for this table, not %zu", axes, count);
+    for (size_t axis = 0; count > 0 && axis < axes; axis++)
+        grid->axes[axis].size = values[count > 1 ? axis : 0];
+}
+
+static void read_form(const arguments *call, ltcfit_layout *layout) {
+    ltcfit_form form = layout->form;
+    form.stores_m = arg_choice(call, &matrix_option, form.stores_m);
+    form.unit = (ltcfit_unit)arg_choice(call, &unit_option, (int)form.unit);
+    if (form.unit != layout->form.unit) {
+        const ltcfit_layout usual = ltcfit_layout_for(&layout->grid, form);
+        layout->texture_count = usual.texture_count;
+        memcpy(layout->textures, usual.textures, sizeof usual.textures);
+    }
+    layout->form = form;
+}
+
+static void read_channels(const arguments *call, ltcfit_layout *layout) {
+    given_option use = {&channels_option, NULL};
+    const arguments one_use = {.command = call->command, .options = &use, .option_count = 1};
+    for (int t = 0; (use.value = arg_nth(call, &channels_option, (size_t)t)); t++) {
+        if (t == LTCFIT_MAX_TEXTURES)
+            die(EXIT_WRONG_CALL, "--channels can be given for up to %d textures", t);
+        int channels[4];
+        ltcfit_texture *texture = &layout->textures[t];
+        texture->channel_count = (int)arg_choices(&one_use, &channels_option, channels, 4);
+        for (int c = 0; c < texture->channel_count; c++)
+            texture->channels[c] = (ltcfit_channel)channels[c];
+        if (t == layout->texture_count)
+            layout->texture_count++;
+    }
+}
+
+static void read_second_table(const arguments *call, ltcfit_layout *layout) {
+    const int kind = arg_choice(call, &second_table_option, -1);
+    if (kind < 0)
+        return;
+    if (layout->grid.axis_count == 4 || layout->form.unit == LTCFIT_UNIT_NONE)
+        die(EXIT_WRONG_CALL, "--second cannot apply, as this matrix needs more than one texture; "
+                             "use --channels");
+    layout->texture_count = kind == SECOND_NONE ? 1 : 2;
+    layout->textures[1] = ltcfit_layout_for(&layout->grid, layout->form).textures[1];
+    layout->textures[1].channel_count = kind == SECOND_RG ? 2 : 4;
+}
+
+static void read_horizon(const arguments *call, ltcfit_layout *layout) {
+    layout->horizon =
+        (ltcfit_horizon)arg_choice(call, &layout_horizon_option, (int)layout->horizon);
+    if (layout->horizon != LTCFIT_HORIZON_SPHERE ||
+        ltcfit_layout_find(layout, LTCFIT_CHANNEL_SPHERE, NULL, NULL))
+        return;
+    if (arg_given(call, &layout_horizon_option))
+        die(EXIT_WRONG_CALL, "--horizon sphere needs the sphere channel, which this layout lacks");
+    layout->horizon = LTCFIT_HORIZON_CLIP;
+}
+
+static void read_formats(const arguments *call, ltcfit_store_options *options) {
+    int formats[2 * FORMAT_CHOICES];
+    const size_t count = arg_choices(call, &format_option, formats, COUNT(formats));
+    for (size_t i = 0; i < count; i++) {
+        options->zstd |= formats[i] == FORMAT_KTX2_ZSTD;
+        options->hlsl |= formats[i] == FORMAT_HLSL;
+        options->wgsl |= formats[i] == FORMAT_WGSL;
+        if (formats[i] <= FORMAT_KTX2_ZSTD)
+            options->formats |=
+                1U << (formats[i] == FORMAT_KTX2_ZSTD ? LTCFIT_FORMAT_KTX2 : formats[i]);
+    }
+}
+
+static const ltcfit_target *target_of(const arguments *call) {
+    const int index = arg_choice(call, &target_option, -1);
+    return index < 0 ? NULL : ltcfit_target_at((size_t)index);
+}
+
+/* Starts from the target's layout, or else from `usual`, whose counts hold in any case. */
+static ltcfit_store_options options_from(const arguments *call, const ltcfit_layout *usual) {
+    arg_required(call, &output_folder_option);
+    ltcfit_store_options options = {.target = target_of(call),
+                                    .exact_encoding = arg_given(call, &encoding_option),
+                                    .prefix = arg_text(call, &prefix_option),
+                                    .command = recorded_command(call),
+                                    .preview = arg_given(call, &preview_option),
+                                    .force = arg_given(call, &force_option)};
+    ltcfit_layout *layout = &options.layout;
+    *layout = options.target ? options.target->layout : *usual;
+    if (options.target && layout->grid.axis_count != usual->grid.axis_count)
+        die(EXIT_WRONG_CALL, "--target %s holds %s table, and this one is %s", options.target->name,
+            layout->grid.axis_count == 4 ? "an anisotropic" : "an isotropic",
+            layout->grid.axis_count == 4 ? "isotropic; see --brdf ggx-aniso" : "anisotropic");
+    layout->lobe_count = usual->lobe_count;
+    layout->table_count = usual->table_count;
+    read_grid(call, &layout->grid);
+    read_form(call, layout);
+    read_second_table(call, layout);
+    read_channels(call, layout);
+    read_horizon(call, layout);
+    layout->encoding = (ltcfit_encoding)arg_choice(call, &encoding_option, (int)layout->encoding);
+    ltcfit_layout_bind(layout,
+                       (ltcfit_binding)arg_choice(call, &binding_option, (int)layout->binding));
+    read_formats(call, &options);
+    ltcfit_error error;
+    require(ltcfit_store_verify(&options, &error), &error);
+    return options;
+}
+
+ltcfit_store_options store_options_to_fit(const arguments *call, bool anisotropic, int lobe_count,
+                                          size_t table_count) {
+    const ltcfit_target *target;
+    ltcfit_error error;
+    require(ltcfit_target_find(anisotropic ? "aniso" : "reference", &target, &error), &error);
+    ltcfit_layout usual = target->layout;
+    usual.lobe_count = lobe_count;
+    usual.table_count = (int)table_count;
+    return options_from(call, &usual);
+}
+
+ltcfit_store_options store_options_to_convert(const arguments *call, const ltcfit_loaded *loaded,
+                                              size_t table_count) {
+    ltcfit_layout usual = loaded->layout;
+    usual.table_count = (int)table_count;
+    usual.binding = LTCFIT_BINDING_SEPARATE;
+    /* Floats keep what UNORM codes stand for. */
+    if (usual.encoding != LTCFIT_ENCODING_HALF)
+        usual.encoding = LTCFIT_ENCODING_FLOAT;
+    /* Few formats or GPUs have three channels. */
+    for (ltcfit_texture *t = usual.textures; t < usual.textures + usual.texture_count; t++)
+        if (t->channel_count == 3)
+            t->channels[t->channel_count++] = LTCFIT_CHANNEL_ZERO;
+    ltcfit_store_options options = options_from(call, &usual);
+    options.inputs = loaded->files;
+    return options;
+}
+
+/* Reads back what was written, so that rounding is part of the error. */
+static void print_added_error(const arguments *call, const ltcfit_table *original, size_t index,
+                              bool one_of_several) {
+    const char *folder = arg_text(call, &output_folder_option);
+    const ltcfit_runtime runtime = runtime_of(call);
+    ltcfit_loaded written;
+    ltcfit_difference added;
+    ltcfit_error error;
+    require(ltcfit_load(&folder, 1, &(ltcfit_load_options){.index = index}, &written, &error),
+            &error);
+    require(ltcfit_compare(original, written.table, &runtime, &added, &error), &error);
+    end_progress();
+    printf("Added error%s%s in %s: lobe %.5f, lobe_p99 %.5f", one_of_several ? " for " : "",
+           one_of_several ? original->brdf.name : "", ltcfit_encoding_name(written.layout.encoding),
+           added.lobe, added.lobe_p99);
+    if (original->has_magnitude && written.table->has_magnitude)
+        printf(", albedo %.5f", added.albedo);
+    if (original->has_fresnel && written.table->has_fresnel)
+        printf(", fresnel %.5f", added.fresnel);
+    putchar('\n');
+    ltcfit_loaded_free(&written);
+}
+
+void store_converted(const arguments *call, const ltcfit_table *const *tables,
+                     const ltcfit_table *const *originals, size_t count,
+                     const ltcfit_store_options *options) {
+    const char *folder = arg_required(call, &output_folder_option);
+    ltcfit_stored stored;
+    ltcfit_error error;
+    hold_interrupts();
+    const ltcfit_status status = ltcfit_store(tables, count, options, folder, &stored, &error);
+    release_interrupts();
+    require(status, &error);
+    printf("Wrote to %s:", folder);
+    for (size_t i = 0; i < stored.files.count; i++)
+        printf(" %s", stored.files.items[i]);
+    putchar('\n');
+    for (size_t i = 0; i < stored.notes.count; i++)
+        printf("Note: %s.\n", stored.notes.items[i]);
+    const bool coarse = stored.layout.encoding == LTCFIT_ENCODING_UNORM16 ||
+                        stored.layout.encoding == LTCFIT_ENCODING_UNORM8;
+    for (size_t i = 0; (originals || coarse) && i < count; i++)
+        print_added_error(call, originals ? originals[i] : tables[i], i, count > 1);
+    if (stored.advice)
+        puts(stored.advice);
+    ltcfit_stored_free(&stored);
+}
+
+void store_tables(const arguments *call, const ltcfit_table *const *tables, size_t count,
+                  const ltcfit_store_options *options) {
+    store_converted(call, tables, NULL, count, options);
+}
+
+void print_targets(void) {
+    const ltcfit_target *target;
+    for (size_t i = 0; (target = ltcfit_target_at(i)); i++)
+        printf("%-16s %s\n", target->name, target->summary);
+}
+
+void print_formats(void) {
+    for (size_t i = 0; i < FORMAT_CHOICES; i++)
+        printf("%-10s %s\n", format_name_at(i),
+               i < LTCFIT_FORMATS ? ltcfit_format_summary(i)
+                                  : further_formats[i - LTCFIT_FORMATS].summary);
+}

@@ -15,6 +15,9 @@ ltcfit_loaded load_undetected(const arguments *call);
 /* The same, with the layout worked out from the numbers where nothing describes it. */
 ltcfit_loaded load_table(const arguments *call);
 
+/* The same for one of several tables in the files. */
+ltcfit_loaded load_nth_table(const arguments *call, size_t index);
+
 /* As load_table, for other paths such as those of --against; --from does not apply to them. */
 ltcfit_loaded load_other_table(const arguments *call, const char *const *paths, size_t count);
 

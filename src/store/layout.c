@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "io/encoding.h"
 #include "table/axis.h"
 #include "table/form.h"
 
@@ -56,6 +57,17 @@ ltcfit_layout ltcfit_layout_for(const ltcfit_grid *grid, ltcfit_form form) {
     textures[1] = form.unit == LTCFIT_UNIT_NONE ? RGBA(MAGNITUDE, FRESNEL, ZZ, SPHERE)
                                                 : RGBA(MAGNITUDE, FRESNEL, ZERO, SPHERE);
     return layout;
+}
+
+void ltcfit_layout_bind(ltcfit_layout *layout, ltcfit_binding binding) {
+    layout->binding = binding;
+    int widest = 0;
+    for (int t = 0; binding != LTCFIT_BINDING_SEPARATE && t < layout->texture_count; t++)
+        if (layout->textures[t].channel_count > widest)
+            widest = layout->textures[t].channel_count;
+    for (ltcfit_texture *t = layout->textures; t < layout->textures + layout->texture_count; t++)
+        while (t->channel_count < widest)
+            t->channels[t->channel_count++] = LTCFIT_CHANNEL_ZERO;
 }
 
 bool ltcfit_layout_find(const ltcfit_layout *layout, ltcfit_channel channel, int *texture,
@@ -210,7 +222,7 @@ int ltc_layout_images(const ltcfit_layout *layout, float *stream,
                         .channels = layout->textures[t].channel_count,
                         .encoding = layout->encoding,
                         .texels = stream + ltc_layout_offset(layout, 0, lobe, t),
-                        .mapped = layout->encoding >= LTCFIT_ENCODING_UNORM16};
+                        .mapped = ltc_encoding_is_unorm(layout->encoding)};
         memcpy(image->scale, layout->textures[t].scale, sizeof image->scale);
         memcpy(image->bias, layout->textures[t].offset, sizeof image->bias);
         if (separate)
@@ -221,6 +233,13 @@ int ltc_layout_images(const ltcfit_layout *layout, float *stream,
         }
     }
     return count;
+}
+
+void ltc_layout_round(const ltcfit_layout *layout, float *stream) {
+    ltc_image images[LTC_MAX_BOUND_IMAGES];
+    const int count = ltc_layout_images(layout, stream, images);
+    for (int i = 0; i < count; i++)
+        ltc_image_round(&images[i]);
 }
 
 void ltc_layout_interleave(const ltcfit_layout *layout, bool undo, const float *from, float *to) {

@@ -25,6 +25,9 @@ size_t ltc_layout_offset(const ltcfit_layout *layout, int table, int lobe, int t
 int ltc_layout_images(const ltcfit_layout *layout, float *stream,
                       ltc_image images[LTC_MAX_BOUND_IMAGES]);
 
+/* Replaces each value by exactly what a reader of the layout's encoding gets back. */
+void ltc_layout_round(const ltcfit_layout *layout, float *stream);
+
 /* Between the stream of one lobe of one table and the order that has all of a texel's channels
  * together. */
 void ltc_layout_interleave(const ltcfit_layout *layout, bool undo, const float *from, float *to);

@@ -67,6 +67,9 @@ LTCFIT_API const char *ltcfit_unit_name(size_t unit);
 /* The usual textures for a grid and a form, in halves. */
 LTCFIT_API ltcfit_layout ltcfit_layout_for(const ltcfit_grid *grid, ltcfit_form form);
 
+/* Pads the textures with zeroes to as many channels as an array or an atlas needs. */
+LTCFIT_API void ltcfit_layout_bind(ltcfit_layout *layout, ltcfit_binding binding);
+
 /* Whether some texture holds the channel, and if so where. `texture` and `index` may be NULL. */
 LTCFIT_API bool ltcfit_layout_find(const ltcfit_layout *layout, ltcfit_channel channel,
                                    int *texture, int *index);
@@ -76,7 +79,7 @@ LTCFIT_API bool ltcfit_layout_find(const ltcfit_layout *layout, ltcfit_channel c
 /* What one engine expects. */
 typedef struct ltcfit_target {
     const char *name, *summary;
-    const char *advice; /* a few lines on where the files go */
+    const char *advice; /* a few lines on where its files go, or NULL if it has none */
     ltcfit_layout layout;
 } ltcfit_target;
 
@@ -132,7 +135,8 @@ LTCFIT_API void ltcfit_stored_free(ltcfit_stored *stored);
 
 typedef struct ltcfit_load_options {
     const ltcfit_target *from; /* read the files as this target's, whatever they say */
-    const char *brdf;          /* of several tables, the one with this name; NULL means the first */
+    const char *brdf;          /* of several tables, the one with this name; or NULL */
+    size_t index;              /* without a name, the table to read */
 } ltcfit_load_options;
 
 typedef struct ltcfit_loaded {

@@ -1,0 +1,58 @@
+/* ltc.json, which says what a folder's files hold, and the one-line form of it that each file
+ * carries if it can hold text. docs/conventions.md defines both. */
+#ifndef LTC_STORE_MANIFEST_H
+#define LTC_STORE_MANIFEST_H
+
+#include "io/image.h"
+
+#define LTC_MANIFEST_NAME "ltc.json"
+#define LTC_MANIFEST_VERSION 1
+#define LTC_MAX_LISTED_FILES 256
+
+/* The whole table in one format. Its arrays, or else its files' images, make up the stream. */
+typedef struct ltc_copy {
+    ltcfit_format format;
+    ltcfit_layout layout; /* with this copy's encoding and mapping */
+    bool interleaved;
+    int file_count, array_count;
+    char files[LTCFIT_MAX_TABLES][LTC_NAME_SIZE], arrays[LTCFIT_MAX_TABLES][LTC_NAME_SIZE];
+    uint64_t checksum; /* of the stream, so that only a change to the numbers alters it */
+} ltc_copy;
+
+typedef struct ltc_listed_file {
+    char name[LTC_NAME_SIZE];
+    uint64_t checksum; /* of its bytes */
+    bool earlier;      /* written for another table, and left in place */
+} ltc_listed_file;
+
+typedef struct ltc_manifest {
+    const ltcfit_target *target; /* or NULL */
+    ltcfit_brdf_label brdfs[LTCFIT_MAX_TABLES];
+    uint64_t table_checksum; /* the same for every format and encoding of one table */
+    int copy_count, file_count;
+    ltc_copy copies[LTCFIT_FORMATS];
+    ltc_listed_file files[LTC_MAX_LISTED_FILES];
+} ltc_manifest;
+
+uint64_t ltc_checksum(uint64_t start, const void *bytes, size_t size);
+
+/* Turns any -0 in the stream into 0 first, as not every format keeps them apart. */
+uint64_t ltc_stream_checksum(float *stream, size_t count);
+
+/* Whether the file has this checksum, with or without carriage returns and a byte-order mark. */
+bool ltc_file_has_checksum(const char *path, uint64_t checksum);
+
+const ltc_listed_file *ltc_manifest_find(const ltc_manifest *manifest, const char *name);
+
+void ltc_manifest_write(const ltc_manifest *manifest, const char *command, ltc_text *out);
+
+/* Appends the line that describes one copy, with no character that a comment would alter. */
+void ltc_manifest_write_line(const ltc_manifest *manifest, const ltc_copy *copy, ltc_text *out);
+
+/* Sets `manifest`, to be released with free; it is NULL if no manifest is at the path. */
+ltcfit_status ltc_manifest_read(const char *path, ltc_manifest **manifest, ltcfit_error *error);
+
+/* The manifest that a file carries as a line, or NULL. */
+ltc_manifest *ltc_manifest_read_line(const char *path);
+
+#endif

@@ -1,0 +1,145 @@
+#include "store/unorm.h"
+
+#include <math.h>
+
+#include "store/layout.h"
+#include "table/form.h"
+
+/* Past this distortion a lobe has visibly changed; a table is ruined once this share of it has. */
+#define VISIBLE 0.25
+#define RUINOUS_SHARE 0.3
+
+/* Every lobe and table shares a texture's mapping, and in one array or atlas all textures do. */
+static void span_channel(ltc_packed *packed, int texture, int channel) {
+    ltcfit_layout *layout = &packed->layout;
+    const size_t cells = ltcfit_grid_cells(&layout->grid);
+    const size_t channels = (size_t)layout->textures[texture].channel_count;
+    float low = INFINITY, high = -INFINITY;
+    for (int tile = 0; tile < layout->table_count * layout->lobe_count; tile++) {
+        for (int t = 0; t < layout->texture_count; t++) {
+            if (t != texture && layout->binding == LTCFIT_BINDING_SEPARATE)
+                continue;
+            const float *values =
+                packed->stream + channel +
+                ltc_layout_offset(layout, tile / layout->lobe_count, tile % layout->lobe_count, t);
+            for (size_t cell = 0; cell < cells; cell++) {
+                low = fminf(low, values[cell * channels]);
+                high = fmaxf(high, values[cell * channels]);
+            }
+        }
+    }
+    layout->textures[texture].offset[channel] = low;
+    layout->textures[texture].scale[channel] = high > low ? high - low : 1;
+}
+
+/* D = W' W^-1 carries the exact lobe's cosine space to the rounded one's. Up to its scale, D is the
+ * identity where nothing changed, so the distortion is |D / det(D)^(1/3) - I|. */
+static double distortion(ltcfit_form form, ltc_mat3 exact_m, const float rounded[9]) {
+    const ltc_mat3 d = ltc_mat3_product(ltc_form_load(form, rounded), exact_m);
+    const double determinant = ltc_mat3_determinant(d);
+    if (!(determinant > 0 && isfinite(determinant)))
+        return INFINITY;
+    const double scale = 1 / cbrt(determinant);
+    double sum = 0;
+    for (int entry = 0; entry < LTC_MATRIX_ENTRIES; entry++) {
+        const double difference = d.m[entry] * scale - (entry % 4 == 0);
+        sum += difference * difference;
+    }
+    return sqrt(sum);
+}
+
+/* A matrix entry in the stream, and the values of the two codes around it, the nearer first. */
+typedef struct choice {
+    float *value;
+    ltcfit_channel entry;
+    float codes[2];
+} choice;
+
+static int list_choices(ltc_packed *packed, int tile, size_t cell, choice *choices) {
+    const ltcfit_layout *layout = &packed->layout;
+    const double last = layout->encoding == LTCFIT_ENCODING_UNORM8 ? 255 : 65535;
+    int count = 0;
+    for (int t = 0; t < layout->texture_count; t++) {
+        const ltcfit_texture *texture = &layout->textures[t];
+        float *texel =
+            packed->stream + cell * (size_t)texture->channel_count +
+            ltc_layout_offset(layout, tile / layout->lobe_count, tile % layout->lobe_count, t);
+        for (int c = 0; c < texture->channel_count; c++) {
+            if (texture->channels[c] >= LTC_MATRIX_ENTRIES)
+                continue;
+            const double step = texture->scale[c] / last, offset = texture->offset[c];
+            const double exact = (texel[c] - offset) / step, near = fmin(floor(exact + 0.5), last);
+            const double far = fmin(near > exact ? near - 1 : near + 1, last);
+            choices[count++] =
+                (choice){&texel[c],
+                         texture->channels[c],
+                         {(float)(offset + near * step), (float)(offset + far * step)}};
+        }
+    }
+    return count;
+}
+
+/* A sharp lobe's last row is smaller than a step, and its nearest codes can even be singular. Where
+ * they distort it, this tries both codes of every entry. Returns the distortion that is left. */
+static double round_texel(ltc_packed *packed, int tile, size_t cell) {
+    const ltcfit_form form = packed->layout.form;
+    choice choices[LTC_MATRIX_ENTRIES];
+    const int count = list_choices(packed, tile, cell, choices);
+    float matrix[LTC_MATRIX_ENTRIES] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+    for (int i = 0; i < count; i++)
+        matrix[choices[i].entry] = *choices[i].value;
+    const ltc_mat3 exact_m = ltc_mat3_inverse(ltc_form_load(form, matrix));
+    if (!(ltc_mat3_determinant(ltc_mat3_load(matrix)) > 0))
+        return 0; /* rounding is not to blame */
+    double least = INFINITY;
+    unsigned best = 0;
+    for (unsigned pick = 0; pick < 1U << count && least > VISIBLE / 4; pick++) {
+        for (int i = 0; i < count; i++)
+            matrix[choices[i].entry] = choices[i].codes[pick >> i & 1];
+        const double found = distortion(form, exact_m, matrix);
+        if (found < least) {
+            least = found;
+            best = pick;
+        }
+    }
+    for (int i = 0; i < count; i++)
+        *choices[i].value = choices[i].codes[best >> i & 1];
+    return least;
+}
+
+static ltcfit_status refuse(const ltcfit_layout *layout, const char *harm, double percent,
+                            ltcfit_error *error) {
+    int widest = 0;
+    const ltcfit_texture *matrix = &layout->textures[0];
+    for (int c = 1; c < matrix->channel_count; c++)
+        if (matrix->scale[c] > matrix->scale[widest])
+            widest = c;
+    return LTC_FAIL(
+        error, LTCFIT_BAD_CALL,
+        "%s would ruin this table: its steps would %s %.2g%% of the lobes, as the channel "
+        "%s spans %.3g to %.3g; use halves or floats, in a format that holds them",
+        ltcfit_encoding_name(layout->encoding), harm, percent,
+        ltcfit_channel_name(matrix->channels[widest]), matrix->offset[widest],
+        matrix->offset[widest] + matrix->scale[widest]);
+}
+
+ltcfit_status ltc_round_to_unorm(ltc_packed *packed, ltcfit_error *error) {
+    const ltcfit_layout *layout = &packed->layout;
+    for (int t = 0; t < layout->texture_count; t++)
+        for (int c = 0; c < layout->textures[t].channel_count; c++)
+            span_channel(packed, t, c);
+    const size_t cells = ltcfit_grid_cells(&layout->grid);
+    for (int tile = 0; tile < layout->table_count * layout->lobe_count; tile++) {
+        double singular = 0, changed = 0;
+        for (size_t cell = 0; cell < cells; cell++) {
+            const double left = round_texel(packed, tile, cell);
+            singular += isinf(left) != 0;
+            changed += left > VISIBLE;
+        }
+        if (changed > RUINOUS_SHARE * (double)cells)
+            return refuse(layout, "visibly change", 100 * changed / (double)cells, error);
+        if (singular > 0)
+            return refuse(layout, "make singular", 100 * singular / (double)cells, error);
+    }
+    return LTCFIT_OK;
+}
