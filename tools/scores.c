@@ -1,2 +1,128 @@
-/* Scores as text and as JSON. */
-#include "arguments.h"
+/* What `check` found, as text. */
+#include "scores.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { LINE_WIDTH = 96 };
+
+static void print_wrapped(const char *text) {
+    while (strlen(text) > LINE_WIDTH) {
+        int length = LINE_WIDTH;
+        while (length > 1 && text[length] != ' ')
+            length--;
+        printf("%.*s\n", length, text);
+        text += length + (text[length] == ' ');
+    }
+    puts(text);
+}
+
+static void print_subject(const findings *found) {
+    const ltcfit_loaded *loaded = found->loaded;
+    const ltcfit_table *table = loaded->table;
+    printf("Table   ");
+    for (int axis = 0; axis < table->grid.axis_count; axis++)
+        printf("%s%d %s", axis ? " x " : "", table->grid.axes[axis].size,
+               ltcfit_axis_name(table->grid.axes[axis].kind));
+    printf(", %d lobe%s, stores %s\n", table->lobe_count, table->lobe_count > 1 ? "s" : "",
+           table->form.stores_m ? "M" : "W");
+    printf("Layout  %s%s\n", loaded->target ? loaded->target->name : "custom",
+           loaded->described             ? ""
+           : found->diagnosis.recognised ? ", detected from the numbers"
+                                         : ", a guess");
+    printf("BRDF    %s", found->brdf.name);
+    for (int i = 0; i < found->brdf.param_count; i++)
+        printf(" %s=%s", found->brdf.params[i].name, found->brdf.params[i].value);
+    if (found->brdf_detected)
+        printf(", %s; --brdf names another",
+               found->diagnosis.other_model ? "detected from the numbers" : "assumed");
+    else if (found->diagnosis.other_model)
+        printf(", though the numbers are closer to %s", found->diagnosis.other_model->name);
+    const ltcfit_check_options *options = &found->scores.options;
+    printf("\nTried   at %d points with %d %s lights each, seed %llu\n", options->points,
+           options->lights, ltcfit_test_light_name(options->light),
+           (unsigned long long)options->seed);
+}
+
+static void print_figure(double value, int decimals) {
+    if (isnan(value))
+        printf(" %10s", "-");
+    else
+        printf(" %10.*f", decimals, value);
+}
+
+static void print_band_titles(const ltcfit_band *bands) {
+    for (int band = 0; band < LTCFIT_BANDS; band++) {
+        char title[32];
+        snprintf(title, sizeof title, "%g-%g", bands[band].from, bands[band].to);
+        printf(" %10s", title);
+    }
+    putchar('\n');
+}
+
+static void print_metrics(const ltcfit_scores *scores) {
+    printf("\n%-15s %10s", "roughness", "all");
+    print_band_titles(scores->bands);
+    for (size_t metric = 0; metric < LTCFIT_METRICS; metric++) {
+        printf("%-15s", ltcfit_metric_name(metric));
+        print_figure(scores->metrics[metric], 5);
+        if (metric != LTCFIT_METRIC_NOISE && metric != LTCFIT_METRIC_LOBE_MIRROR)
+            for (int band = 0; band < LTCFIT_BANDS; band++)
+                print_figure(scores->bands[band].metrics[metric], 5);
+        putchar('\n');
+    }
+}
+
+static void print_map(const ltcfit_band *bands) {
+    printf("\n%-26s", "lobe, with * where poor");
+    print_band_titles(bands);
+    for (int view = LTCFIT_BANDS - 1; view >= 0; view--) {
+        printf("cos theta %.1f-%-12.1f", (double)view / LTCFIT_BANDS, (view + 1.0) / LTCFIT_BANDS);
+        for (int band = 0; band < LTCFIT_BANDS; band++) {
+            const double lobe = bands[band].lobe_by_view[view];
+            if (lobe > LTCFIT_POOR_LOBE)
+                printf(" %4s%6.3f", "*", lobe);
+            else
+                print_figure(lobe, 3);
+        }
+        putchar('\n');
+    }
+}
+
+static void print_worst(const ltcfit_scores *scores, int axis_count) {
+    printf("\nWorst cells\n");
+    for (int k = 0; k < scores->worst_count; k++) {
+        const ltcfit_worst_cell *cell = &scores->worst[k];
+        printf("  lobe %.3f at roughness %.3f", cell->lobe, cell->point.roughness);
+        if (axis_count == 4)
+            printf(" and %.3f, azimuth %.3f", cell->point.roughness_y, cell->point.azimuth);
+        printf(", cos theta %.3f, texel (", cell->point.cos_theta);
+        for (int axis = 0; axis < axis_count; axis++)
+            printf("%s%d", axis ? ", " : "", cell->texel[axis]);
+        printf(")\n");
+    }
+}
+
+static void print_faults(const ltcfit_faults *faults) {
+    printf("\nNaN or infinite texels: %zu\n", faults->not_finite);
+    printf("Singular texels: %zu, and %zu more if subnormal halves read as 0\n", faults->singular,
+           faults->flushed);
+    printf("Singular blends: %zu, and %zu more if subnormal halves read as 0\n",
+           faults->singular_blends, faults->flushed_blends);
+}
+
+void print_findings(const findings *found) {
+    print_subject(found);
+    print_metrics(&found->scores);
+    print_map(found->scores.bands);
+    print_worst(&found->scores, found->loaded->table->grid.axis_count);
+    print_faults(&found->scores.faults);
+    putchar('\n');
+    print_wrapped(found->verdict.headline);
+    print_wrapped(found->verdict.detail);
+    for (int i = 0; i < found->failure_count; i++)
+        printf("FAIL: %s\n", found->failures[i]);
+    if (found->failure_count == 0)
+        puts("PASS");
+}

@@ -147,8 +147,8 @@ static void count_blends(const ltcfit_table *table, size_t cell, int lobe, ltcfi
     bool flushed = false;
     for (int k = 0; k < count; k++)
         flushed |= flush_subnormals(&corners[k]);
-    faults->flushed_blends += flushed && all_regular(corners, count) &&
-                              has_singular_blend(corners, axis_count);
+    faults->flushed_blends +=
+        flushed && all_regular(corners, count) && has_singular_blend(corners, axis_count);
 }
 
 static void count_texel(const ltcfit_table *table, size_t cell, int lobe, ltcfit_faults *faults) {

@@ -1,0 +1,23 @@
+/* What `check` found, as text and as JSON. */
+#ifndef TOOLS_SCORES_H
+#define TOOLS_SCORES_H
+
+#include "ltcfit.h"
+
+enum { MAX_FAILURES = LTCFIT_METRICS + 4 };
+
+typedef struct findings {
+    const ltcfit_loaded *loaded;
+    ltcfit_brdf_label brdf;
+    bool brdf_detected;
+    ltcfit_diagnosis diagnosis;
+    ltcfit_scores scores;
+    ltcfit_verdict verdict;
+    int failure_count;
+    char failures[MAX_FAILURES][256]; /* why the table fails its check */
+} findings;
+
+void print_findings(const findings *found);
+void print_findings_as_json(const findings *found);
+
+#endif

@@ -1,0 +1,116 @@
+/* What `check` found, as JSON. */
+#include <jansson.h>
+#include <math.h>
+
+#include "arguments.h"
+#include "scores.h"
+
+static json_t *figure(double value) { return isfinite(value) ? json_real(value) : json_null(); }
+
+static json_t *metrics_of(const double *metrics, bool of_band) {
+    json_t *object = json_object();
+    for (size_t metric = 0; metric < LTCFIT_METRICS; metric++)
+        if (!of_band || (metric != LTCFIT_METRIC_NOISE && metric != LTCFIT_METRIC_LOBE_MIRROR))
+            json_object_set_new(object, ltcfit_metric_name(metric), figure(metrics[metric]));
+    return object;
+}
+
+static json_t *bands_of(const ltcfit_scores *scores) {
+    json_t *bands = json_array();
+    for (const ltcfit_band *band = scores->bands; band < scores->bands + LTCFIT_BANDS; band++) {
+        json_t *by_view = json_array();
+        for (int view = 0; view < LTCFIT_BANDS; view++)
+            json_array_append_new(by_view, figure(band->lobe_by_view[view]));
+        json_array_append_new(bands, json_pack("{s[ff] so so}", "roughness", band->from, band->to,
+                                               "metrics", metrics_of(band->metrics, true),
+                                               "lobe_by_view", by_view));
+    }
+    return bands;
+}
+
+static json_t *worst_of(const ltcfit_scores *scores, int axis_count) {
+    json_t *worst = json_array();
+    for (int k = 0; k < scores->worst_count; k++) {
+        const ltcfit_worst_cell *cell = &scores->worst[k];
+        json_t *texel = json_array();
+        for (int axis = 0; axis < axis_count; axis++)
+            json_array_append_new(texel, json_integer(cell->texel[axis]));
+        json_array_append_new(worst,
+                              json_pack("{so so sf sf sf sf}", "lobe", figure(cell->lobe), "texel",
+                                        texel, "roughness", cell->point.roughness, "cos_theta",
+                                        cell->point.cos_theta, "roughness_y",
+                                        cell->point.roughness_y, "azimuth", cell->point.azimuth));
+    }
+    return worst;
+}
+
+static json_t *faults_of(const ltcfit_faults *faults) {
+    return json_pack("{sI sI sI sI sI}", "not_finite", (json_int_t)faults->not_finite, "singular",
+                     (json_int_t)faults->singular, "singular_blends",
+                     (json_int_t)faults->singular_blends, "flushed", (json_int_t)faults->flushed,
+                     "flushed_blends", (json_int_t)faults->flushed_blends);
+}
+
+static json_t *table_of(const findings *found) {
+    const ltcfit_loaded *loaded = found->loaded;
+    const ltcfit_table *table = loaded->table;
+    json_t *axes = json_array();
+    for (int axis = 0; axis < table->grid.axis_count; axis++)
+        json_array_append_new(axes, json_pack("{ss si}", "kind",
+                                              ltcfit_axis_name(table->grid.axes[axis].kind), "size",
+                                              table->grid.axes[axis].size));
+    return json_pack("{ss? sb so si}", "layout", loaded->target ? loaded->target->name : NULL,
+                     "detected", !loaded->described, "axes", axes, "lobes", table->lobe_count);
+}
+
+static json_t *brdf_of(const findings *found) {
+    const ltcfit_model *other = found->brdf_detected ? NULL : found->diagnosis.other_model;
+    json_t *params = json_object();
+    for (int i = 0; i < found->brdf.param_count; i++)
+        json_object_set_new(params, found->brdf.params[i].name,
+                            json_string(found->brdf.params[i].value));
+    return json_pack("{ss so sb ss?}", "name", found->brdf.name, "params", params, "detected",
+                     found->brdf_detected, "closer", other ? other->name : NULL);
+}
+
+static json_t *mistakes_of(const ltcfit_diagnosis *diagnosis) {
+    json_t *mistakes = json_array();
+    for (int i = 0; i < diagnosis->mistake_count; i++)
+        json_array_append_new(mistakes,
+                              json_string(ltcfit_mistake_name(diagnosis->mistakes[i].kind)));
+    return mistakes;
+}
+
+static json_t *verdict_of(const ltcfit_verdict *verdict) {
+    static const char *const grades[] = {[LTCFIT_GRADE_GOOD] = "good",
+                                         [LTCFIT_GRADE_IMPROVABLE] = "improvable",
+                                         [LTCFIT_GRADE_UNREPRESENTABLE] = "unrepresentable",
+                                         [LTCFIT_GRADE_BROKEN] = "broken"};
+    return json_pack("{ss ss ss}", "grade", grades[verdict->grade], "headline", verdict->headline,
+                     "detail", verdict->detail);
+}
+
+static json_t *sampling_of(const ltcfit_check_options *options) {
+    return json_pack("{sI si si si ss}", "seed", (json_int_t)options->seed, "points",
+                     options->points, "lights", options->lights, "samples", options->samples,
+                     "light", ltcfit_test_light_name(options->light));
+}
+
+void print_findings_as_json(const findings *found) {
+    const ltcfit_scores *scores = &found->scores;
+    json_t *failures = json_array();
+    for (int i = 0; i < found->failure_count; i++)
+        json_array_append_new(failures, json_string(found->failures[i]));
+    json_t *all = json_pack(
+        "{so sb so so so so so so so so so}", "metrics", metrics_of(scores->metrics, false),
+        "passed", found->failure_count == 0, "failures", failures, "verdict",
+        verdict_of(&found->verdict), "mistakes", mistakes_of(&found->diagnosis), "faults",
+        faults_of(&scores->faults), "table", table_of(found), "brdf", brdf_of(found), "sampling",
+        sampling_of(&scores->options), "bands", bands_of(scores), "worst",
+        worst_of(scores, found->loaded->table->grid.axis_count));
+    if (!all)
+        die(EXIT_WRONG_CALL, "the BRDF's name is not UTF-8, so JSON cannot hold it");
+    json_dumpf(all, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+    putchar('\n');
+    json_decref(all);
+}
