@@ -1,10 +1,240 @@
-#include "arguments.h"
+/* ltcfit shade: one light through a table, beside its ground truth. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
-static int run(const arguments *call) {
-    die(EXIT_WRONG_CALL, "%s is not built yet", call->command->name);
+#include "brdf_options.h"
+#include "light_options.h"
+#include "table_input.h"
+
+#define RADIANS_PER_DEGREE 0.017453292519943295
+
+static const option_spec
+    roughness_option = {.name = "roughness",
+                        .value = "R",
+                        .help = "the square root of alpha, from 0 to 1; along x if anisotropic"},
+    roughness_y_option = {.name = "roughness-y",
+                          .value = "R",
+                          .help = "the roughness along y, for an anisotropic table"},
+    cos_theta_option = {.name = "cos-theta",
+                        .value = "C",
+                        .help = "the view is (sin theta, 0, cos theta), with the normal on +z"},
+    azimuth_option = {.name = "azimuth",
+                      .value = "DEGREES",
+                      .help = "turn the view about the normal, from x towards y"},
+    polygon_option = {.name = "polygon",
+                      .value = "POINTS",
+                      .help = "a flat polygon's vertices, as \"x,y,z x,y,z x,y,z ...\""},
+    rect_option = {.name = "rect",
+                   .value = "POINTS",
+                   .help = "a rectangle's centre and two half-edges, each as x,y,z"},
+    disk_option = {.name = "disk",
+                   .value = "POINTS",
+                   .help = "an ellipse's centre and two semi-axes, each as x,y,z"},
+    sphere_option = {.name = "sphere", .value = "POINT", .help = "a sphere's centre, as x,y,z"},
+    tube_option = {.name = "tube", .value = "POINTS", .help = "a tube's two ends, each as x,y,z"},
+    radius_option = {.name = "radius", .value = "R", .help = "the radius of a sphere or a tube"},
+    one_sided_option = {.name = "one-sided",
+                        .help = "shine only along u x v, or where vertices run counter-clockwise"},
+    no_caps_option = {.name = "no-caps", .help = "leave a tube's ends dark"},
+    json_option = {.name = "json", .help = "print the results as JSON"};
+
+static const struct {
+    const option_spec *option;
+    size_t points; /* 0 for any number */
+} shapes[LTCFIT_SHAPES] = {[LTCFIT_SHAPE_RECT] = {&rect_option, 3},
+                           [LTCFIT_SHAPE_DISK] = {&disk_option, 3},
+                           [LTCFIT_SHAPE_SPHERE] = {&sphere_option, 1},
+                           [LTCFIT_SHAPE_TUBE] = {&tube_option, 2},
+                           [LTCFIT_SHAPE_POLYGON] = {&polygon_option, 0}};
+
+typedef struct shading {
+    ltcfit_response ltc, truth, lambert;
+    int lobe_count;
+    ltcfit_lobe lobes[LTCFIT_MAX_LOBES];
+    double form_factors[LTCFIT_MAX_LOBES];
+} shading;
+
+/* Reads "x,y,z x,y,z ...". Brackets and semicolons may stand between points, and a list with no
+ * commas at all is read in threes. */
+static size_t read_points(const option_spec *option, const char *text, ltcfit_vec3 *points) {
+    const char *const spaces = " \t\r\n", *const between = " \t\r\n,;()[]{}";
+    const bool commas = strchr(text, ',');
+    size_t count = 0;
+    for (const char *at = text; *(at += strspn(at, between));) {
+        if (count == LTCFIT_MAX_VERTICES)
+            die(EXIT_WRONG_CALL, "--%s has more than %d points", option->name, LTCFIT_MAX_VERTICES);
+        const char *start = at;
+        double xyz[3];
+        for (int i = 0; i < 3; i++) {
+            char *end;
+            xyz[i] = strtod(at, &end);
+            const bool read = end != at && isfinite(xyz[i]) && strchr(between, *end);
+            at = end + strspn(end, spaces);
+            if (!read || (i < 2 && commas && *at++ != ','))
+                die(EXIT_WRONG_CALL, "point %d of --%s, at '%.*s', is not three numbers x,y,z",
+                    (int)count + 1, option->name, (int)fmin(40, (double)strcspn(start, spaces)),
+                    start);
+        }
+        points[count++] = (ltcfit_vec3){xyz[0], xyz[1], xyz[2]};
+    }
+    return count;
 }
 
-static const option_spec *const options[] = {NULL};
+static ltcfit_shape the_one_shape(const arguments *call) {
+    int found = 0, count = 0;
+    for (int shape = 0; shape < LTCFIT_SHAPES; shape++)
+        if (arg_given(call, shapes[shape].option)) {
+            found = shape;
+            count += arg_nth(call, shapes[shape].option, 1) ? 2 : 1;
+        }
+    if (count != 1)
+        die(EXIT_WRONG_CALL, "give one light: --polygon, --rect, --disk, --sphere or --tube");
+    return (ltcfit_shape)found;
+}
+
+static void refuse_unless(bool applies, const arguments *call, const option_spec *option,
+                          const char *what) {
+    if (!applies && arg_given(call, option))
+        die(EXIT_WRONG_CALL, "--%s applies only to %s", option->name, what);
+}
+
+static double required_number(const arguments *call, const option_spec *option, double max) {
+    arg_required(call, option);
+    return arg_number(call, option, 0, max, 0);
+}
+
+/* The call's light, turned about the normal by `angle`. A polygon refers to `points`. */
+static ltcfit_light light_of(const arguments *call, double angle, ltcfit_vec3 *points) {
+    const ltcfit_shape shape = the_one_shape(call);
+    const option_spec *option = shapes[shape].option;
+    const size_t count = read_points(option, arg_text(call, option), points);
+    if (shapes[shape].points && count != shapes[shape].points)
+        die(EXIT_WRONG_CALL, "--%s takes %s, but has %d point%s", option->name, option->help,
+            (int)count, count == 1 ? "" : "s");
+    for (size_t i = 0; i < count; i++)
+        points[i] = (ltcfit_vec3){points[i].x * cos(angle) - points[i].y * sin(angle),
+                                  points[i].x * sin(angle) + points[i].y * cos(angle), points[i].z};
+    const bool tube = shape == LTCFIT_SHAPE_TUBE, solid = tube || shape == LTCFIT_SHAPE_SPHERE;
+    refuse_unless(solid, call, &radius_option, "a sphere or a tube");
+    refuse_unless(!solid, call, &one_sided_option, "a flat light");
+    refuse_unless(tube, call, &no_caps_option, "a tube");
+    const ltcfit_vec3 a = points[0], b = points[1];
+    const ltcfit_light light = {
+        .shape = shape,
+        .center = tube ? (ltcfit_vec3){(a.x + b.x) / 2, (a.y + b.y) / 2, (a.z + b.z) / 2} : a,
+        .u = tube ? (ltcfit_vec3){(b.x - a.x) / 2, (b.y - a.y) / 2, (b.z - a.z) / 2} : b,
+        .v = points[2],
+        .radius = solid ? required_number(call, &radius_option, 1e15) : 0,
+        .vertices = points,
+        .vertex_count = count,
+        .one_sided = arg_given(call, &one_sided_option),
+        .capless = arg_given(call, &no_caps_option)};
+    ltcfit_error error;
+    require(ltcfit_light_verify(&light, &error), &error);
+    return light;
+}
+
+static shading shade(const arguments *call, const ltcfit_table *table, ltcfit_point point) {
+    static ltcfit_vec3 points[LTCFIT_MAX_VERTICES];
+    const bool anisotropic = table->grid.axis_count == 4;
+    refuse_unless(anisotropic, call, &roughness_y_option, "an anisotropic table");
+    const ltcfit_light light = light_of(call, anisotropic ? 0 : -point.azimuth, points);
+    point.azimuth = anisotropic ? point.azimuth : 0;
+    const ltcfit_brdf brdf = brdf_for_table(call, table);
+    ltcfit_integrator integrator = integrator_of(call);
+    integrator.table = table;
+
+    shading result = {.ltc = ltcfit_shade(table, point, &light, &integrator),
+                      .lambert = ltcfit_shade_lambert(&light),
+                      .lobe_count = table->lobe_count};
+    ltcfit_error error;
+    require(ltcfit_ground_truth(&brdf, point, &light, NULL, &result.truth, &error), &error);
+    ltcfit_table_lookup(table, point, result.lobes);
+    for (int k = 0; k < table->lobe_count; k++) {
+        const ltcfit_lobe *lobe = &result.lobes[k];
+        float sum = lobe->magnitude + lobe->fresnel;
+        for (int entry = 0; entry < 9; entry++)
+            sum += lobe->matrix[entry];
+        if (!isfinite(sum))
+            die(EXIT_FAILED_CHECK, "the table is singular or not finite here; run 'ltcfit check'");
+        result.form_factors[k] = ltcfit_form_factor(lobe->matrix, &light, &integrator);
+    }
+    return result;
+}
+
+static void print_json(const shading *result) {
+    printf("{\"ltc\": %.9g, \"truth\": %.9g, \"lambert\": %.9g, \"ltc_fresnel\": %.9g, "
+           "\"truth_fresnel\": %.9g, \"lobes\": [",
+           result->ltc.value[0], result->truth.value[0], result->lambert.value[0],
+           result->ltc.fresnel[0], result->truth.fresnel[0]);
+    for (int k = 0; k < result->lobe_count; k++) {
+        const ltcfit_lobe *lobe = &result->lobes[k];
+        printf("%s{\"w\": [", k ? ", " : "");
+        for (int entry = 0; entry < 9; entry++)
+            printf("%s%.9g", entry ? ", " : "", lobe->matrix[entry]);
+        printf("], \"magnitude\": %.9g, \"fresnel\": %.9g, \"form_factor\": %.9g}", lobe->magnitude,
+               lobe->fresnel, result->form_factors[k]);
+    }
+    puts("]}");
+}
+
+static void print_text(const shading *result) {
+    const double ltc = result->ltc.value[0], truth = result->truth.value[0];
+    printf("%-9s %-13s Fresnel part\n", "", "value");
+    printf("%-9s %-13.6g %.6g\n", "ltc", ltc, result->ltc.fresnel[0]);
+    printf("%-9s %-13.6g %.6g\n", "truth", truth, result->truth.fresnel[0]);
+    if (truth > 0)
+        printf("%-9s %+.3g%%\n", "error", 100 * (ltc / truth - 1));
+    printf("%-9s %.6g\n", "lambert", result->lambert.value[0]);
+    for (int k = 0; k < result->lobe_count; k++) {
+        const ltcfit_lobe *lobe = &result->lobes[k];
+        printf("\nlobe %d: magnitude %.6g, fresnel %.6g, form factor %.6g\n", k + 1,
+               lobe->magnitude, lobe->fresnel, result->form_factors[k]);
+        for (int row = 0; row < 9; row += 3)
+            printf("  %-3s %12.6g %12.6g %12.6g\n", row ? "" : "W =", lobe->matrix[row],
+                   lobe->matrix[row + 1], lobe->matrix[row + 2]);
+    }
+}
+
+static int run(const arguments *call) {
+    const double roughness = required_number(call, &roughness_option, 1);
+    const ltcfit_point point = {
+        .roughness = roughness,
+        .cos_theta = required_number(call, &cos_theta_option, 1),
+        .roughness_y = arg_number(call, &roughness_y_option, 0, 1, roughness),
+        .azimuth = arg_number(call, &azimuth_option, -360, 360, 0) * RADIANS_PER_DEGREE};
+    ltcfit_loaded loaded = load_table(call);
+    const shading result = shade(call, loaded.table, point);
+    ltcfit_loaded_free(&loaded);
+    (arg_given(call, &json_option) ? print_json : print_text)(&result);
+    return EXIT_SUCCESS;
+}
+
+static const option_spec *const options[] = {&roughness_option,
+                                             &cos_theta_option,
+                                             &roughness_y_option,
+                                             &azimuth_option,
+                                             &polygon_option,
+                                             &rect_option,
+                                             &disk_option,
+                                             &sphere_option,
+                                             &tube_option,
+                                             &radius_option,
+                                             &one_sided_option,
+                                             &no_caps_option,
+                                             INTEGRATOR_OPTIONS,
+                                             &from_option,
+                                             BRDF_OPTIONS,
+                                             &json_option,
+                                             NULL};
 
 const command_spec shade_command = {
-    .name = "shade", .summary = "Not built yet", .example = "", .options = options, .run = run};
+    .name = "shade",
+    .operands = "PATH...",
+    .summary = "Evaluate one light beside its ground truth",
+    .example = "ltcfit shade table --roughness 0.5 --cos-theta 0.8 --polygon \"-1,-1,1 0,-1,1 "
+               "0,1,1\"",
+    .options = options,
+    .run = run};

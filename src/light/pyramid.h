@@ -5,7 +5,7 @@
 #include "ltcfit.h"
 
 /* The size of the texels to read on a textured rectangle, over its distance in cosine space. */
-#define LTC_BLUR_PER_DISTANCE 1.0
+#define LTC_BLUR_PER_DISTANCE 1.25
 
 enum { LTC_MAX_LEVELS = 14 };
 _Static_assert(LTCFIT_MAX_PICTURE_SIDE >> LTC_MAX_LEVELS == 0, "too few levels");

@@ -1,1 +1,1 @@
-unit_tests += []
+unit_tests += ['light/test_shapes.c', 'light/test_shading.c']

@@ -1,1 +1,5 @@
-unit_tests += []
+unit_tests += ['shader/test_shader.c']
+
+# The C side of tests/gpu.
+executable('shade_cases', '../../gpu/shade_cases.c', dependencies: ltcfit_dep,
+  build_by_default: false)

@@ -1,0 +1,120 @@
+"""ltcfit shade."""
+import numpy as np
+import pytest
+
+POINT = ("--roughness", 0.5, "--cos-theta", 0.8)
+SQUARE = "-1,-1,1 1,-1,1 1,1,1 -1,1,1"
+
+# Roughness, cos theta, centre, half-edges, then the integrals of GGX and of cosine / pi by quadrature.
+RECTANGLES = [
+    (0.5, 1, (0, 0, 1), (1, 0, 0), (0, 1, 0), 0.756757, 0.554126),
+    (0.3, 0.5, (-4, 0, 2.5), (0, 1, 0), (0, 0, 1), 0.676240, 0.023983),
+    (0.5, 0.15, (-10, 0, 2), (0, 2, 0), (0, 0, 1.8), 0.197218, 0.007814),
+    (0.7, 0.3, (-3, 0, 0.5), (0, 1, 0), (0, 0, 1.5), 0.124214, 0.030761),
+]
+
+
+def listed(points):
+    return " ".join(",".join(f"{x:.9g}" for x in point) for point in points)
+
+
+def circle(count):
+    angles = np.linspace(0, 2 * np.pi, count, endpoint=False)
+    return listed(np.stack([np.cos(angles), np.sin(angles), np.ones(count)], 1))
+
+
+@pytest.mark.parametrize("roughness, cos_theta, center, u, v, ggx, lambert", RECTANGLES)
+def test_rectangles_match_quadrature(ltcfit, fitted, roughness, cos_theta, center, u, v, ggx, lambert):
+    corners = np.add(center, np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) @ np.array([u, v]))
+    for light in (("--polygon", listed(corners)), ("--polygon", listed(corners[::-1])),
+                  ("--rect", listed([center, u, v]))):
+        found = ltcfit.json("shade", fitted(), "--roughness", roughness, "--cos-theta", cos_theta, *light)
+        assert found["truth"] == pytest.approx(ggx, abs=5e-5)
+        assert found["lambert"] == pytest.approx(lambert, abs=1e-6)
+        assert found["ltc"] == pytest.approx(ggx, abs=0.025)
+
+
+@pytest.mark.parametrize("light", [
+    ("--disk", "-1,0,1.5 1,0,0 0,0.5,0.5"),
+    ("--sphere", "-1,0,1.5", "--radius", 0.8),
+    ("--tube", "-1,-1,1.5 -1,2,1.5", "--radius", 0.5),
+    ("--polygon", "-2,-1,1 0,-1,1 -1,0,1 0,1,1 -2,1,1"),
+])
+def test_every_shape_is_near_its_truth(ltcfit, fitted, light):
+    found = ltcfit.json("shade", fitted(), *POINT, *light)
+    assert found["truth"] > 0.1 and found["ltc"] == pytest.approx(found["truth"], rel=0.06)
+    assert found["ltc"] == pytest.approx(sum(lobe["magnitude"] * lobe["form_factor"] for lobe in found["lobes"]))
+
+
+def test_every_model_is_near_its_truth(ltcfit, fitted):
+    names = [line.split()[0] for line in ltcfit("list", "brdfs").stdout.splitlines()]
+    assert len(names) > 10
+    for name in names:
+        height = -1 if "transmit" in name else 1
+        found = ltcfit.json("shade", fitted("--brdf", name, "--size", 6 if "aniso" in name else 16), *POINT,
+                            "--rect", f"0,0,{height} 8,0,0 0,8,0")
+        assert found["truth"] > 0.01 and found["ltc"] == pytest.approx(found["truth"], rel=0.15), name
+
+
+@pytest.mark.parametrize("azimuth", [30, 120, 200, -60])
+@pytest.mark.parametrize("roughness", [(0.7, 0.4), (0.4, 0.7)])
+def test_anisotropy_in_every_quadrant(ltcfit, fitted, roughness, azimuth):
+    angle = np.radians(azimuth + 200)
+    found = ltcfit.json("shade", fitted("--brdf", "ggx-aniso", "--size", 6), "--roughness", roughness[0],
+                        "--roughness-y", roughness[1], "--cos-theta", 0.7, "--azimuth", azimuth,
+                        "--sphere", listed([(np.cos(angle), np.sin(angle), 1)]), "--radius", 0.7)
+    assert found["ltc"] == pytest.approx(found["truth"], rel=0.12)
+
+
+def test_an_isotropic_table_turns_with_the_view(ltcfit, fitted):
+    straight = ltcfit.json("shade", fitted(), *POINT, "--sphere", "-1,0.3,1", "--radius", 0.5)
+    turned = ltcfit.json("shade", fitted(), *POINT, "--azimuth", 90, "--sphere", "-0.3,-1,1", "--radius", 0.5)
+    assert [turned["ltc"], turned["truth"]] == pytest.approx([straight["ltc"], straight["truth"]], rel=1e-4)
+
+
+def test_sides_caps_and_horizons(ltcfit, fitted):
+    def value(*words):
+        return ltcfit.json("shade", fitted(), "--roughness", 0.6, "--cos-theta", 0.1, *words)["ltc"]
+
+    assert value("--polygon", SQUARE, "--one-sided") == 0 < value("--polygon", SQUARE)
+    end_on = ("--tube", "0,0,1 0,0,2", "--radius", 0.5)
+    assert value(*end_on, "--no-caps") == 0 < value(*end_on)
+    below = ("--sphere", "-1,0,-0.3", "--radius", 0.29)
+    assert value(*below) == 0 < value(*below, "--ignore-surface")
+    assert len({value("--polygon", SQUARE, "--horizon", method) for method in ("clip", "sphere", "ratio")}) == 3
+
+
+@pytest.mark.parametrize("spelling", [
+    "(-1, -1, 1), (1, -1, 1), (1, 1, 1), (-1, 1, 1)", "-1 -1 1; 1 -1 1; 1 1 1; -1 1 1",
+    "-1,-1,1\r\n1,-1,1\r\n1,1,1\r\n-1,1,1\r\n", SQUARE + " -1,-1,1"])
+def test_points_may_be_spelt_in_other_ways(ltcfit, fitted, spelling):
+    assert ltcfit.json("shade", fitted(), *POINT, "--polygon", spelling)["lambert"] == pytest.approx(0.554126, abs=1e-6)
+
+
+def test_the_most_vertices_allowed(ltcfit, fitted):
+    assert ltcfit.json("shade", fitted(), *POINT, "--polygon", circle(4096))["lambert"] == pytest.approx(0.5, abs=1e-6)
+
+
+@pytest.mark.parametrize("words, cause", [
+    ((), "give one light"),
+    (("--polygon", SQUARE, "--sphere", "0,0,1"), "give one light"),
+    (("--polygon", "0,0,1 1,0,1"), "3 to 4096 vertices"),
+    (("--polygon", "0,0 1,0 1,1"), "point 1 of --polygon, at '0,0'"),
+    (("--polygon", "0,0,1 1,0,1 1,nan,1"), "point 3"),
+    (("--polygon", "0,0,1 1,0,1 0,1,1 1,1,1"), "cross"),
+    (("--polygon", "0,0,1 1,0,1 1,1,2 0,1,1"), "not flat"),
+    (("--polygon", "0,0,1 " * 4097), "more than 4096"),
+    (("--rect", SQUARE), "has 4 points"),
+    (("--sphere", "0,0,1"), "--radius"),
+    (("--polygon", SQUARE, "--radius", 1), "--radius applies only"),
+    (("--polygon", SQUARE, "--roughness-y", 0.1), "anisotropic"),
+], ids=range(12))
+def test_a_wrong_call_names_its_cause(ltcfit, fitted, words, cause):
+    message = ltcfit("shade", fitted(), *POINT, *words, status=2).stderr
+    assert cause in message and message.count("\n") == 1
+
+
+def test_text_shows_the_same_numbers(ltcfit, fitted):
+    words = ("shade", fitted(), *POINT, "--polygon", SQUARE)
+    found, text = ltcfit.json(*words), ltcfit(*words).stdout
+    assert all(f"{found[name]:.6g}" in text for name in ("ltc", "truth", "lambert"))

@@ -1,0 +1,77 @@
+"""The shaders that `fit` writes, run on its textures, give what the C code gives."""
+import numpy as np
+import pytest
+
+import cases as lights
+
+RUNNERS = ["gl", "gles", "hlsl", "wgsl"]
+TOLERANCE = 1e-3
+
+
+def assert_agrees(found, expected):
+    """Within 1e-3 of a light that fills the lobe; and dim cases count, through the relative error."""
+    error, lit = np.abs(found - expected).max(axis=1), np.abs(expected).max(axis=1)
+    relative = np.quantile(error[lit > 1e-4] / lit[lit > 1e-4], 0.95)
+    print(f"worst error {error.max():.2g}, 95th percentile of the relative error {relative:.2g}")
+    assert np.mean(lit > 1e-4) > 0.25
+    assert error.max() <= TOLERANCE
+    assert relative <= TOLERANCE
+
+
+@pytest.mark.parametrize("shape", lights.SHAPES)
+@pytest.mark.parametrize("runner", RUNNERS)
+def test_every_shape(shade, table, runner, shape):
+    cases = lights.seeded(8192, lights.SHAPES[shape], seed=1)
+    varied = cases[4096:]
+    index = np.arange(len(varied))
+    varied["horizon"], varied["clip_to_surface"] = index % 3, index % 2
+    varied["material"][:1024] = lights.LAMBERT
+    assert_agrees(shade(runner, table(), cases), shade("c", table(), cases))
+
+
+@pytest.mark.parametrize("runner", RUNNERS)
+def test_the_vector_form_factor(shade, table, runner):
+    cases = lights.seeded(2048, lights.RECT, seed=2)
+    cases["material"] = lights.RECT_VECTOR
+    assert_agrees(shade(runner, table(), cases), shade("c", table(), cases))
+
+
+LAYOUTS = {
+    "tiny": "--size 2",
+    "oblong float": "--size 24x10 --encoding float",
+    "array": "--size 16 --binding array",
+    "atlas": "--size 16 --binding atlas",
+    "unorm16": "--size 16 --encoding unorm16",
+    "rg": "--size 16 --second-table rg",
+    "matrix alone": "--size 16 --second-table none",
+    "own order": "--size 16x12 --axes cos-theta,alpha --channels zz,xz,zx,xx",
+    "godot": "--target godot",
+    "o3de": "--target o3de",
+    "blender": "--target blender",
+    "two lobes": "--size 16 --lobes 2",
+    "two lobes in an atlas": "--size 16 --lobes 2 --binding atlas",
+    "anisotropic": "--brdf ggx-aniso --size 6",
+    "aniso2022": "--brdf ggx-aniso --target aniso2022",
+    "transmitting": "--size 16 --brdf ggx-transmit",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("runner", ["gl", "hlsl", "wgsl"])
+def test_every_layout(shade, table, runner, layout):
+    folder = table(*LAYOUTS[layout].split())
+    cases = lights.every_shape(512, seed=3, roughness=(0.1, 1), side=-1 if layout == "transmitting" else 1)
+    assert_agrees(shade(runner, folder, cases), shade("c", folder, cases))
+
+
+@pytest.mark.parametrize("binding", ["separate", "array", "atlas"])
+@pytest.mark.parametrize("runner", ["gles", "wgsl"])
+def test_several_brdfs_in_one_set(shade, table, runner, binding):
+    names = ["ggx", "ggx-transmit", "charlie", "oren-nayar"]
+    folder = table("--size", "16", "--brdf", ",".join(names), "--binding", binding)
+    cases = np.stack([lights.every_shape(128, seed=4, roughness=(0.1, 1), side=-1 if "transmit" in name else 1)
+                      for name in names])
+    cases["table"] = np.arange(len(names))[:, None]
+    found = shade(runner, folder, cases.ravel()).reshape(len(names), -1, 3)
+    for name, own, colors in zip(names, cases, found):
+        assert_agrees(colors, shade("c", folder, own, brdf=name))

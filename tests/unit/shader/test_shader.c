@@ -1,0 +1,104 @@
+/* The text of shaders. tests/gpu compiles and runs them. */
+#include "shader/template.h"
+#include "shader/translate.h"
+#include "testing.h"
+
+static const char sample[] = "struct LtcPair {\n"
+                             "    vec3 ends[LTC_TWO]; // a vec3 each, why not?\n"
+                             "};\n"
+                             "const int LTC_TWO = 2;\n"
+                             "vec3 ltc_pick(sampler2D texels, sampler filtering, float t) {\n"
+                             "    float mixed = t <= 0.0 ? mix(t, 1.0, 0.5) : t;\n"
+                             "    vec3 sum = vec3(0.0);\n"
+                             "    sum += textureLod(texels, filtering, vec2(t, t), 0.0).xyz;\n"
+                             "    return sum * (t > 1.0 ? mixed : 2.0);\n"
+                             "}\n";
+
+static void assert_translation(ltcfit_language language, const char *prefix, const char *expected) {
+    ltc_text text = {0};
+    ltc_text_puts(&text, sample);
+    ltc_translate(&text, language, prefix);
+    assert_string_equal(text.data, expected);
+    ltc_text_free(&text);
+}
+
+TEST(hlsl_is_rewritten_word_by_word) {
+    assert_translation(LTCFIT_LANGUAGE_HLSL, "sheen_",
+                       "struct SheenPair {\n"
+                       "    float3 ends[SHEEN_TWO]; // a vec3 each, why not?\n"
+                       "};\n"
+                       "static const int SHEEN_TWO = 2;\n"
+                       "float3 sheen_pick(Texture2D texels, SamplerState filtering, float t) {\n"
+                       "    float mixed = t <= 0.0 ? lerp(t, 1.0, 0.5) : t;\n"
+                       "    float3 sum = float3(0.0, 0.0, 0.0);\n"
+                       "    sum += texels.SampleLevel(filtering, float2(t, t), 0.0).xyz;\n"
+                       "    return sum * (t > 1.0 ? mixed : 2.0);\n"
+                       "}\n");
+}
+
+TEST(wgsl_gets_its_own_declarations_and_selections) {
+    assert_translation(
+        LTCFIT_LANGUAGE_WGSL, NULL,
+        "struct LtcPair {\n"
+        "    ends: array<vec3f, LTC_TWO>, // a vec3 each, why not?\n"
+        "}\n"
+        "const LTC_TWO: i32 = 2;\n"
+        "fn ltc_pick(texels: texture_2d<f32>, filtering: sampler, t: f32) -> vec3f {\n"
+        "    let mixed = select(t, mix(t, 1.0, 0.5), t <= 0.0);\n"
+        "    var sum = vec3f(0.0);\n"
+        "    sum += textureSampleLevel(texels, filtering, vec2f(t, t), 0.0).xyz;\n"
+        "    return sum * (select(2.0, mixed, t > 1.0));\n"
+        "}\n");
+}
+
+TEST(templates_nest_and_ignore_carriage_returns) {
+    ltc_variables variables = {0};
+    ltc_text out = {0};
+    ltc_text_puts(ltc_variable(&variables, "a"), "A");
+    ltc_template_expand(
+        "@if a\r\n@if b\r\nno\r\n@else\r\n${a}${b}!\r\n@end\r\n@else\r\nno\r\n@end\r\n", &variables,
+        &out);
+    assert_string_equal(out.data, "A!\n");
+    ltc_text_free(&out);
+    ltc_variables_free(&variables);
+}
+
+static ltcfit_layout usual_layout(void) {
+    const ltcfit_grid grid = {2, {{LTCFIT_AXIS_ROUGHNESS, 8}, {LTCFIT_AXIS_THETA, 8}}};
+    return ltcfit_layout_for(&grid, (ltcfit_form){0});
+}
+
+TEST(a_note_stays_a_comment) {
+    const ltcfit_layout layout = usual_layout();
+    const ltcfit_shader_options options = {LTCFIT_LANGUAGE_WGSL, "my",
+                                           .note = "ltc_a ? ${x}\nfloat b"};
+    char *text;
+    assert_ok(ltcfit_shader(&layout, &options, &text, NULL));
+    assert_true(ltc_starts_with(text, "// ltc_a ? ${x}\n// float b\n\n"));
+    assert_non_null(strstr(text, "fn my_surface("));
+    free(text);
+}
+
+TEST(wrong_requests_are_refused) {
+    ltcfit_layout layout = usual_layout();
+    static const char *const prefixes[] = {"", "2d", "a b", "a__b", "_", "gl"};
+    char *text;
+    for (size_t i = 0; i < LTC_COUNT(prefixes); i++)
+        assert_int_equal(
+            ltcfit_shader(&layout, &(ltcfit_shader_options){.prefix = prefixes[i]}, &text, NULL),
+            LTCFIT_BAD_CALL);
+    layout.texture_count = 0;
+    assert_int_equal(ltcfit_shader(&layout, NULL, &text, NULL), LTCFIT_BAD_CALL);
+    assert_null(text);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(hlsl_is_rewritten_word_by_word),
+        cmocka_unit_test(wgsl_gets_its_own_declarations_and_selections),
+        cmocka_unit_test(templates_nest_and_ignore_carriage_returns),
+        cmocka_unit_test(a_note_stays_a_comment),
+        cmocka_unit_test(wrong_requests_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
