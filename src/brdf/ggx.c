@@ -5,43 +5,43 @@
  * in its visible normals gives L the density D / (2 (k V.z + A(V))). */
 #include "brdf/ggx.h"
 
-LTC_INLINE float correlated_value(const ltc_ggx *ggx, float d, ltc_direction light) {
-    const float masking = ggx->view.z * ltc_ggx_length(ggx, light) + light.z * ggx->view_length;
-    return light.z > 0 ? 0.5f * d * light.z / masking : 0;
-}
-
 LTC_INLINE float density_of(const ltc_ggx *ggx, float d) {
     return d * (0.5f / (ggx->bound * ggx->view.z + ggx->view_length));
 }
 
-/* The default term is applied in the same pass. With `masked` false, values are D alone. */
-LTC_INLINE void evaluate_all(const ltcfit_surface *surface, ltcfit_batch *batch, bool masked) {
+LTC_BATCH_KERNEL(evaluate_unmasked) {
     const ltc_ggx ggx = ltc_ggx_of(surface);
     LTC_EACH(i, batch->count) {
-        const ltc_direction light = ltc_light_at(batch, i);
-        const float d = ltc_ggx_d(&ggx, ltc_halfway(ggx.view, light));
-        batch->value[i] = masked ? correlated_value(&ggx, d, light) : d;
+        batch->value[i] = ltc_ggx_d(&ggx, ltc_halfway(ggx.view, ltc_light_at(batch, i)));
     }
 }
 
-LTC_INLINE void sample_all(const ltcfit_surface *surface, const float *u, const float *v,
-                           ltcfit_batch *batch, bool masked) {
+/* Short loops are faster than one long chain of roots and divisions: their turns overlap. */
+LTC_SAMPLE_KERNEL(sample_unmasked) {
     const ltc_ggx ggx = ltc_ggx_of(surface);
     LTC_EACH(i, batch->count) {
-        const ltc_direction stretched = ltc_ggx_visible(&ggx, u[i], v[i]);
+        ltc_put_light(batch, i, ltc_ggx_visible(&ggx, u[i], v[i]));
+    }
+    LTC_EACH(i, batch->count) {
+        const ltc_direction stretched = ltc_light_at(batch, i);
         const ltc_direction normal = ltc_ggx_stretch(&ggx, stretched);
-        const ltc_direction light = ltc_reflect(ggx.view, normal);
         const float d = ltc_ggx_d_of_stretched(&ggx, normal, stretched);
-        ltc_put_light(batch, i, light);
-        batch->value[i] = masked ? correlated_value(&ggx, d, light) : d;
+        ltc_put_light(batch, i, ltc_reflect(ggx.view, normal));
+        batch->value[i] = d;
         batch->density[i] = density_of(&ggx, d);
     }
 }
 
-LTC_BATCH_KERNEL(evaluate_correlated) { evaluate_all(surface, batch, true); }
-LTC_BATCH_KERNEL(evaluate_unmasked) { evaluate_all(surface, batch, false); }
-LTC_SAMPLE_KERNEL(sample_correlated) { sample_all(surface, u, v, batch, true); }
-LTC_SAMPLE_KERNEL(sample_unmasked) { sample_all(surface, u, v, batch, false); }
+LTC_BATCH_KERNEL(apply_correlated) {
+    const ltc_ggx ggx = ltc_ggx_of(surface);
+    const float of_light = 2 * ggx.view.z, of_view = 2 * ggx.view_length;
+    LTC_EACH(i, batch->count) {
+        const ltc_direction light = ltc_light_at(batch, i);
+        const float masking = of_light * ltc_ggx_length(&ggx, light) + of_view * light.z;
+        const float value = batch->value[i] * light.z / masking;
+        batch->value[i] = light.z > 0 ? value : 0;
+    }
+}
 
 LTC_BATCH_KERNEL(density) {
     const ltc_ggx ggx = ltc_ggx_of(surface);
@@ -49,17 +49,6 @@ LTC_BATCH_KERNEL(density) {
         const float d = ltc_ggx_d(&ggx, ltc_halfway(ggx.view, ltc_light_at(batch, i)));
         batch->density[i] = batch->z[i] > 0 ? density_of(&ggx, d) : 0;
     }
-}
-
-static void evaluate_separable(const ltcfit_surface *surface, ltcfit_batch *batch) {
-    evaluate_unmasked(surface, batch);
-    ltc_apply_visibility(LTC_VISIBILITY_GGX_SEPARABLE, surface, batch);
-}
-
-static void sample_separable(const ltcfit_surface *surface, const float *u, const float *v,
-                             ltcfit_batch *batch) {
-    sample_unmasked(surface, u, v, batch);
-    ltc_apply_visibility(LTC_VISIBILITY_GGX_SEPARABLE, surface, batch);
 }
 
 static const char *const visibility_names[] = {"correlated", "linear",   "schlick", "karis",
@@ -70,21 +59,31 @@ static const ltc_visibility approximations[] = {LTC_VISIBILITY_GGX_LINEAR, LTC_V
 static const ltcfit_param visibility = {
     .name = "visibility", .summary = "The masking term", .choices = visibility_names};
 
-static void approximate_masking(const ltcfit_surface *surface, ltcfit_batch *batch) {
+static void apply_chosen(const ltcfit_surface *surface, ltcfit_batch *batch) {
     if (surface->params[0] > 0)
         ltc_apply_visibility(approximations[(int)surface->params[0] - 1], surface, batch);
+    else
+        apply_correlated(surface, batch);
 }
 
-static void evaluate(const ltcfit_surface *surface, ltcfit_batch *batch) {
-    (surface->params[0] > 0 ? evaluate_unmasked : evaluate_correlated)(surface, batch);
-    approximate_masking(surface, batch);
+static void apply_separable(const ltcfit_surface *surface, ltcfit_batch *batch) {
+    ltc_apply_visibility(LTC_VISIBILITY_GGX_SEPARABLE, surface, batch);
 }
 
-static void sample(const ltcfit_surface *surface, const float *u, const float *v,
-                   ltcfit_batch *batch) {
-    (surface->params[0] > 0 ? sample_unmasked : sample_correlated)(surface, u, v, batch);
-    approximate_masking(surface, batch);
-}
+#define MASKED_FUNCTIONS(term)                                                               \
+    static void evaluate_##term(const ltcfit_surface *surface, ltcfit_batch *batch) {        \
+        evaluate_unmasked(surface, batch);                                                   \
+        apply_##term(surface, batch);                                                        \
+    }                                                                                        \
+    static void sample_##term(const ltcfit_surface *surface, const float *u, const float *v, \
+                              ltcfit_batch *batch) {                                         \
+        sample_unmasked(surface, u, v, batch);                                               \
+        apply_##term(surface, batch);                                                        \
+    }
+
+MASKED_FUNCTIONS(chosen)
+MASKED_FUNCTIONS(separable)
+MASKED_FUNCTIONS(correlated)
 
 const ltcfit_model ltc_model_ggx = {
     .version = LTCFIT_MODEL_VERSION,
@@ -94,8 +93,8 @@ const ltcfit_model ltc_model_ggx = {
     .citation = "Walter et al. 2007; Heitz 2014",
     .params = &visibility,
     .param_count = 1,
-    .evaluate = evaluate,
-    .sample = sample,
+    .evaluate = evaluate_chosen,
+    .sample = sample_chosen,
     .density = density,
 };
 

@@ -41,7 +41,7 @@ static double most_energy(const ltcfit_brdf *brdf) {
         return brdf->params[0] == 0 ? 2.05 : 3.4;
     if (is_named(brdf, "oren-nayar") && brdf->params[0] == 1)
         return 1.02;
-    return is_named(brdf, "ward") && brdf->params[0] == 1 ? 1.2 : 1.003;
+    return is_named(brdf, "ward") && brdf->params[0] == 1 ? 1.05 : 1.003;
 }
 
 static void check_energy(const ltcfit_brdf *brdf) {
