@@ -13,7 +13,7 @@
 
 #include "base/error.h"
 #include "base/vmath.h"
-#include "light/truth_patch.h"
+#include "light/truth_texture.h"
 
 #define TRUST 0.25f
 
@@ -74,30 +74,6 @@ LTC_KERNEL(add_up, isa,
     *sum = ltc_sum_lanes(lanes);
 }
 
-/* Multiplies each term by the picture there, filtered bilinearly and clamped at its edges. */
-static void tint(const ltcfit_pyramid *texture, const ltc_sightings *seen, const float *terms,
-                 size_t count, float tinted[3][LTCFIT_BATCH]) {
-    int width, height;
-    const float *rgb = ltcfit_pyramid_level(texture, 0, &width, &height);
-    const float last_x = (float)(width - 1), last_y = (float)(height - 1);
-    memset(tinted, 0, 3 * sizeof *tinted);
-    for (size_t i = 0; i < count; i++) {
-        if (terms[i] == 0)
-            continue;
-        const float x = ltc_clampf((seen->a[i] * (float)width + last_x) / 2, 0, last_x);
-        const float y = ltc_clampf((seen->b[i] * (float)height + last_y) / 2, 0, last_y);
-        const int column = (int)x, row = (int)y;
-        const int right = column < width - 1 ? 3 : 0, up = row < height - 1 ? 3 * width : 0;
-        const float s = x - (float)column, t = y - (float)row;
-        const float *texel = &rgb[3 * ((size_t)row * (size_t)width + (size_t)column)];
-        for (int c = 0; c < 3; c++) {
-            const float low = texel[c] + s * (texel[right + c] - texel[c]);
-            const float high = texel[up + c] + s * (texel[up + right + c] - texel[up + c]);
-            tinted[c][i] = terms[i] * (low + t * (high - low));
-        }
-    }
-}
-
 typedef struct estimator {
     ltc_reflector *reflector;
     ltcfit_isa isa;
@@ -105,14 +81,14 @@ typedef struct estimator {
     ltc_lattice lobe;
 } estimator;
 
-/* Adds terms to some channels of a response. `schlick` may be NULL. */
+/* `schlick` may be NULL. */
 static void add_terms(const float *terms, const float *schlick, size_t count, double scale,
-                      int first_channel, int channels, ltcfit_isa isa, ltcfit_response *response) {
+                      ltcfit_isa isa, ltcfit_response *response) {
     float value, fresnel = 0;
     add_up(terms, NULL, count, isa, &value);
     if (schlick)
         add_up(terms, schlick, count, isa, &fresnel);
-    for (int c = first_channel; c < first_channel + channels; c++) {
+    for (int c = 0; c < 3; c++) {
         response->value[c] += scale * value;
         response->fresnel[c] += scale * fresnel;
     }
@@ -123,14 +99,11 @@ static void add_light(const estimator *job, const ltc_patch *patch, const ltcfit
                       ltcfit_response *response) {
     const float *schlick = job->plan->skips_fresnel ? NULL : batch->schlick;
     scale *= patch->subtracts ? -1 : 1;
-    if (!patch->texture) {
-        add_terms(terms, schlick, batch->count, scale, 0, 3, job->isa, response);
-        return;
-    }
-    float tinted[3][LTCFIT_BATCH];
-    tint(patch->texture, seen, terms, batch->count, tinted);
-    for (int c = 0; c < 3; c++)
-        add_terms(tinted[c], schlick, batch->count, scale, c, 1, job->isa, response);
+    if (patch->texture)
+        ltc_add_textured(patch->texture, seen, terms, schlick, batch->count, scale, job->isa,
+                         response);
+    else
+        add_terms(terms, schlick, batch->count, scale, job->isa, response);
 }
 
 /* The triangles of a polygon share its samples. */
@@ -200,7 +173,7 @@ static void draw_lobe(const estimator *job, uint32_t first, lobe_draws *draws,
         if (whole || !job->plan->skips_fresnel)
             ltc_reflector_schlick(job->reflector, batch);
         if (whole)
-            add_terms(batch->value, batch->schlick, batch->count, 1, 0, 3, job->isa, whole);
+            add_terms(batch->value, batch->schlick, batch->count, 1, job->isa, whole);
     }
 }
 
