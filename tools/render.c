@@ -1,10 +1,87 @@
-#include "arguments.h"
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
 
-static int run(const arguments *call) {
-    die(EXIT_WRONG_CALL, "%s is not built yet", call->command->name);
+#include "brdf_options.h"
+#include "light_options.h"
+#include "running.h"
+#include "table_input.h"
+
+static const option_spec output_option = {.name = "output",
+                                          .letter = 'o',
+                                          .value = "FILE",
+                                          .help = "The picture to write, as .png or .hdr"};
+static const option_spec shape_option = {.name = "light",
+                                         .value = "SHAPE",
+                                         .help = "The shape of the lights (default: rect)",
+                                         .choice_at = ltcfit_test_light_name};
+static const option_spec size_option = {
+    .name = "size",
+    .value = "WxH",
+    .help = "The whole picture's size in pixels (default: 960x540)"};
+static const option_spec roughness_option = {
+    .name = "roughness",
+    .value = "R",
+    .help = "The floor's roughness (default: tiles of 0.25 and 0.45)"};
+static const option_spec samples_option = {
+    .name = "samples",
+    .value = "N",
+    .help = "Ground-truth samples for each pixel and light (default: 512)"};
+
+static bool ends_in(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    while (dot && *dot && tolower((unsigned char)*dot) == *extension) {
+        dot++;
+        extension++;
+    }
+    return dot && !*dot && !*extension;
 }
 
-static const option_spec *const options[] = {NULL};
+static ltcfit_render_options options_of(const arguments *call, const char *path) {
+    if (!ends_in(path, ".png") && !ends_in(path, ".hdr"))
+        die(EXIT_WRONG_CALL, "--output cannot be '%s'; end the name in .png or .hdr", path);
+    int sides[2] = {0};
+    if (arg_sizes(call, &size_option, LTCFIT_MIN_RENDER_SIDE, LTCFIT_MAX_RENDER_SIDE, sides, 2) ==
+        1)
+        sides[1] = sides[0];
+    return (ltcfit_render_options){
+        .width = sides[0],
+        .height = sides[1],
+        .light = (ltcfit_test_light)arg_choice(call, &shape_option, LTCFIT_TEST_RECT),
+        .plain_floor = arg_given(call, &roughness_option),
+        .roughness = arg_number(call, &roughness_option, 0, 1, 0),
+        .samples = arg_integer(call, &samples_option, 1, LTCFIT_MAX_SAMPLES, 0),
+        .integrator = integrator_of(call),
+        .hdr = ends_in(path, ".hdr")};
+}
+
+static int run(const arguments *call) {
+    const char *path = arg_required(call, &output_option);
+    ltcfit_render_options options = options_of(call, path);
+    const ltcfit_runtime runtime = runtime_of(call);
+    ltcfit_loaded loaded = load_table(call);
+    const ltcfit_brdf brdf = brdf_for_table(call, loaded.table);
+    options.inputs = loaded.files;
+    double difference;
+    ltcfit_error error;
+    const ltcfit_status status =
+        ltcfit_render(loaded.table, &brdf, &options, &runtime, path, &difference, &error);
+    end_progress();
+    ltcfit_loaded_free(&loaded);
+    require(status, &error);
+    printf("Wrote %s; LTC differs from ground truth by %.2f%% of the light\n", path,
+           100 * difference);
+    return 0;
+}
+
+static const option_spec *const options[] = {
+    &output_option,     &shape_option, &size_option, &roughness_option, &samples_option,
+    INTEGRATOR_OPTIONS, &from_option,  BRDF_OPTIONS, RUNNING_OPTIONS,   NULL};
 
 const command_spec render_command = {
-    .name = "render", .summary = "Not built yet", .example = "", .options = options, .run = run};
+    .name = "render",
+    .operands = "PATH...",
+    .summary = "Draw a scene as LTC, as ground truth and as their difference",
+    .example = "ltcfit render table --light disk -o disk.png",
+    .options = options,
+    .run = run};

@@ -1,4 +1,4 @@
-/* A picture in linear RGB, with labels, and its PNG and HDR files. */
+/* A picture in linear RGB, with labels, and its files. */
 #ifndef LTC_REPORT_CANVAS_H
 #define LTC_REPORT_CANVAS_H
 
@@ -28,8 +28,9 @@ void ltc_canvas_colour_bar(ltc_canvas *canvas, ltc_box box, const ltc_ramp *ramp
 void ltc_canvas_label(ltc_canvas *canvas, int x, int y, float anchor, int scale, ltc_colour colour,
                       const char *format, ...) LTC_PRINTF(7);
 
-/* These append a whole file. PNG is sRGB, clipped at 1. */
+/* These append a whole file. PNG and JPEG are sRGB, clipped at 1. */
 ltcfit_status ltc_canvas_png(const ltc_canvas *canvas, ltc_text *file, ltcfit_error *error);
+ltcfit_status ltc_canvas_jpeg(const ltc_canvas *canvas, ltc_text *file, ltcfit_error *error);
 ltcfit_status ltc_canvas_hdr(const ltc_canvas *canvas, ltc_text *file, ltcfit_error *error);
 
 #endif

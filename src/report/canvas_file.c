@@ -1,4 +1,4 @@
-/* A canvas as PNG or Radiance HDR, through stb_image_write. */
+/* A canvas as PNG, JPEG or Radiance HDR, through stb_image_write. */
 #include "report/canvas.h"
 
 #include <stdlib.h>
@@ -30,20 +30,27 @@ static void append(void *file, void *bytes, int size) {
     ltc_text_append(file, bytes, (size_t)size);
 }
 
-ltcfit_status ltc_canvas_png(const ltc_canvas *canvas, ltc_text *file, ltcfit_error *error) {
-    const size_t count = (size_t)canvas->width * (size_t)canvas->height;
-    uint8_t *bytes = malloc(3 * count);
+/* stb_image_write's PNG and JPEG writers; the last argument is a stride or a quality. */
+typedef int (*byte_writer)(stbi_write_func *, void *, int, int, int, const void *, int);
+
+static ltcfit_status write_srgb(const ltc_canvas *canvas, byte_writer writer, int setting,
+                                ltc_text *file, ltcfit_error *error) {
+    const size_t count = 3 * (size_t)canvas->width * (size_t)canvas->height;
+    uint8_t *bytes = malloc(count);
     if (!bytes)
         return LTC_OUT_OF_MEMORY(error);
-    for (size_t i = 0; i < count; i++) {
-        bytes[3 * i] = ltc_srgb_byte(canvas->pixels[i].r);
-        bytes[3 * i + 1] = ltc_srgb_byte(canvas->pixels[i].g);
-        bytes[3 * i + 2] = ltc_srgb_byte(canvas->pixels[i].b);
-    }
-    const int done =
-        stbi_write_png_to_func(append, file, canvas->width, canvas->height, 3, bytes, 0);
+    ltc_srgb_encode((const float *)canvas->pixels, count, bytes);
+    const int done = writer(append, file, canvas->width, canvas->height, 3, bytes, setting);
     free(bytes);
     return done && !file->failed ? LTCFIT_OK : LTC_OUT_OF_MEMORY(error);
+}
+
+ltcfit_status ltc_canvas_png(const ltc_canvas *canvas, ltc_text *file, ltcfit_error *error) {
+    return write_srgb(canvas, stbi_write_png_to_func, 0, file, error);
+}
+
+ltcfit_status ltc_canvas_jpeg(const ltc_canvas *canvas, ltc_text *file, ltcfit_error *error) {
+    return write_srgb(canvas, stbi_write_jpg_to_func, 92, file, error);
 }
 
 ltcfit_status ltc_canvas_hdr(const ltc_canvas *canvas, ltc_text *file, ltcfit_error *error) {

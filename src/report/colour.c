@@ -10,7 +10,7 @@ const ltc_colour ltc_background = {0.004f, 0.005f, 0.007f};
 const ltc_colour ltc_ink = {0.85f, 0.86f, 0.88f};
 const ltc_colour ltc_faint_ink = {0.33f, 0.36f, 0.41f};
 
-static float power(float x, float exponent) { return ltc_expf(exponent * ltc_logf(x)); }
+LTC_INLINE float power(float x, float exponent) { return ltc_expf(exponent * ltc_logf(x)); }
 
 static float blend_channel(uint32_t from, uint32_t to, int shift, float share) {
     const float low = (float)(from >> shift & 255), high = (float)(to >> shift & 255);
@@ -29,8 +29,10 @@ ltc_colour ltc_ramp_at(const ltc_ramp *ramp, float t) {
                         blend_channel(from, to, 0, share)};
 }
 
-uint8_t ltc_srgb_byte(float linear) {
-    const float x = ltc_clampf(linear, 0, 1);
-    const float encoded = x <= 0.0031308f ? 12.92f * x : 1.055f * power(x, 1 / 2.4f) - 0.055f;
-    return (uint8_t)(255 * encoded + 0.5f);
+void ltc_srgb_encode(const float *linear, size_t count, uint8_t *bytes) {
+    LTC_EACH(i, count) {
+        const float x = ltc_clampf(linear[i], 1e-9f, 1);
+        const float encoded = x <= 0.0031308f ? 12.92f * x : 1.055f * power(x, 1 / 2.4f) - 0.055f;
+        bytes[i] = (uint8_t)(255 * encoded + 0.5f);
+    }
 }

@@ -1,1 +1,1 @@
-unit_tests += []
+unit_tests += ['report/test_pictures.c', 'report/test_report_text.c']

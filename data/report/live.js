@@ -1,0 +1,97 @@
+// The live view: the emitted GLSL and the table's texels, with the scene of live.frag, in WebGL2.
+/* global element, byId, choice */
+/* exported startLiveView */
+"use strict";
+
+const SHAPES = ["Rectangle", "Disk", "Sphere", "Tube"];
+const SLIDERS = [
+  { name: "roughness", label: "Roughness", min: 0, max: 1, value: 0.35 },
+  { name: "ratio", label: "Roughness y ÷ x", min: 0, max: 1, value: 0.5, anisotropic: true },
+  { name: "size", label: "Light size", min: 0.1, max: 2, value: 1 },
+  { name: "height", label: "Light height", min: -1, max: 2.5, value: 1.1 },
+  { name: "turn", label: "Light turn", min: -90, max: 90, value: 10, step: 1 },
+  { name: "stops", label: "Exposure, in stops", min: -4, max: 4, value: 0, step: 0.1 },
+];
+const COVERING_TRIANGLE = `#version 300 es
+void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }`;
+
+// `table` is { width, height, depth, textures }, with RGBA halves in base64. Its textures take units from `first` on.
+function uploadTable(gl, { width, height, depth, textures }, first) {
+  const target = depth > 1 ? gl.TEXTURE_3D : gl.TEXTURE_2D;
+  textures.forEach((base64, index) => {
+    const halves = new Uint16Array(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)).buffer);
+    gl.activeTexture(gl.TEXTURE0 + first + index);
+    gl.bindTexture(target, gl.createTexture());
+    if (depth > 1) gl.texImage3D(target, 0, gl.RGBA16F, width, height, depth, 0, gl.RGBA, gl.HALF_FLOAT, halves);
+    else gl.texImage2D(target, 0, gl.RGBA16F, width, height, 0, gl.RGBA, gl.HALF_FLOAT, halves);
+    gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
+    for (const wrap of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T, gl.TEXTURE_WRAP_R]) gl.texParameteri(target, wrap, gl.CLAMP_TO_EDGE);
+  });
+}
+
+function linkProgram(gl, glsl, table, first, shape) {
+  const samplers = table.textures.map((texture, index) => `table${index}`);
+  const fragment = ["#version 300 es", glsl, `uniform highp sampler${table.depth > 1 ? 3 : 2}D ${samplers};`,
+    `#define SAMPLERS ${samplers}`, `#define FOUR_AXES ${Number(table.depth > 1)}`, `#define SHAPE ${shape}`,
+    byId("live-scene").textContent].join("\n");
+  const program = gl.createProgram();
+  for (const [kind, source] of [[gl.VERTEX_SHADER, COVERING_TRIANGLE], [gl.FRAGMENT_SHADER, fragment]]) {
+    const shader = gl.createShader(kind);
+    gl.shaderSource(shader, source);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  }
+  gl.linkProgram(program);
+  if (!gl.getProgramParameter(program, gl.LINK_STATUS))
+    throw new Error([gl.getProgramInfoLog(program), ...gl.getAttachedShaders(program).map((shader) => gl.getShaderInfoLog(shader))].join("\n"));
+  gl.useProgram(program);
+  samplers.forEach((name, index) => gl.uniform1i(gl.getUniformLocation(program, name), first + index));
+  return program;
+}
+
+function slider({ name, label, min, max, value, step = 0.01 }, change) {
+  const input = Object.assign(element("input"), { type: "range", id: `live-${name}`, min, max, step, value });
+  const shown = element("output.note", input.value);
+  input.addEventListener("input", () => {
+    shown.value = input.value;
+    change(name, input.valueAsNumber);
+  });
+  return element("label", label, shown, input);
+}
+
+function startLiveView({ live, tables, brdf, renders }) {
+  const UNITS_PER_TABLE = 8;
+  const canvas = byId("live-canvas");
+  const gl = canvas.getContext("webgl2", { preserveDrawingBuffer: true, antialias: false, alpha: false });
+  if (!gl) {
+    canvas.parentElement.replaceWith(element("p.card", "This browser offers no WebGL2, which only this view needs."));
+    return;
+  }
+  live.tables.forEach((table, index) => {
+    uploadTable(gl, table, UNITS_PER_TABLE * index);
+    if (table.resampled) byId("live-lead").append(` To keep the page small, ${tables[index].name} is resampled to fewer texels here.`);
+  });
+  const state = { side: 0, shape: 0, ...Object.fromEntries(SLIDERS.map(({ name, value }) => [name, value])) };
+  const programs = {};
+  const draw = () => {
+    const index = Math.min(state.side, tables.length - 1);
+    const program = (programs[[state.side, state.shape]] ??=
+      linkProgram(gl, live.shaders[state.side], live.tables[index], UNITS_PER_TABLE * index, state.shape));
+    const uniforms = { ...state, ratio: brdf.anisotropic ? state.ratio : 1, transmits: Number(brdf.transmits),
+      exposure: renders[state.shape].exposure * 2 ** state.stops };
+    gl.useProgram(program);
+    for (const [name, value] of Object.entries(uniforms)) gl.uniform1f(gl.getUniformLocation(program, `scene_${name}`), value);
+    gl.uniform2f(gl.getUniformLocation(program, "scene_pixels"), canvas.width, canvas.height);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+  };
+  const change = (name, value) => {
+    state[name] = value;
+    draw();
+  };
+  const sides = tables.length > 1 ? tables.map(({ name }) => name) : ["clipping the light", "the ratio formula"];
+  byId("live-controls").append(
+    Object.assign(choice(sides.map((name, index) => [element("b", "AB"[index]), ` · ${name}`]), (side) => change("side", side)), { id: "live-switch" }),
+    Object.assign(choice(SHAPES, (shape) => change("shape", shape)), { id: "live-shape" }),
+    ...SLIDERS.filter(({ anisotropic }) => brdf.anisotropic || !anisotropic).map((spec) => slider(spec, change)));
+  draw();
+}

@@ -1,0 +1,157 @@
+#include "report/frame.h"
+
+#include <stdlib.h>
+
+#include "base/vmath.h"
+#include "check/errors.h"
+#include "light/truth.h"
+#include "report/scene.h"
+
+#define COVERAGE 8 /* rays that find the edges in a pixel */
+
+typedef struct shading {
+    ltc_frame *frame;
+    ltc_scene scene;
+    ltcfit_isa isa;
+} shading;
+
+static int method_count(const ltc_frame *frame) {
+    return 1 + frame->table_count + frame->representative;
+}
+
+static size_t pixel_count(const ltc_frame *frame) {
+    return (size_t)frame->options.width * (size_t)frame->options.height;
+}
+
+static ltc_colour approximate(const ltc_frame *frame, int method, ltcfit_point point,
+                              const ltcfit_light *light) {
+    const ltcfit_response response =
+        method > frame->table_count
+            ? ltcfit_shade_representative(point, light)
+            : ltcfit_shade(frame->tables[method - 1], point, light, &frame->options.integrator);
+    return ltc_colour_of(response.value);
+}
+
+/* Adds one surface's share of a pixel to every layer. */
+static ltcfit_status add_hit(const shading *job, const ltc_hit *hit, size_t pixel, float share,
+                             ltcfit_error *error) {
+    ltc_frame *frame = job->frame;
+    frame->glow[pixel] =
+        ltc_colour_add(frame->glow[pixel], ltc_scene_glow(&job->scene, hit), share);
+    if (!hit->reflects)
+        return LTCFIT_OK;
+    ltc_spot spot;
+    ltc_scene_spot(&job->scene, hit, ltc_is_anisotropic(frame->brdf), &spot);
+    const ltc_truth_plan plan = {frame->options.samples, frame->options.samples, pixel,
+                                 .skips_fresnel = true};
+    ltc_reflector reflector;
+    ltc_reflector_init(&reflector, frame->brdf, spot.point, job->isa);
+    ltcfit_response truths[LTC_SCENE_LIGHTS];
+    ltc_integrate_lights(&reflector, spot.lights, LTC_SCENE_LIGHTS, &plan, truths, NULL);
+    for (int i = 0; i < LTC_SCENE_LIGHTS; i++) {
+
+        for (int method = 0; method < method_count(frame); method++) {
+            const ltc_colour lit = method ? approximate(frame, method, spot.point, &spot.lights[i])
+                                          : ltc_colour_of(truths[i].value);
+            ltc_colour *sum = &frame->lit[method][pixel];
+            *sum = ltc_colour_add(*sum, ltc_colour_product(lit, spot.weights[i]), share);
+        }
+    }
+    return ltc_reflector_status(&reflector, error);
+}
+
+/* As in multisampling, each surface in a pixel is shaded once, at the ray nearest the centre. */
+static ltcfit_status shade_pixel(const shading *job, int x, int y, ltcfit_error *error) {
+    static const int offsets[COVERAGE][2] = {{1, -3}, {-1, 3},  {5, 1}, {-3, -5},
+                                             {-5, 5}, {-7, -1}, {3, 7}, {7, -7}};
+    const int width = job->frame->options.width, height = job->frame->options.height;
+    ltc_hit hits[COVERAGE];
+    int rays[COVERAGE] = {0}, count = 0;
+    for (int i = 0; i < COVERAGE; i++) {
+        const ltc_hit hit =
+            ltc_scene_trace(&job->scene, width, height, x + 0.5 + offsets[i][0] / 16.0,
+                            y + 0.5 + offsets[i][1] / 16.0);
+        int known = 0;
+        while (known < count && hits[known].object != hit.object)
+            known++;
+        if (known == count)
+            hits[count++] = hit;
+        rays[known]++;
+    }
+    for (int i = 0; i < count; i++)
+        LTC_TRY(add_hit(job, &hits[i], (size_t)y * (size_t)width + (size_t)x,
+                        (float)rays[i] / COVERAGE, error));
+    return LTCFIT_OK;
+}
+
+static ltcfit_status shade_row(void *context, size_t y, ltcfit_error *error) {
+    const shading *job = context;
+    for (int x = 0; x < job->frame->options.width; x++)
+        LTC_TRY(shade_pixel(job, x, (int)y, error));
+    return LTCFIT_OK;
+}
+
+/* The mean of luminance, weighted by itself, is that of the highlights however small they are. */
+static float exposure_of(const ltc_frame *frame) {
+    double sum = 0, squares = 0;
+    for (size_t pixel = 0; pixel < pixel_count(frame); pixel++) {
+        const double luminance = ltc_luminance(frame->lit[0][pixel]);
+        sum += luminance;
+        squares += luminance * luminance;
+    }
+    return squares > 0 ? (float)(0.6 * sum / squares) : 1;
+}
+
+ltcfit_status ltc_frame_shade(ltc_frame *frame, const ltc_runner *runner, ltcfit_error *error) {
+    frame->glow =
+        calloc((size_t)(1 + method_count(frame)) * pixel_count(frame), sizeof(ltc_colour));
+    if (!frame->glow)
+        return LTC_OUT_OF_MEMORY(error);
+    for (int method = 0; method < method_count(frame); method++)
+        frame->lit[method] = frame->glow + (size_t)(1 + method) * pixel_count(frame);
+    shading job = {.frame = frame, .isa = runner->runtime.isa};
+    LTC_TRY(ltc_scene_create(&job.scene, &frame->options,
+                             frame->brdf->model->flags & LTCFIT_MODEL_TRANSMITS, error));
+    const ltcfit_status status =
+        ltc_run(runner, (size_t)frame->options.height, shade_row, &job, error);
+    ltcfit_pyramid_free(job.scene.texture);
+    frame->exposure = exposure_of(frame);
+    return status;
+}
+
+static float difference_at(const ltc_frame *frame, int method, size_t pixel) {
+    return ltc_luminance(frame->lit[method][pixel]) - ltc_luminance(frame->lit[0][pixel]);
+}
+
+double ltc_frame_error(const ltc_frame *frame, int method) {
+    double difference = 0, truth = 0;
+    for (size_t pixel = 0; pixel < pixel_count(frame); pixel++) {
+        difference += fabsf(difference_at(frame, method, pixel));
+        truth += ltc_luminance(frame->lit[0][pixel]);
+    }
+    return difference == 0 ? 0 : difference / truth;
+}
+
+/* Linear in the shadows, and never quite white. */
+static float toned(float x) { return x / sqrtf(1 + x * x); }
+
+void ltc_frame_draw(const ltc_frame *frame, int method, ltc_canvas *canvas, int left, int top) {
+    size_t pixel = 0;
+    for (int y = top; y < top + frame->options.height; y++)
+        for (int x = left; x < left + frame->options.width; x++, pixel++) {
+            const ltc_colour c =
+                ltc_colour_add(frame->glow[pixel], frame->lit[method][pixel], frame->exposure);
+            canvas->pixels[y * canvas->width + x] =
+                frame->options.hdr ? c : (ltc_colour){toned(c.r), toned(c.g), toned(c.b)};
+        }
+}
+
+void ltc_frame_draw_difference(const ltc_frame *frame, int method, ltc_canvas *canvas, int left,
+                               int top) {
+    const float gain = frame->exposure / (2 * LTC_DIFFERENCE_RANGE);
+    size_t pixel = 0;
+    for (int y = top; y < top + frame->options.height; y++)
+        for (int x = left; x < left + frame->options.width; x++, pixel++)
+            canvas->pixels[y * canvas->width + x] =
+                ltc_ramp_at(&ltc_signed_ramp, 0.5f + gain * difference_at(frame, method, pixel));
+}

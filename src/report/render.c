@@ -1,0 +1,112 @@
+/* The labelled picture of ltcfit_render. */
+#include <stdlib.h>
+
+#include "report/frame.h"
+#include "report/inputs.h"
+#include "report/own_cells.h"
+
+enum { TABLE_VIEW, TRUTH_VIEW, DIFFERENCE_VIEW, VIEWS };
+
+/* Sizes in pixels. Labels grow with the picture. */
+typedef struct sheet {
+    int scale, small, gap, above, below, view_width, view_height, left;
+} sheet;
+
+static sheet sheet_of(int width, int height) {
+    const int across = width / 400, down = height / 200, fits = across < down ? across : down;
+    sheet s = {.scale = fits > 1 ? fits : 1};
+    s.small = (s.scale + 1) / 2;
+    s.gap = 3 * s.scale;
+    s.above = (LTC_LINE_HEIGHT + 5) * s.scale;
+    s.below = (2 * LTC_LINE_HEIGHT + 8) * s.small;
+    s.view_width = (width - (VIEWS + 1) * s.gap) / VIEWS;
+    s.view_height = height - s.above - s.below;
+    s.left = (width - VIEWS * s.view_width - (VIEWS - 1) * s.gap) / 2;
+    return s;
+}
+
+static int left_of(const sheet *s, int view) { return s->left + view * (s->view_width + s->gap); }
+
+static void draw_labels(ltc_canvas *canvas, const sheet *s, const ltc_frame *frame) {
+    static const char *const titles[VIEWS] = {"LTC", "Ground truth", "LTC - truth"};
+    for (int view = 0; view < VIEWS; view++)
+        ltc_canvas_label(canvas, left_of(s, view) + s->view_width / 2, 5 * s->scale, 0.5f, s->scale,
+                         ltc_ink, "%s", titles[view]);
+    const int top = s->above + s->view_height + 5 * s->small, line = LTC_LINE_HEIGHT * s->small;
+    const ltc_box bar = {left_of(s, DIFFERENCE_VIEW), top + s->small, s->view_width, 6 * s->small};
+    ltc_canvas_colour_bar(canvas, bar, &ltc_signed_ramp);
+    ltc_canvas_label(canvas, bar.x, top + line, 0, s->small, ltc_ink, "-%g", LTC_DIFFERENCE_RANGE);
+    ltc_canvas_label(canvas, bar.x + bar.width, top + line, 1, s->small, ltc_ink, "+%g",
+                     LTC_DIFFERENCE_RANGE);
+    ltc_canvas_label(canvas, s->left, top, 0, s->small, ltc_ink, "mean difference %.1f%%",
+                     100 * ltc_frame_error(frame, 1));
+    ltc_canvas_label(canvas, s->left, top + line, 0, s->small, ltc_faint_ink, "%.32s, %s",
+                     frame->brdf->model->name, ltcfit_test_light_name(frame->options.light));
+    if (s->view_width > 200 * s->small)
+        ltc_canvas_label(canvas, bar.x + bar.width / 2, top + line, 0.5f, s->small, ltc_faint_ink,
+                         "luminance, where white is 1");
+}
+
+static ltcfit_status write_picture(const ltc_frame *frame, const sheet *s, int width, int height,
+                                   const char *path, ltcfit_error *error) {
+    ltc_canvas canvas;
+    LTC_TRY(ltc_canvas_create(&canvas, width, height, error));
+    ltc_frame_draw(frame, 1, &canvas, left_of(s, TABLE_VIEW), s->above);
+    ltc_frame_draw(frame, 0, &canvas, left_of(s, TRUTH_VIEW), s->above);
+    ltc_frame_draw_difference(frame, 1, &canvas, left_of(s, DIFFERENCE_VIEW), s->above);
+    draw_labels(&canvas, s, frame);
+    ltc_text file = {0};
+    ltcfit_status status =
+        (frame->options.hdr ? ltc_canvas_hdr : ltc_canvas_png)(&canvas, &file, error);
+    if (status == LTCFIT_OK)
+        status = ltcfit_write_file(path, file.data, file.size, error);
+    ltc_text_free(&file);
+    free(canvas.pixels);
+    return status;
+}
+
+static ltcfit_status fill_in(ltcfit_render_options *options, ltcfit_error *error) {
+    options->width = options->width ? options->width : 960;
+    options->height = options->height ? options->height : 540;
+    options->samples = options->samples ? options->samples : 512;
+    if (options->width < LTCFIT_MIN_RENDER_SIDE || options->width > LTCFIT_MAX_RENDER_SIDE ||
+        options->height < LTCFIT_MIN_RENDER_SIDE || options->height > LTCFIT_MAX_RENDER_SIDE)
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, "a render has %d to %d pixels a side, not %d x %d",
+                        LTCFIT_MIN_RENDER_SIDE, LTCFIT_MAX_RENDER_SIDE, options->width,
+                        options->height);
+    if (options->samples < 1 || options->samples > LTCFIT_MAX_SAMPLES)
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, "a render takes 1 to %d samples, not %d",
+                        LTCFIT_MAX_SAMPLES, options->samples);
+    if (!ltcfit_test_light_name(options->light))
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, "the light is of no known kind");
+    if (!(options->roughness >= 0 && options->roughness <= 1))
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, "the floor's roughness must be from 0 to 1");
+    return LTCFIT_OK;
+}
+
+ltcfit_status ltcfit_render(const ltcfit_table *table, const ltcfit_brdf *brdf,
+                            const ltcfit_render_options *options, const ltcfit_runtime *runtime,
+                            const char *path, double *difference, ltcfit_error *error) {
+    ltc_frame frame = {.brdf = brdf, .table_count = 1};
+    if (options)
+        frame.options = *options;
+    LTC_TRY(fill_in(&frame.options, error));
+    LTC_TRY(ltc_spare_inputs(path, frame.options.inputs, error));
+    const ltc_runner runner = ltc_runner_of(runtime);
+    ltcfit_table *whole;
+    ltcfit_status status = ltc_table_for_shading(table, brdf, runtime, &whole, error);
+    const int width = frame.options.width, height = frame.options.height;
+    const sheet s = sheet_of(width, height);
+    frame.tables[0] = whole;
+    frame.options.width = s.view_width;
+    frame.options.height = s.view_height;
+    if (status == LTCFIT_OK)
+        status = ltc_frame_shade(&frame, &runner, error);
+    if (status == LTCFIT_OK)
+        status = write_picture(&frame, &s, width, height, path, error);
+    if (status == LTCFIT_OK && difference)
+        *difference = ltc_frame_error(&frame, 1);
+    free(frame.glow);
+    ltcfit_table_free(whole);
+    return status;
+}

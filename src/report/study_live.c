@@ -1,0 +1,100 @@
+/* The shaders and texels of the live view. */
+#include <stdlib.h>
+
+#include "base/half.h"
+#include "report/study.h"
+#include "table/form.h"
+
+#define MOST_BYTES 1600000 /* of texels in one page; 16^4 cells just fit */
+
+static ltcfit_layout layout_of(const ltcfit_table *table) {
+    ltcfit_layout layout = ltcfit_layout_for(&table->grid, table->form);
+    layout.lobe_count = table->lobe_count;
+    return layout;
+}
+
+static float channel_value(const ltcfit_lobe *lobe, ltcfit_channel channel) {
+    return channel <= LTCFIT_CHANNEL_ZZ          ? lobe->matrix[channel]
+           : channel == LTCFIT_CHANNEL_MAGNITUDE ? lobe->magnitude
+           : channel == LTCFIT_CHANNEL_FRESNEL   ? lobe->fresnel
+                                                 : 0;
+}
+
+/* RGBA halves, low byte first. A broken table goes in as it is, so that its faults can be seen. */
+static json_t *texture_json(const ltcfit_table *table, int lobe, const ltcfit_texture *texture) {
+    const size_t cells = ltcfit_grid_cells(&table->grid);
+    uint8_t(*bytes)[4][2] = malloc(cells * sizeof *bytes);
+    if (!bytes)
+        return NULL;
+    for (size_t cell = 0; cell < cells; cell++) {
+        ltcfit_lobe held = table->lobes[cell * (size_t)table->lobe_count + (size_t)lobe];
+        ltc_form_hold_in_halves(table->form, false, held.matrix);
+        for (int c = 0; c < 4; c++) {
+            const uint16_t half = ltc_half_from_float(channel_value(&held, texture->channels[c]));
+            bytes[cell][c][0] = (uint8_t)half;
+            bytes[cell][c][1] = (uint8_t)(half >> 8);
+        }
+    }
+    json_t *text = ltc_json_base64(bytes, cells * sizeof *bytes);
+    free(bytes);
+    return text;
+}
+
+static ltcfit_status add_texels(json_t *live, const ltcfit_table *table, bool resampled,
+                                ltcfit_error *error) {
+    const ltcfit_layout layout = layout_of(table);
+    const ltcfit_axis *axes = table->grid.axes;
+    json_t *textures = json_array();
+    for (int lobe = 0; lobe < table->lobe_count; lobe++)
+        for (int t = 0; t < layout.texture_count; t++)
+            textures = ltc_json_push(textures, texture_json(table, lobe, &layout.textures[t]));
+    return ltc_json_append(live, "tables",
+                           json_pack("{si si si so sb}", "width", axes[0].size, "height",
+                                     axes[1].size, "depth",
+                                     table->grid.axis_count == 4 ? axes[2].size * axes[3].size : 1,
+                                     "textures", textures, "resampled", resampled),
+                           error);
+}
+
+static ltcfit_status add_shader(json_t *live, const ltcfit_table *table, ltcfit_horizon horizon,
+                                ltcfit_error *error) {
+    ltcfit_layout layout = layout_of(table);
+    layout.horizon = horizon;
+    char *glsl;
+    LTC_TRY(ltcfit_shader(&layout, &(ltcfit_shader_options){.brdfs = &table->brdf}, &glsl, error));
+    json_t *text = ltc_json_text(glsl);
+    free(glsl);
+    return ltc_json_append(live, "shaders", text, error);
+}
+
+static ltcfit_grid grid_within(const ltcfit_table *table, size_t bytes) {
+    const size_t cell_bytes = 8 * (size_t)(table->lobe_count * layout_of(table).texture_count);
+    ltcfit_grid grid = table->grid;
+    while (ltcfit_grid_cells(&grid) * cell_bytes > bytes) {
+        ltcfit_axis *longest = grid.axes;
+        for (ltcfit_axis *axis = grid.axes; axis < grid.axes + grid.axis_count; axis++)
+            longest = axis->size > longest->size ? axis : longest;
+        longest->size--;
+    }
+    return grid;
+}
+
+/* With one table, the switch's other side is the same texels under the ratio formula. */
+ltcfit_status ltc_study_live(ltc_study *study, ltcfit_error *error) {
+    json_t *live = json_pack("{s[] s[]}", "tables", "shaders");
+    ltcfit_status status = ltc_json_set(study->data, "live", live, error);
+    for (size_t i = 0; status == LTCFIT_OK && i < study->count; i++) {
+        const ltcfit_table *whole = study->shaded[i];
+        const ltcfit_grid grid = grid_within(whole, MOST_BYTES / study->count);
+        ltcfit_table *table;
+        LTC_TRY(ltcfit_table_convert(whole, &grid, whole->form, &table, error));
+        status = add_texels(live, table, ltcfit_grid_cells(&grid) < ltcfit_grid_cells(&whole->grid),
+                            error);
+        if (status == LTCFIT_OK)
+            status = add_shader(live, table, LTCFIT_HORIZON_CLIP, error);
+        if (status == LTCFIT_OK && study->count == 1)
+            status = add_shader(live, table, LTCFIT_HORIZON_RATIO, error);
+        ltcfit_table_free(table);
+    }
+    return status;
+}

@@ -1,0 +1,75 @@
+/* Each table's verdict and metrics, and its lighting error for each shape of light. */
+#include "report/study.h"
+
+static json_t *metrics_json(const double *metrics) {
+    json_t *object = json_object();
+    for (size_t i = 0; object && i < LTCFIT_METRICS; i++)
+        if (ltc_json_set(object, ltcfit_metric_name(i), ltc_json_number(metrics[i]), NULL) !=
+            LTCFIT_OK) {
+            json_decref(object);
+            object = NULL;
+        }
+    return object;
+}
+
+static json_t *table_json(const ltcfit_subject *subject, const ltcfit_scores *scores,
+                          const ltcfit_verdict *verdict) {
+    static const char *const grades[] = {"good", "improvable", "unrepresentable", "broken"};
+    const ltcfit_grid *grid = &subject->table->grid;
+    const ltcfit_faults *faults = &scores->faults;
+    json_t *axes = json_array(), *bands = json_array();
+    for (int i = 0; i < grid->axis_count; i++)
+        axes =
+            ltc_json_push(axes, json_pack("{ss si}", "name", ltcfit_axis_name(grid->axes[i].kind),
+                                          "size", grid->axes[i].size));
+    for (const ltcfit_band *band = scores->bands; band < scores->bands + LTCFIT_BANDS; band++)
+        bands = ltc_json_push(bands,
+                              json_pack("{sf sf so}", "from", band->from, "to", band->to, "light",
+                                        ltc_json_number(band->metrics[LTCFIT_METRIC_LIGHT])));
+    return json_pack(
+        "{so so si ss s{ss so so} so so s{si si si si}}", "name", ltc_json_text(subject->name),
+        "axes", axes, "lobes", subject->table->lobe_count, "encoding",
+        ltcfit_encoding_name(subject->layout ? subject->layout->encoding : LTCFIT_ENCODING_FLOAT),
+        "verdict", "grade", grades[verdict->grade], "headline", ltc_json_text(verdict->headline),
+        "detail", ltc_json_text(verdict->detail), "metrics", metrics_json(scores->metrics), "bands",
+        bands, "faults", "not_finite", (int)faults->not_finite, "singular", (int)faults->singular,
+        "singular_blends", (int)faults->singular_blends, "flushed", (int)faults->flushed);
+}
+
+ltcfit_status ltc_study_scores(ltc_study *study, ltcfit_error *error) {
+    for (size_t i = 0; i < study->count; i++) {
+        const ltcfit_subject *subject = &study->subjects[i];
+        ltcfit_scores *scores = &study->scores[i];
+        LTC_TRY(ltcfit_check(subject->table, study->brdf, NULL, &study->runtime, scores, error));
+        LTC_TRY(ltcfit_judge(subject->table, study->brdf, scores, &study->runtime,
+                             &study->verdicts[i], error));
+        LTC_TRY(ltc_json_append(study->data, "tables",
+                                table_json(subject, scores, &study->verdicts[i]), error));
+    }
+    return LTCFIT_OK;
+}
+
+/* Rectangles have been scored in full; the other shapes get a shorter check. */
+ltcfit_status ltc_study_shapes(ltc_study *study, ltcfit_error *error) {
+    static const ltcfit_test_light lights[] = {LTCFIT_TEST_RECT, LTCFIT_TEST_DISK,
+                                               LTCFIT_TEST_SPHERE, LTCFIT_TEST_TUBE};
+    if (isnan(study->scores[0].metrics[LTCFIT_METRIC_REPRESENTATIVE]))
+        return LTCFIT_OK;
+    for (size_t k = 0; k < LTC_COUNT(lights); k++) {
+        const ltcfit_check_options options = {.points = 512, .light = lights[k]};
+        ltcfit_scores scores[LTC_MAX_SUBJECTS] = {study->scores[0], study->scores[1]};
+        for (size_t i = 0; i < study->count && lights[k] != LTCFIT_TEST_RECT; i++)
+            LTC_TRY(ltcfit_check(study->subjects[i].table, study->brdf, &options, &study->runtime,
+                                 &scores[i], error));
+        json_t *ltc = json_array();
+        for (size_t i = 0; i < study->count; i++)
+            ltc = ltc_json_push(ltc, ltc_json_number(scores[i].metrics[LTCFIT_METRIC_LIGHT]));
+        LTC_TRY(ltc_json_append(
+            study->data, "shapes",
+            json_pack("{ss so so}", "light", ltcfit_test_light_name(lights[k]), "ltc", ltc,
+                      "representative",
+                      ltc_json_number(scores[0].metrics[LTCFIT_METRIC_REPRESENTATIVE])),
+            error));
+    }
+    return LTCFIT_OK;
+}

@@ -1,0 +1,181 @@
+/* What the lighting error is made of, and how much of it no table can remove.
+ *
+ * The probe is a small fresh fit in floats. At its own cells nothing is filtered or rounded. With E
+ * the `light` metric over those cells, always under the same lights:
+ *     filtering  = E(a fresh fit on the table's grid) - E(probe)
+ *     rounding   = E(probe, rounded as the table was) - E(probe)
+ *     fit        = light - filtering - rounding
+ *     integrator = clipless - light
+ * Four axes take too long to fit again, so there the table, less its rounding, stands in. */
+#include <stdlib.h>
+
+#include "base/half.h"
+#include "report/own_cells.h"
+#include "report/study.h"
+#include "table/form.h"
+
+/* The probe's 26 intervals share no factor with those of the usual sizes, so it falls between their
+ * texels. Past 64 a side, filtering adds too little to be worth a longer fit. */
+enum { MOST_SIDE = 27, MOST_REFIT_SIDE = 64 };
+
+/* A small table in the same form, even in roughness and in view angle, each cell with its best
+ * lobe. */
+static ltcfit_status fit_probe(const ltc_study *study, const ltcfit_table *like,
+                               ltcfit_table **probe, ltcfit_error *error) {
+    static const ltcfit_axis two[] = {{LTCFIT_AXIS_ROUGHNESS, MOST_SIDE},
+                                      {LTCFIT_AXIS_THETA, MOST_SIDE}};
+    static const ltcfit_axis four[] = {{LTCFIT_AXIS_ROUGHNESS, 7},
+                                       {LTCFIT_AXIS_THETA, 7},
+                                       {LTCFIT_AXIS_ROUGHNESS_RATIO, 4},
+                                       {LTCFIT_AXIS_AZIMUTH, 4}};
+    ltcfit_fit_options options = {.grid = {.axis_count = like->grid.axis_count},
+                                  .form = like->form,
+                                  .lobe_count = like->lobe_count,
+                                  .unrefined = true};
+    for (int axis = 0; axis < like->grid.axis_count; axis++)
+        options.grid.axes[axis] = (like->grid.axis_count == 2 ? two : four)[axis];
+    return ltcfit_fit(study->brdf, &options, &study->runtime, probe, error);
+}
+
+/* How much of the check's domain a cell of the probe stands for, by the trapezoid rule: cos theta
+ * is uniform there, and it leaves out mirrors and the horizon. */
+static double weight_of(const ltcfit_grid *grid, size_t cell) {
+    const ltcfit_point point = ltcfit_grid_point(grid, cell);
+    if (point.roughness_y < 0.05 || point.cos_theta < 0.02)
+        return 0;
+    double weight = sqrt(1 - point.cos_theta * point.cos_theta);
+    for (int axis = 0; axis < grid->axis_count; axis++) {
+        const size_t size = (size_t)grid->axes[axis].size;
+        weight *= cell % size % (size - 1) ? 1 : 0.5;
+        cell /= size;
+    }
+    return weight;
+}
+
+static double weighted_light(const ltcfit_grid *grid, const ltcfit_errors *errors) {
+    double wrong = 0, truth = 0;
+    for (size_t cell = 0; cell < ltcfit_grid_cells(grid); cell++) {
+        wrong += weight_of(grid, cell) * errors[cell].light;
+        truth += weight_of(grid, cell) * errors[cell].truth;
+    }
+    return wrong / truth;
+}
+
+/* The lobe error over roughness and view angle, averaged over any other axes. Roughness 0 and the
+ * horizon are left out. */
+static json_t *limit_json(const ltcfit_grid *grid, const ltcfit_errors *errors) {
+    const int side = grid->axes[0].size, count = side - 1;
+    const double half = 0.5 / count;
+    double sums[MOST_SIDE * MOST_SIDE] = {0}, counts[MOST_SIDE * MOST_SIDE] = {0};
+    double total = 0, lobe = 0, poor = 0;
+    for (size_t cell = 0; cell < ltcfit_grid_cells(grid); cell++) {
+        const double weight = weight_of(grid, cell),
+                     counted = ltcfit_grid_point(grid, cell).roughness_y > 0;
+        sums[cell % (size_t)(side * side)] += counted * errors[cell].lobe;
+        counts[cell % (size_t)(side * side)] += counted;
+        total += weight;
+        lobe += weight * errors[cell].lobe;
+        poor += weight * (errors[cell].lobe > LTCFIT_POOR_LOBE);
+    }
+    json_t *values = json_array();
+    for (int i = 0; i < count * count; i++) {
+        const int cell = i / count * side + i % count + 1;
+        values = ltc_json_push(values, ltc_json_number(sums[cell] / counts[cell]));
+    }
+    const ltc_plot_axis x = {"roughness", "", half, 1 + half, count};
+    const ltc_plot_axis y = {"view angle", LTC_DEGREE_SIGN, -90 * half, 90 * (1 - half), count};
+    return json_pack("{so so so so so sf}", "x", ltc_json_axis(&x), "y", ltc_json_axis(&y),
+                     "values", values, "mean", ltc_json_number(lobe / total), "poor",
+                     ltc_json_number(poor / total), "threshold", LTCFIT_POOR_LOBE);
+}
+
+/* UNORM takes the layout's steps but not its range, which belongs to the stored table. */
+static float rounded(const ltcfit_layout *layout, ltcfit_channel channel, float value) {
+    int texture, index;
+    if (!ltcfit_layout_find(layout, channel, &texture, &index))
+        return value;
+    if (layout->encoding == LTCFIT_ENCODING_HALF)
+        return ltc_round_to_half(value);
+    const float offset = layout->textures[texture].offset[index];
+    const float step = layout->textures[texture].scale[index] /
+                       (layout->encoding == LTCFIT_ENCODING_UNORM8 ? 255.0f : 65535.0f);
+    return step > 0 ? offset + step * roundf((value - offset) / step) : value;
+}
+
+static void round_table(const ltcfit_layout *layout, ltcfit_table *table) {
+    const size_t count = ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count;
+    for (ltcfit_lobe *lobe = table->lobes; lobe < table->lobes + count; lobe++) {
+        if (layout->encoding == LTCFIT_ENCODING_HALF)
+            ltc_form_hold_in_halves(table->form, false, lobe->matrix);
+        for (int entry = 0; entry < 9; entry++)
+            lobe->matrix[entry] = rounded(layout, (ltcfit_channel)entry, lobe->matrix[entry]);
+        lobe->magnitude = rounded(layout, LTCFIT_CHANNEL_MAGNITUDE, lobe->magnitude);
+    }
+}
+
+/* E of a table over the probe's cells. Unless `described` is NULL, it gets their map as "limit". */
+static ltcfit_status score(const ltc_study *study, const ltcfit_table *table,
+                           const ltcfit_grid *probe, json_t *described, double *light,
+                           ltcfit_error *error) {
+    ltcfit_errors *errors;
+    ltcfit_status status =
+        ltc_cell_errors(table, probe, study->brdf, &(ltcfit_check_options){.lights = 16},
+                        &study->runtime, &errors, error);
+    *light = status == LTCFIT_OK ? weighted_light(probe, errors) : NAN;
+    if (status == LTCFIT_OK && described)
+        status = ltc_json_set(described, "limit", limit_json(probe, errors), error);
+    free(errors);
+    return status;
+}
+
+static ltcfit_status score_refit(const ltc_study *study, const ltcfit_table *like,
+                                 const ltcfit_grid *probe, double *light, ltcfit_error *error) {
+    ltcfit_fit_options options = {
+        .grid = like->grid, .form = like->form, .lobe_count = like->lobe_count};
+    for (ltcfit_axis *axis = options.grid.axes; axis < options.grid.axes + 2; axis++)
+        axis->size = axis->size < MOST_REFIT_SIDE ? axis->size : MOST_REFIT_SIDE;
+    ltcfit_table *refit;
+    LTC_TRY(ltcfit_fit(study->brdf, &options, &study->runtime, &refit, error));
+    const ltcfit_status status = score(study, refit, probe, NULL, light, error);
+    ltcfit_table_free(refit);
+    return status;
+}
+
+static ltcfit_status add_split(ltc_study *study, size_t index, ltcfit_table *probe,
+                               ltcfit_error *error) {
+    const ltcfit_subject *subject = &study->subjects[index];
+    const double *metrics = study->scores[index].metrics, light = metrics[LTCFIT_METRIC_LIGHT];
+    json_t *described = ltc_study_table(study, index);
+    double best, stored;
+    LTC_TRY(score(study, probe, &probe->grid, described, &best, error));
+    LTC_TRY(score(study, subject->table, &probe->grid, NULL, &stored, error));
+    double best_rounded = best;
+    if (subject->layout && subject->layout->encoding != LTCFIT_ENCODING_FLOAT) {
+        round_table(subject->layout, probe);
+        LTC_TRY(score(study, probe, &probe->grid, NULL, &best_rounded, error));
+    }
+    const double rounding = best_rounded - best;
+    const bool refits = probe->grid.axis_count == 2;
+    double refit = stored - rounding;
+    if (refits)
+        LTC_TRY(score_refit(study, subject->table, &probe->grid, &refit, error));
+    const double filtering = refit - best;
+    return ltc_json_set(
+        described, "split",
+        json_pack("{so so so so so}", "fit", ltc_json_number(light - filtering - rounding),
+                  "filtering", ltc_json_number(filtering), "rounding", ltc_json_number(rounding),
+                  "integrator", ltc_json_number(metrics[LTCFIT_METRIC_CLIPLESS] - light),
+                  "avoidable", ltc_json_number(refits ? stored - rounding - refit : NAN)),
+        error);
+}
+
+ltcfit_status ltc_study_split(ltc_study *study, ltcfit_error *error) {
+    ltcfit_status status = LTCFIT_OK;
+    for (size_t i = 0; status == LTCFIT_OK && i < study->count; i++) {
+        ltcfit_table *probe;
+        LTC_TRY(fit_probe(study, study->subjects[i].table, &probe, error));
+        status = add_split(study, i, probe, error);
+        ltcfit_table_free(probe);
+    }
+    return status;
+}

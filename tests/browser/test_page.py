@@ -1,0 +1,61 @@
+"""The report in real Chromium."""
+import shutil
+
+import pytest
+
+SECTIONS = ["verdict", "maps", "lobes", "renders", "split", "gain", "live"]
+AWKWARD = "a <marquee>\"b\" 'c' &amp; <!-- @data@ <"  # with the next folder's name, it spells </script>
+
+
+@pytest.fixture(scope="module")
+def opened(ltcfit, node, tmp_path_factory):
+    """Writes a report, and returns what the browser saw after checking what every report must do."""
+
+    def look(*words):
+        page = tmp_path_factory.mktemp("page") / "report.html"
+        ltcfit("report", *words, "-o", page)
+        seen = node("report_page.js", page)
+        assert seen["errors"] == []
+        assert seen["requests"] == []
+        assert seen["sections"] == SECTIONS
+        assert seen["overflow"] == [0, 0, 0]
+        assert not {"NaN", "undefined", "null", "false", "Infinity"} & set(seen["text"].replace("%", " ").split())
+        assert len({tuple(tab) for tab in seen["renders"]}) == 4
+        views = seen["live"]
+        assert {"live-roughness", "live-size", "live-height", "live-turn", "live-switch-1", "live-shape-3"} <= set(views)
+        assert len({view["digest"] for view in views.values()}) == len(views), "a control changed nothing"
+        assert min(view["floor"] for view in views.values()) > 100, "the floor reflects no light"
+        return seen
+
+    return look
+
+
+def test_one_table_under_an_awkward_name(opened, fitted, ltcfit, tmp_path):
+    folder = tmp_path / AWKWARD / "script>"
+    shutil.copytree(fitted(), folder)
+    seen = opened(folder)
+    assert str(folder) in seen["text"] and str(folder) in seen["title"]
+    assert "marquee" not in seen["tags"] and seen["scripts"] == 3
+    assert f"{100 * ltcfit.metrics(folder)['light']:.2f}%" in seen["text"]
+    assert "Representative point" in seen["text"]
+
+
+def test_two_lobes_against_one(opened, fitted):
+    seen = opened(fitted("--lobes", "2", "--size", "16"), "--against", fitted("--size", "16"))
+    assert "two lobes" in seen["text"] and "one lobe" in seen["text"]
+    assert "The worst point for B" in seen["text"]
+
+
+def test_anisotropic(opened, fitted):
+    seen = opened(fitted("--brdf", "ggx-aniso", "--size", "4"))
+    assert "live-ratio" in seen["live"]
+    assert "azimuth" in seen["text"]
+
+
+def test_transmission(opened, fitted):
+    seen = opened(fitted("--brdf", "ggx-transmit", "--size", "16"))
+    assert "Representative point" not in seen["text"]
+
+
+def test_says_when_one_lobe_is_not_enough(opened, fitted):
+    assert "One lobe cannot take this BRDF's shape" in opened(fitted("--brdf", "charlie", "--size", "16"))["text"]

@@ -1,0 +1,108 @@
+"""The figures in ltcfit report. tests/browser opens the page itself."""
+import csv
+import json
+import re
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+PARTS = ("fit", "filtering", "rounding")
+
+
+def data_of(page):
+    return json.loads(re.search(r'<script id="data"[^>]*>(.*?)</script>', page.read_text("utf-8"), re.S)[1])
+
+
+@pytest.fixture
+def report(ltcfit, tmp_path):
+    def write(*words, **options):
+        ltcfit("report", *words, "-o", tmp_path / "report.html", **options)
+        assert (tmp_path / "report.html").stat().st_size <= 3e6
+        return data_of(tmp_path / "report.html")
+
+    return write
+
+
+def test_agrees_with_check_and_blames_a_small_table_on_filtering(ltcfit, fitted, report):
+    data = report(fitted(), "--against", fitted("--size", "6"))
+    full, small = data["tables"]
+    metrics = ltcfit.metrics(fitted())
+    for name in ("lobe", "light", "clipless", "leak"):
+        assert full["metrics"][name] == pytest.approx(metrics[name], rel=1e-3)
+    for table in data["tables"]:
+        assert sum(table["split"][part] for part in PARTS) == pytest.approx(table["metrics"]["light"], rel=1e-4)
+    assert abs(full["split"]["filtering"]) < 0.001 and abs(full["split"]["rounding"]) < 0.0005
+    assert abs(full["split"]["avoidable"]) < 0.0005 and abs(small["split"]["avoidable"]) < 0.0005
+    assert small["split"]["filtering"] > 0.01
+    assert all(shape["representative"] > 2 * shape["ltc"][0] for shape in data["shapes"])
+
+    # The pictures of the lobes, integrated over their window, hold most of the error that is stated beside them.
+    for lobe in data["lobes"][:3]:
+        area = np.cos(np.radians(np.linspace(lobe["y"]["from"], lobe["y"]["to"], lobe["y"]["count"])))[:, None]
+        brdf, fit = (np.reshape(values, (len(area), -1)) * area for values in (lobe["brdf"], lobe["fits"][0]))
+        assert np.abs(fit - brdf).sum() / brdf.sum() == pytest.approx(lobe["errors"][0], rel=0.4)
+
+
+def test_blames_a_coarse_encoding_on_rounding(fitted, report):
+    coarse, fine = (fitted("--size", "16", "--format", "ktx2", "--encoding", name) for name in ("unorm8", "float"))
+    rounded, exact = report(coarse, "--against", fine)["tables"]
+    added = rounded["metrics"]["light"] - exact["metrics"]["light"]
+    assert exact["split"]["rounding"] == 0
+    assert 0.3 * added < rounded["split"]["rounding"] < 3 * added
+
+
+def test_blames_the_reference_on_its_fit(fitted, peers, report):
+    theirs = report(peers / "bevy")["tables"][0]
+    assert theirs["verdict"]["grade"] == "improvable"
+    assert 0.4 < theirs["split"]["avoidable"] / theirs["split"]["fit"] < 0.6
+
+
+def test_picks_one_of_several_brdfs(fitted, report):
+    data = report(fitted("--brdf", "ggx,disney-diffuse", "--size", "16"), "--brdf", "disney-diffuse")
+    assert data["brdf"]["name"] == "disney-diffuse" and data["shapes"] == []
+    assert data["tables"][0]["metrics"]["lobe"] < 0.15
+
+
+def test_cells_and_names_that_stay_text(ltcfit, report, tmp_path, root):
+    name, brdf = '=1+1,"x"', "</script><b>'y'"
+    (tmp_path / "matte.c").write_text(f"""#include "ltcfit.h"
+        static void evaluate(const ltcfit_surface *surface, ltcfit_batch *batch) {{
+            for (size_t i = 0; i < batch->count; i++)
+                batch->value[i] = batch->z[i] > 0 ? 0.5f * batch->z[i] / 3.14159265f : 0;
+        }}
+        const ltcfit_model ltcfit_plugin_model = {{.version = LTCFIT_MODEL_VERSION, .name = "{brdf}", .evaluate = evaluate}};""")
+    subprocess.run(["cc", "-O2", "-shared", "-fPIC", "-I", root / "src", "matte.c", "-o", "matte.so"], cwd=tmp_path, check=True)
+    plugin = ("--plugin", tmp_path / "matte.so")
+    ltcfit("fit", *plugin, "--size", "5x3", "-o", tmp_path / name)
+    data = report(name, *plugin, "--csv", "cells.csv", "--json", "cells.json", cwd=tmp_path)
+    assert (data["tables"][0]["name"], data["brdf"]["name"]) == (name, brdf)
+
+    rows = list(csv.DictReader((tmp_path / "cells.csv").read_text().splitlines()))
+    table, = json.loads((tmp_path / "cells.json").read_text())["tables"]
+    assert (table["table"], table["brdf"]) == (name, brdf)
+    assert [(cell["roughness"], cell["cos_theta"]) for cell in table["cells"]] == [
+        (i / 4, mu) for mu in (1, 0.75, 0) for i in range(5)]
+    assert len(rows) == 15
+    for row, cell in zip(rows, table["cells"]):
+        assert (row.pop("table"), row.pop("brdf")) == ("'" + name, brdf)
+        assert {key: float(value) for key, value in row.items()} == cell
+        assert cell["magnitude"] == pytest.approx(0.5, abs=0.01) and cell["lobe"] < 0.05
+
+
+def test_a_broken_table_gets_its_page_and_fails(fitted, report, tmp_path):
+    texels = bytearray((fitted() / "ltc_1.dds").read_bytes())
+    texels[128 + 8 * 2080:128 + 8 * 2081] = np.full(4, np.nan, "<f2").tobytes()
+    (tmp_path / "ltc_1.dds").write_bytes(texels)
+    data = report(tmp_path / "ltc_1.dds", fitted() / "ltc_2.dds", "--from", "reference", status=1)
+    assert data["tables"][0]["verdict"]["grade"] == "broken"
+
+
+def test_never_writes_over_the_table(ltcfit, fitted, tmp_path):
+    table = shutil.copytree(fitted("--size", "16"), tmp_path / "table")
+    before = {path: path.read_bytes() for path in table.iterdir()}
+    ltcfit("report", table, "-o", table / "ltc_1.dds", status=2)
+    ltcfit("report", table, "-o", tmp_path / "a.html", "--json", table / "ltc.json", status=2)
+    ltcfit("report", table, "-o", tmp_path / "a.html", "--csv", tmp_path / "a.html", status=2)
+    assert {path: path.read_bytes() for path in table.iterdir()} == before
