@@ -5,6 +5,8 @@
 #include "io/files.h"
 #include "io/numbers.h"
 
+#define LFS_POINTER "version https://git-lfs"
+
 /* Files that users may take for tables, and what to tell them. */
 static const struct {
     const char *magic, *what;
@@ -16,7 +18,7 @@ static const struct {
     {"\xabKTX 11", "a KTX 1 texture; only KTX 2 is read"},
     {"\xff\xd8\xff", "a JPEG image, which cannot hold a table"},
     {"MATLAB ", "MATLAB's binary format; save it as text"},
-    {"version https://git-lfs", "a Git LFS pointer; run git lfs pull to get the file"},
+    {LFS_POINTER, "a Git LFS pointer; run git lfs pull to get the file"},
 };
 
 static bool starts_with(const char *data, size_t size, const char *magic) {
@@ -54,9 +56,9 @@ ltcfit_status ltc_container_recognise(const char *path, const char *data, size_t
     for (*format = 0; *format < LTCFIT_FORMATS; ++*format)
         if (starts_with(data, size, ltc_container_of(*format)->magic))
             return LTCFIT_OK;
-    const bool text = is_text(data, size);
     *format = LTCFIT_FORMAT_RAW;
-    if (!text && (ltc_path_has_extension(path, "bin") || ltc_path_has_extension(path, "raw")))
+    if ((ltc_path_has_extension(path, "bin") || ltc_path_has_extension(path, "raw")) &&
+        !starts_with(data, size, LFS_POINTER))
         return LTCFIT_OK;
     for (size_t i = 0; i < LTC_COUNT(strangers); i++)
         if (starts_with(data, size, strangers[i].magic))
@@ -69,7 +71,7 @@ ltcfit_status ltc_container_recognise(const char *path, const char *data, size_t
     }
     if (starts_with(data, size, "\xff\xfe") || starts_with(data, size, "\xfe\xff"))
         return LTC_FAIL(error, LTCFIT_BAD_FILE, "it is UTF-16 text; save it as UTF-8");
-    if (!text)
+    if (!is_text(data, size))
         return LTC_FAIL(error, LTCFIT_BAD_FILE,
                         "it is not a table in a known format; name raw values *.bin or *.raw");
     *format = text_format(path, data, size);

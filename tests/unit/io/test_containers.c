@@ -155,6 +155,13 @@ TEST(other_projects_files_are_rewritten_byte_for_byte) {
     assert_rewritten_exactly("bevy/ltc.ktx2", LTCFIT_FORMAT_KTX2);
 }
 
+TEST(raw_bytes_may_look_like_text) {
+    ltc_images images = {0};
+    assert_ok(read_bytes("a.RAW", "[3, 4]", 6, LTCFIT_ENCODING_UNORM8, &images, NULL));
+    assert_near(images.items->texels[1], '3' / 255.0, 1e-7);
+    ltc_images_free(&images);
+}
+
 TEST(the_mip_levels_of_a_dds_array_are_passed_over) {
     ltc_image image = sample_image(2, 2, 1, 2, 1, LTCFIT_ENCODING_FLOAT);
     ltc_text file = file_of(LTCFIT_FORMAT_DDS10, &image, false);
@@ -176,6 +183,7 @@ int main(void) {
         cmocka_unit_test(nothing_is_clamped),
         cmocka_unit_test(a_container_says_what_it_lacks),
         cmocka_unit_test(other_projects_files_are_rewritten_byte_for_byte),
+        cmocka_unit_test(raw_bytes_may_look_like_text),
         cmocka_unit_test(the_mip_levels_of_a_dds_array_are_passed_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
