@@ -28,7 +28,7 @@ static const ltc_container containers[LTCFIT_FORMATS] = {
      SOLID | LTC_IS_TEXTURE, "DDS ", ltc_dds_write, ltc_dds_read},
     {"dds10", "dds", "DirectDraw Surface, with the DX10 header", ANY, HALF, SOLID | LTC_IS_TEXTURE,
      "DDS ", ltc_dds10_write, ltc_dds_read},
-    {"ktx2", "ktx2", "Khronos texture, with zstd on request", ANY, HALF, SOLID | LTC_IS_TEXTURE,
+    {"ktx2", "ktx2", "Khronos texture", ANY, HALF, SOLID | LTC_IS_TEXTURE,
      "\xabKTX 20\xbb\r\n\x1a\n", ltc_ktx2_write, ltc_ktx2_read},
     {"exr", "exr", "OpenEXR image", FLOATING, HALF, LTC_IS_TEXTURE, "v/1\x01", ltc_exr_write,
      ltc_exr_read},
