@@ -42,6 +42,17 @@ static bool is_one_of(word candidate, const char *words) {
     return false;
 }
 
+static void copy_name(word name, ltc_image *image) {
+    memset(image->name, 0, sizeof image->name);
+    for (size_t i = 0; i < name.length && i + 1 < sizeof image->name; i++)
+        image->name[i] = (char)(ltc_is_word_character(name.text[i]) ? name.text[i] : '_');
+}
+
+static void copy_shape(const ltc_image *from, ltc_image *to) {
+    to->rank = from->rank;
+    memcpy(to->shape, from->shape, sizeof to->shape);
+}
+
 static void note_word(finder *find, word next) {
     find->before_last = find->last;
     find->last = next;
@@ -105,6 +116,22 @@ static void read_description(finder *find, const char *comment) {
         ltc_mapping_parse(comment, (size_t)(find->scanner.at - comment), &find->described);
 }
 
+/* JSON's members may have been sorted, so an array's shape can come before it or after. */
+static void read_shape_member(finder *find, const char *at) {
+    const word key = find->now.name;
+    const size_t suffix = strlen(LTC_SHAPE_SUFFIX);
+    if (key.length <= suffix ||
+        memcmp(key.text + key.length - suffix, LTC_SHAPE_SUFFIX, suffix) != 0)
+        return;
+    read_described_shape(find, at);
+    copy_name((word){key.text, key.length - suffix}, &find->described);
+    const ltc_images *images = find->scanner.images;
+    ltc_image *last = find->scanner.arrays ? &images->items[images->count - 1] : NULL;
+    if (last && strcmp(last->name, find->described.name) == 0 && find->described.rank > 0 &&
+        ltc_shape_values(&find->described) == last->width)
+        copy_shape(&find->described, last);
+}
+
 /* A quote that its line does not close, as in Rust's 'static, starts no string. */
 static void read_string(finder *find) {
     ltc_scanner *scanner = &find->scanner;
@@ -115,7 +142,7 @@ static void read_string(finder *find) {
         return;
     scanner->at = at + 1;
     if (start[1] == '[' && find->previous == ':')
-        read_described_shape(find, start + 1);
+        read_shape_member(find, start + 1);
     note_word(find, (word){start + 1, (size_t)(at - start - 1)});
     find->previous = '"';
 }
@@ -163,17 +190,15 @@ static ltcfit_status choose_shape(const finder *find, ltc_image *image) {
     if (declared > 0 && count >= LEAST_SURE && fmod((double)count, declared) != 0)
         return ltc_scanner_fail(&find->scanner, "%s is declared with %.0f values but has %zu",
                                 image->name, declared, count);
-    if (image->rank <= 1 && declared == (double)count) {
-        image->rank = stated->rank;
-        memcpy(image->shape, stated->shape, sizeof image->shape);
-    }
+    if (image->rank <= 1 && declared == (double)count)
+        copy_shape(stated, image);
     return LTCFIT_OK;
 }
 
 static ltcfit_status add_array(finder *find, ltc_image *image) {
-    const word name = find->now.name.text ? find->now.name : find->last;
-    for (size_t i = 0; i < name.length && i + 1 < sizeof image->name; i++)
-        image->name[i] = (char)(ltc_is_word_character(name.text[i]) ? name.text[i] : '_');
+    copy_name(find->now.name.text ? find->now.name : find->last, image);
+    if (*find->described.name && strcmp(find->described.name, image->name) != 0)
+        find->described.rank = 0;
     LTC_TRY(choose_shape(find, image));
     LTC_TRY(decode_integers(find, image));
     find->now = (statement){0};

@@ -17,6 +17,14 @@ ltc_reader ltc_dds_read, ltc_ktx2_read, ltc_exr_read, ltc_png_read, ltc_raw_read
 /* In source code, what precedes the dimensions in the comment above a flat array. */
 #define LTC_SHAPE_LABEL "shape "
 
+/* The titles of the CSV columns that give a texel's position, fastest first. */
+#define LTC_CSV_AXES 4
+#define LTC_CSV_COLUMNS 64 /* the most that have titles */
+extern const char *const ltc_csv_axes[LTC_CSV_AXES];
+
+/* In JSON, what follows an array's name in the key of its dimensions. */
+#define LTC_SHAPE_SUFFIX "_shape"
+
 /* Fails unless the file has `size` bytes from `offset` on. */
 static inline ltcfit_status ltc_need_bytes(const ltc_source *source, uint64_t offset, uint64_t size,
                                            ltcfit_error *error) {

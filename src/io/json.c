@@ -28,7 +28,7 @@ ltcfit_status ltc_json_write(const ltc_document *document, ltc_text *out, ltcfit
         write_note(out, document->note);
     for (size_t i = 0; i < document->count; i++) {
         const ltc_image *image = &document->images[i];
-        ltc_text_printf(out, "  \"%s_shape\": \"", image->name);
+        ltc_text_printf(out, "  \"%s" LTC_SHAPE_SUFFIX "\": \"", image->name);
         ltc_write_shape(out, image);
         ltc_text_printf(out, "\",\n  \"%s\": [\n", image->name);
         ltc_write_numbers(out, image, &style);

@@ -34,8 +34,9 @@ ltcfit_status ltc_scanner_fail(const ltc_scanner *scanner, const char *format, .
     return LTC_FAIL(scanner->error, LTCFIT_BAD_FILE, "line %zu: %s", line, cause.message);
 }
 
-ltcfit_status ltc_scanner_fail_on_word(const ltc_scanner *scanner) {
+ltcfit_status ltc_scanner_fail_on_word(ltc_scanner *scanner) {
     char word[32] = "";
+    scanner->at = ltc_skip_space(scanner->at);
     for (size_t i = 0; i + 1 < sizeof word && !strchr("\r\n", scanner->at[i]); i++) {
         word[i] = scanner->at[i];
         if (word[i] < ' ' || word[i] > '~')

@@ -23,7 +23,7 @@ ltc_scanner ltc_scanner_of(const ltc_source *source, ltc_images *images, ltcfit_
 ltcfit_status ltc_scanner_fail(const ltc_scanner *scanner, const char *format, ...) LTC_PRINTF(2);
 
 /* Fails because what stands at `at` is not a number. */
-ltcfit_status ltc_scanner_fail_on_word(const ltc_scanner *scanner);
+ltcfit_status ltc_scanner_fail_on_word(ltc_scanner *scanner);
 
 /* Makes room for more values, or fails at the limit. */
 ltcfit_status ltc_scanner_grow(ltc_scanner *scanner);
@@ -42,9 +42,10 @@ ltcfit_status ltc_scanner_add(ltc_scanner *scanner, ltc_image *image);
 const char *ltc_line_end(const ltc_scanner *scanner, const char *at);
 const char *ltc_next_line(const ltc_scanner *scanner, const char *at);
 
+/* Code copied from a web page has no-break spaces too. */
 static inline const char *ltc_skip_space(const char *at) {
-    while (*at == ' ' || (*at >= '\t' && *at <= '\r'))
-        at++;
+    while (*at == ' ' || (*at >= '\t' && *at <= '\r') || (at[0] == '\xc2' && at[1] == '\xa0'))
+        at += *at == '\xc2' ? 2 : 1;
     return at;
 }
 

@@ -82,6 +82,8 @@ TEST(declarations_as_each_language_writes_them) {
     check("a.json",
           "{\"size\": [2, 2], \"a \\\" [\": \"[1, 2, 3, 4]\", \"b\": {\"t\": [" FOUR "]}}", "t",
           "[4]");
+    check("a.json", "{\"s_shape\": \"[7]\", \"t\":\xc2\xa0[" SIXTEEN "], \"t_shape\": \"[2][8]\"}",
+          "t", "[2][8]");
     check("a.json", "[[" FOUR "], [" FOUR "], [" FOUR "], [" FOUR "]]", "", "[4][4]");
 }
 
@@ -139,6 +141,14 @@ TEST(csv_as_spreadsheets_save_it) {
     check("a.csv",
           "\"# a; note\",,\n\"Column\",\"Row\",r\n1,1,0.0009765625\n0,0,1\n0,1,0.25\n1,0,-0.5\n",
           "", "[2][2][1]");
+    check("a.csv",
+          "who,g,row,column,r,why\n,m,,,m,\n\"a, b\",\xe2\x88\x92"
+          "0.5,0,0,1\nc,0.0009765625,0,1,0.25,d\n",
+          "", "[1][2][2]");
+    check("a.csv", "column row x y\n0 0  1 -0.5\n0 1 0.25 0.0009765625\n", "", "[2][1][2]");
+    refuse("a.csv", "column,row,r,g\n0,0,1,\n", "line 2: a cell is empty");
+    refuse("a.csv", "column,row,r\n0,0,0,5\n", "more cells than there are titles");
+    refuse("a.csv", "column,row,r,b\n0,0,1,1\n", "a channel's title is missing or repeated");
     refuse("a.csv", "1,2,3\n1,2\n", "line 2: the row has 2 numbers, and those above have 3");
     refuse("a.csv", "1,2,3\n1,,3\n", "line 2: a cell is empty");
     refuse("a.csv", "1,2,3\n1,#VALUE!,3\n", "line 2: expected a number at '#VALUE!");
