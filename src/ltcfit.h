@@ -83,6 +83,7 @@ typedef struct ltcfit_batch {
     float density[LTCFIT_BATCH]; /* of the model's sampler, per unit solid angle */
     float schlick[LTCFIT_BATCH]; /* (1 - V.H)^5 */
     size_t count;
+    char padding[64 - sizeof(size_t)]; /* keeps an array of batches on cache lines */
 } ltcfit_batch;
 
 typedef struct ltcfit_param {

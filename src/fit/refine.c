@@ -55,7 +55,7 @@ static bool needs_refining(const ltc_fitting *fitting, size_t cell) {
     double bend = 0;
     for (int axis = 0; axis < table->grid.axis_count; axis++)
         bend += bend_along(fitting, cell, axis, &chart);
-    return bend > TUNE(bend, 0.02);
+    return bend > TUNE(bend, 0.1) * fmin(pow((double)ltcfit_grid_cells(&table->grid) / 4096, 2), table->grid.axis_count == 2);
 }
 
 static void to_entry_space(ltc_kind kind, const ltc_chart *chart, const ltc_quadratic *slope, double *sums) {

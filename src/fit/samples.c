@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "base/vmath.h"
 
+enum { CACHE_LINE = 64 };
+
 ltcfit_status ltc_lattice_create(ltc_lattice *lattice, size_t batch_count, ltcfit_error *error) {
     const size_t count = batch_count * LTCFIT_BATCH;
     float *points = malloc(2 * count * sizeof *points);
@@ -26,11 +28,14 @@ ltcfit_status ltc_samples_create(ltc_samples *samples, const ltc_lattice *lattic
     samples->isa = isa;
     samples->lattice = lattice;
     samples->batch_count = lattice->batch_count;
-    samples->batches = malloc(lattice->batch_count * sizeof *samples->batches);
-    return samples->batches ? LTCFIT_OK : LTC_OUT_OF_MEMORY(error);
+    samples->memory = malloc(lattice->batch_count * sizeof *samples->batches + CACHE_LINE);
+    if (!samples->memory)
+        return LTC_OUT_OF_MEMORY(error);
+    samples->batches = (ltcfit_batch *)(samples->memory + -(uintptr_t)samples->memory % CACHE_LINE);
+    return LTCFIT_OK;
 }
 
-void ltc_samples_free(ltc_samples *samples) { free(samples->batches); }
+void ltc_samples_free(ltc_samples *samples) { free(samples->memory); }
 
 /* magnitude = sum f / (N p); fresnel = sum (1 - V.H)^5 f / (N p). */
 LTC_KERNEL(weigh, samples->isa, (ltc_samples *samples), (samples)) {

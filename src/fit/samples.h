@@ -18,7 +18,8 @@ typedef struct ltc_samples {
     ltcfit_isa isa;
     const ltc_lattice *lattice;
     size_t batch_count;
-    ltcfit_batch *batches;
+    ltcfit_batch *batches; /* within `memory`, on a cache line */
+    char *memory;
     double magnitude, fresnel;
 } ltc_samples;
 

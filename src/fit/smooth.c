@@ -23,7 +23,8 @@ struct ltc_smoother {
     size_t cells, width, plane_size;
     float *memory;
     float *start, *now, *first_step; /* x, x + e and e0, a plane a channel */
-    float *gain;                     /* P's lower triangle */
+    float *before; /* `now`, one pass earlier */
+ float *gain;                      /* P's lower triangle */
     float *force;                    /* R - c e */
     float *weights, *bends;          /* of the differences, a plane an axis */
     float *bound;                    /* c */
@@ -55,7 +56,7 @@ static void set_weights(ltc_smoother *smoother, double stiffness) {
     for (size_t cell = 0; cell < smoother->cells; cell++) {
         const float *across = smoother->weights + cell, *down = across + smoother->plane_size;
         for (ptrdiff_t k = -REACH; k <= REACH; k++)
-            smoother->bound[cell] += 0.6f * 16 * taps[k + REACH] * (across[k] + down[k * (ptrdiff_t)smoother->width]);
+            smoother->bound[cell] += (float)TUNE(c, 0.3) * 16 * taps[k + REACH] * (across[k] + down[k * (ptrdiff_t)smoother->width]);
     }
 }
 
@@ -64,7 +65,7 @@ ltcfit_status ltc_smoother_create(const ltc_fitting *fitting, double stiffness, 
     const size_t channels = fitting->kind, width = (size_t)grid->axes[0].size, cells = ltcfit_grid_cells(grid);
     const size_t margin = REACH * width, plane = cells + 2 * margin + LTC_LANES;
     const size_t gains = channels * (channels + 1) / 2;
-    float *memory = calloc((4 * channels + gains + 5) * plane, sizeof *memory);
+    float *memory = calloc((5 * channels + gains + 5) * plane, sizeof *memory);
     ltc_smoother *made = malloc(sizeof *made);
     if (!memory || !made) {
         free(memory);
@@ -74,7 +75,8 @@ ltcfit_status ltc_smoother_create(const ltc_fitting *fitting, double stiffness, 
     *made = (ltc_smoother){fitting, cells, width, plane, memory, .start = memory + margin};
     made->now = made->start + channels * plane;
     made->first_step = made->now + channels * plane;
-    made->force = made->first_step + channels * plane;
+    made->before = made->first_step + channels * plane;
+ made->force = made->before + channels * plane;
     made->gain = made->force + channels * plane;
     made->weights = made->gain + gains * plane;
     made->bends = made->weights + 2 * plane;
@@ -117,7 +119,7 @@ void ltc_smoother_set(ltc_smoother *smoother, size_t cell, const ltc_freedom *fr
     ltc_newton_solve(&newton, slope->gradient, move);
     const size_t plane = smoother->plane_size;
     for (int i = 0; i < count; i++) {
-        smoother->start[(size_t)i * plane + cell] = smoother->now[(size_t)i * plane + cell] = (float)entries[entry_of(i)];
+        smoother->start[(size_t)i * plane + cell] = smoother->now[(size_t)i * plane + cell] = smoother->before[(size_t)i * plane + cell] = (float)entries[entry_of(i)];
         smoother->first_step[(size_t)i * plane + cell] = (float)dot(columns[i], move, count);
     }
     for (int i = 0; i < count; i++) {
@@ -137,6 +139,7 @@ LTC_KERNEL(iterate, isa, (ltc_smoother *smoother, ltcfit_isa isa), (smoother, is
     const int channels = (int)smoother->fitting->kind;
     const float *weights = smoother->weights, *bound = smoother->bound;
     float *bends = smoother->bends;
+ const float momentum = (float)TUNE(beta, 0.75);
     (void)isa;
     for (size_t at = 0; at < (size_t)channels * plane; at += plane) {
         const float *now = smoother->now + at, *start = smoother->start + at;
@@ -152,7 +155,9 @@ LTC_KERNEL(iterate, isa, (ltc_smoother *smoother, ltcfit_isa isa), (smoother, is
     for (int row = 0; row < channels; row++) {
         const float *start = smoother->start + (size_t)row * plane;
         float *now = smoother->now + (size_t)row * plane;
-        memcpy(now, smoother->first_step + (size_t)row * plane, cells * sizeof *now);
+        const float *first_step = smoother->first_step + (size_t)row * plane;
+float *before = smoother->before + (size_t)row * plane;
+LTC_EACH(i, cells) { const float last = now[i]; now[i] = first_step[i] + momentum * (last - before[i]); before[i] = last; }
         for (int column = 0; column < channels; column++) {
             const float *gain = smoother->gain + triangle(row, column) * plane, *force = smoother->force + (size_t)column * plane;
             LTC_EACH(i, cells) { now[i] -= gain[i] * force[i]; }
