@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/half.h"
 #include "table/form.h"
 #include "fit/tune.h"
 
@@ -19,12 +20,13 @@ int ltc_cell_index(const ltcfit_grid *grid, size_t cell, int axis) {
 
 ltcfit_point ltc_cell_point(const ltcfit_grid *grid, size_t cell) {
     ltcfit_point point = ltcfit_grid_point(grid, cell);
-    point.cos_theta = fmax(point.cos_theta, TUNE(mincos, 0.002));
+    point.cos_theta = fmax(point.cos_theta, grid->axis_count == 4 ? TUNE(mincos4, 0.02) : TUNE(mincos, 0.002));
     if (grid->axis_count == 4) {
-        const double least = sqrt(LTC_MIN_ALPHA), least_ratio = TUNE(minratio, 0.1);
+        /* Across the view a lobe is about 2 alpha cos theta wide, and halves must hold that. */
+const double least = sqrt(LTC_HALF_MIN_NORMAL / point.cos_theta), least_ratio = TUNE(minratio, 0.2);
         const double ratio = point.roughness > 0 ? point.roughness_y / point.roughness : 1;
+        point.roughness_y = fmax(point.roughness * fmax(ratio, least_ratio), least);
         point.roughness = fmax(point.roughness, least);
-        point.roughness_y = point.roughness * fmax(ratio, least_ratio);
     }
     return point;
 }
@@ -104,8 +106,8 @@ static void start_chart(ltc_kind kind, ltc_chart *chart) {
             chart->m[move][entry] = move == LTC_SHARE && entry == LTC_MAX_ENTRIES - 1;
 }
 
-/* The row and column of D that each parameter fills; LTC_XY fills its transpose too. */
-static const int move_rows[] = {0, 1, 0, 2, 0, 1, 2}, move_columns[] = {0, 1, 2, 0, 1, 2, 1};
+/* The row and column of D that each parameter fills. */
+static const int move_rows[] = {0, 1, 0, 2, 1, 1, 2}, move_columns[] = {0, 1, 2, 0, 0, 2, 1};
 
 /* W changes by D W, and M by -M D. This adds the change for a 1 at (row, column) of D. */
 static void add_change(ltcfit_form form, const float *stored, int row, int column, double *change) {
@@ -125,8 +127,7 @@ void ltc_chart_entries_by_move(ltc_kind kind, ltcfit_form form, const ltcfit_lob
         for (int move = 0; move < ltc_kind_lobe_moves(kind); move++) {
             double change[9] = {0};
             add_change(form, stored, move_rows[move], move_columns[move], change);
-            if (move == LTC_XY)
-                add_change(form, stored, move_columns[move], move_rows[move], change);
+            
             double *row = chart->m[lobe * LTC_SYMMETRIC_MOVES + move] + lobe * lobe_entries(kind);
             for (int i = 0; i < 9; i += step)
                 *row++ = change[i] - (unit < 0 ? 0 : change[unit] * stored[i]);
@@ -147,7 +148,7 @@ void ltc_chart_moves_by_entry(ltc_kind kind, ltcfit_form form, const ltcfit_lobe
                 else
                     d[i / 3 * 3 + k] = inverse.m[i % 3 * 3 + k];
             }
-            const double moves[] = {d[0] - d[8], d[4] - d[8], d[2], d[6], (d[1] + d[3]) / 2, d[5], d[7]};
+            const double moves[] = {d[0] - d[8], d[4] - d[8], d[2], d[6], d[1] + d[3], d[5], d[7]};
             for (int move = 0; move < ltc_kind_lobe_moves(kind); move++)
                 chart->m[lobe * LTC_SYMMETRIC_MOVES + move][entry] = moves[move];
         }

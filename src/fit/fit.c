@@ -4,6 +4,7 @@
 #include "fit/cell.h"
 #include "fit/paper.h"
 #include "fit/smooth.h"
+#include "fit/tilt.h"
 #include "table/form.h"
 #include "fit/tune.h"
 
@@ -20,25 +21,25 @@ static ltcfit_status verify_request(const ltcfit_model *model, const ltcfit_fit_
     return LTCFIT_OK;
 }
 
-static ltcfit_status fit_one_lobe(const ltc_fitting *fitting, const ltc_runner *runner, ltcfit_error *error) {
-    ltc_smoother *smoother = NULL;
-    if (fitting->kind == LTC_SYMMETRIC && fitting->objective == LTCFIT_OBJECTIVE_L1)
-        LTC_TRY(ltc_smoother_create(fitting, TUNE(stiff, 10), &smoother, error));
-    const ltcfit_status status = ltc_sweep(fitting, smoother, runner, error);
-    if (status == LTCFIT_OK && smoother)
-        ltc_smoother_apply(smoother, runner->runtime.isa);
-    ltc_smoother_free(smoother);
-    return status;
+static ltcfit_status sweep_smoothly(const ltc_fitting *fitting, ltc_smoother **smoother, const ltc_runner *runner, ltcfit_error *error) {
+    LTC_TRY(ltc_smoother_create(fitting, TUNE(stiff, 3), smoother, error));
+    LTC_TRY(ltc_sweep(fitting, *smoother, runner, error));
+    ltc_smoother_apply(*smoother, runner->runtime.isa);
+    return LTCFIT_OK;
 }
 
-static ltcfit_status fit_two_lobes(const ltc_fitting *fitting, const ltc_runner *runner, ltcfit_error *error) {
+static ltcfit_status fit_two_lobes(const ltc_fitting *fitting, ltc_smoother **smoother, const ltc_runner *runner, ltcfit_error *error) {
     const ltc_runner first = ltc_runner_stage(runner, 0, 0.1), second = ltc_runner_stage(runner, 0.1, 1);
     ltc_fitting single = *fitting;
     single.kind = LTC_SYMMETRIC;
     LTC_TRY(ltcfit_table_create(&fitting->table->grid, fitting->table->form, 1, &single.table, error));
-    ltcfit_status status = fit_one_lobe(&single, &first, error);
+    ltc_smoother *single_smoother = NULL;
+    ltcfit_status status = sweep_smoothly(&single, &single_smoother, &first, error);
+    ltc_smoother_free(single_smoother);
     if (status == LTCFIT_OK)
-        status = ltc_split(fitting, single.table, &second, error);
+        status = ltc_smoother_create(fitting, TUNE(stiff2, 0.1), smoother, error);
+    if (status == LTCFIT_OK)
+        status = ltc_split(fitting, single.table, *smoother, &second, error);
     ltcfit_table_free(single.table);
     return status;
 }
@@ -47,25 +48,40 @@ static ltcfit_status change_form(const ltc_fitting *fitting, ltcfit_form form, l
     ltcfit_table *table = fitting->table;
     for (size_t i = 0; i < ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count; i++) {
         float *matrix = table->lobes[i].matrix;
-        if (!ltc_form_store(form, ltc_form_load(table->form, matrix), matrix))
+        ltc_mat3 w = ltc_form_load(table->form, matrix);
+        w = ltc_reshaped(w, ltc_tilt_limit(w), 1);
+        /* A tilt must not cancel the entry that the others are divided by. */
+        const double upright = ltc_reshaped(w, 0, 1).m[8];
+        if (form.unit == LTCFIT_UNIT_ZZ && upright > 0 && w.m[8] < upright / 2)
+            w = ltc_reshaped(w, upright / 2 / (upright - w.m[8]), 1);
+        if (!ltc_form_store(form, w, matrix))
             return LTC_FAIL(error, LTCFIT_BAD_CALL, "this layout cannot hold the lobes of %s: the entry that it scales to 1 is not positive in all of them; choose a layout with another normalisation", fitting->brdf->model->name);
     }
     table->form = form;
     return LTCFIT_OK;
 }
 
-static ltcfit_status run_stages(const ltc_fitting *fitting, const ltcfit_fit_options *options, const ltc_runner *runner, ltcfit_error *error) {
-    const ltc_runner first = ltc_runner_stage(runner, 0, 0.5), second = ltc_runner_stage(runner, 0.5, 1);
-    LTC_TRY((fitting->kind == LTC_PAIR ? fit_two_lobes : fit_one_lobe)(fitting, &first, error));
-    if (fitting->kind != LTC_FULL)
-        LTC_TRY(change_form(fitting, options->form, error));
-    if (!options->unrefined && options->objective == LTCFIT_OBJECTIVE_L1 && TUNE(rounds, 6) > 0)
-        LTC_TRY(ltc_refine(fitting, &second, error));
+static ltcfit_status run_stages(const ltc_fitting *fitting, const ltcfit_fit_options *options, ltc_smoother **smoother, const ltc_runner *runner, ltcfit_error *error) {
     ltcfit_table *table = fitting->table;
-    for (size_t i = 0; !options->full_precision && i < ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count; i++) {
-        ltc_round_lobe(table->form, &table->lobes[i]);
-    }
-    return LTCFIT_OK;
+    const bool paper = options->objective == LTCFIT_OBJECTIVE_PAPER, refines = !paper && !options->unrefined;
+    const double middle = !refines ? 1 : fitting->kind == LTC_FULL ? 0.3 : 0.8;
+    const ltc_runner first = ltc_runner_stage(runner, 0, middle), second = ltc_runner_stage(runner, middle, 1);
+    if (paper || fitting->kind == LTC_FULL)
+        LTC_TRY(ltc_sweep(fitting, NULL, &first, error));
+    else
+        LTC_TRY((fitting->kind == LTC_PAIR ? fit_two_lobes : sweep_smoothly)(fitting, smoother, &first, error));
+    /* The smoother knows only the form that the table was made in, so it settles before that changes. */
+    const bool changes = table->form.stores_m != options->form.stores_m || table->form.unit != options->form.unit;
+    if (changes && *smoother)
+        ltc_smoother_settle(*smoother, runner->runtime.isa);
+    if (changes)
+        LTC_TRY(change_form(fitting, options->form, error));
+    if (refines)
+        LTC_TRY(ltc_refine(fitting, &second, error));
+    if (!changes && *smoother)
+        ltc_smoother_settle(*smoother, runner->runtime.isa);
+    const ltc_runner last = ltc_runner_stage(runner, 1, 1);
+return ltc_secure(table, !options->full_precision, &last, error);
 }
 
 ltcfit_status ltcfit_fit(const ltcfit_brdf *brdf, const ltcfit_fit_options *given, const ltcfit_runtime *runtime, ltcfit_table **table, ltcfit_error *error) {
@@ -84,7 +100,12 @@ ltcfit_status ltcfit_fit(const ltcfit_brdf *brdf, const ltcfit_fit_options *give
     fitting.table->brdf = ltcfit_brdf_label_of(brdf);
     ltcfit_status status = ltc_lattice_create(&fitting.lattice, options.objective == LTCFIT_OBJECTIVE_PAPER ? LTC_PAPER_BATCHES : (size_t)TUNE(batches, 2), error);
     if (status == LTCFIT_OK)
-        status = run_stages(&fitting, &options, &runner, error);
+        status = ltc_lattice_create(&fitting.sparse, (size_t)TUNE(sparse, 1), error);
+    ltc_smoother *smoother = NULL;
+    if (status == LTCFIT_OK)
+        status = run_stages(&fitting, &options, &smoother, &runner, error);
+    ltc_smoother_free(smoother);
+    ltc_lattice_free(&fitting.sparse);
     ltc_lattice_free(&fitting.lattice);
     if (status == LTCFIT_OK)
         *table = fitting.table;

@@ -10,7 +10,7 @@ typedef struct ltc_fitting {
     ltcfit_table *table;
     ltc_kind kind;
     ltcfit_objective objective;
-    ltc_lattice lattice;
+    ltc_lattice lattice, sparse; /* for a cell, and for each of the many points between cells */
 } ltc_fitting;
 
 typedef struct ltc_smoother ltc_smoother;
@@ -19,10 +19,13 @@ typedef struct ltc_smoother ltc_smoother;
 ltcfit_status ltc_sweep(const ltc_fitting *fitting, ltc_smoother *smoother, const ltc_runner *runner, ltcfit_error *error);
 
 /* Fits two lobes to each cell, starting from a table of one. */
-ltcfit_status ltc_split(const ltc_fitting *fitting, const ltcfit_table *single, const ltc_runner *runner, ltcfit_error *error);
+ltcfit_status ltc_split(const ltc_fitting *fitting, const ltcfit_table *single, ltc_smoother *smoother, const ltc_runner *runner, ltcfit_error *error);
 
 /* Moves texels so that the lobes between them are right too. */
 ltcfit_status ltc_refine(const ltc_fitting *fitting, const ltc_runner *runner, ltcfit_error *error);
+
+/* Rounds the table if it is for halves, and widens any lobe that is, or blends to, singular. */
+ltcfit_status ltc_secure(ltcfit_table *table, bool halves, const ltc_runner *runner, ltcfit_error *error);
 
 /* Rounds a lobe to halves with the least harm. */
 void ltc_round_lobe(ltcfit_form form, ltcfit_lobe *lobe);

@@ -1,21 +1,20 @@
 #include "fit/mixture.h"
 
-#include <math.h>
+
 
 double ltc_share_held(double share) { return share < 0.02 ? 0.02 : share > 0.98 ? 0.98 : share; }
 
 /* Like e^x near 0, and positive everywhere. */
 static double growth(double x) { return x >= 0 ? 1 + x : 1 / (1 - x); }
 
-/* To first order this is I + D. It is a tilt, a shift and a positive definite stretch in turn. */
+/* To first order this is I + D. It is a tilt, a shift and a shear and a stretch in turn. */
 static ltc_mat3 finite_move(ltc_kind kind, const double *move) {
     const double x = growth(move[LTC_XX]), y = growth(move[LTC_YY]);
     ltc_mat3 a = ltc_move_matrix(kind, move);
     double *m = a.m;
     m[0] = x;
     m[4] = y;
-    if (kind == LTC_FULL)
-        m[1] = m[3] = m[1] * sqrt(x * y / (1 + m[1] * m[1]));
+    
     const double tilt_x = m[6], tilt_y = m[7];
     m[6] = tilt_x * m[0] + tilt_y * m[3];
     m[7] = tilt_x * m[1] + tilt_y * m[4];

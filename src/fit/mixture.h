@@ -7,8 +7,8 @@
 
 /* A lobe moves by W -> (I + D) W. These are the entries of D that matter: its scale and its turn
  * about z change nothing. A lobe that is symmetric in y has only the first four. */
-enum { LTC_XX, LTC_YY, LTC_XZ, LTC_ZX, LTC_XY, LTC_YZ, LTC_ZY, LTC_FULL_MOVES };
-enum { LTC_SYMMETRIC_MOVES = LTC_XY, LTC_SHARE = 2 * LTC_SYMMETRIC_MOVES, LTC_MAX_MOVES };
+enum { LTC_XX, LTC_YY, LTC_XZ, LTC_ZX, LTC_YX, LTC_YZ, LTC_ZY, LTC_FULL_MOVES };
+enum { LTC_SYMMETRIC_MOVES = LTC_YX, LTC_SHARE = 2 * LTC_SYMMETRIC_MOVES, LTC_MAX_MOVES };
 
 /* Each kind's value is its number of parameters. A pair's last is the first lobe's share. */
 typedef enum ltc_kind {
@@ -31,7 +31,7 @@ static inline int ltc_kind_lobe_moves(ltc_kind kind) { return kind == LTC_FULL ?
 static inline ltc_mat3 ltc_move_matrix(ltc_kind kind, const double *move) {
     ltc_mat3 d = {{move[LTC_XX], 0, move[LTC_XZ], 0, move[LTC_YY], 0, move[LTC_ZX], 0, 0}};
     if (kind == LTC_FULL) {
-        d.m[1] = d.m[3] = move[LTC_XY];
+        d.m[3] = move[LTC_YX];
         d.m[5] = move[LTC_YZ];
         d.m[7] = move[LTC_ZY];
     }

@@ -24,7 +24,7 @@ void ltc_newton_factor(ltc_newton *newton, ltc_kind kind, const ltc_freedom *fre
         for (int j = 0; j < (int)kind; j++)
             if (source[i] >= 0 && source[j] >= 0)
                 lower[source[i]][source[j]] += slope->hessian[i][j];
-    const double damping = TUNE(damp, 0.02) + sqrt(steepness) / reach;
+    const double damping = (kind == LTC_PAIR ? TUNE(damp2, 0.05) : TUNE(damp, 0.02)) + sqrt(steepness) / reach;
     for (int i = 0; i < freedom->count; i++) {
         for (int j = 0; j <= i; j++) {
             double rest = lower[i][j];

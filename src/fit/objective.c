@@ -74,7 +74,7 @@ LTC_INLINE float lobe_slopes(const lobe_terms *lobe, const ltcfit_batch *batch, 
     slopes[LTC_XZ] = pull_x * w.z;
     slopes[LTC_ZX] = slopes[LTC_XZ] + per_z * w.x;
     if (kind == LTC_FULL) {
-        slopes[LTC_XY] = 2 * pull_x * w.y;
+        slopes[LTC_YX] = pull_x * w.y;
         slopes[LTC_YZ] = pull_y * w.z;
         slopes[LTC_ZY] = slopes[LTC_YZ] + per_z * w.y;
     }

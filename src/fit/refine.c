@@ -23,6 +23,7 @@ typedef struct refinement {
     double *sums;    /* the numbers above, the gradient, then the Hessian's lower triangle */
     size_t sum_count;
     int round;
+ bool exact; /* the last rounds take more samples, and refine the magnitudes too */
     unsigned colour; /* lines of patches of one colour share no texel */
 } refinement;
 
@@ -108,7 +109,7 @@ static ltcfit_status measure_point(refinement *job, ltc_samples *samples, const 
     if (!wanted)
         return LTCFIT_OK;
     const ltcfit_point point = ltc_grid_point_at(&table->grid, position);
-    LTC_TRY(ltc_samples_draw(samples, fitting->brdf, point, error));
+    LTC_TRY(ltc_samples_draw(samples, fitting->brdf, point, job->exact, error));
     double sums[MAX_SUMS] = {[WEIGHT] = 1, [MAGNITUDE_GAP] = samples->magnitude, [FRESNEL_GAP] = samples->fresnel};
     ltcfit_lobe blend[LTCFIT_MAX_LOBES];
     for (int lobe = 0; lobe < table->lobe_count; lobe++) {
@@ -156,7 +157,7 @@ static ltcfit_status measure_line(void *context, size_t index, ltcfit_error *err
             return LTCFIT_OK;
     }
     ltc_samples samples;
-    ltcfit_status status = ltc_samples_create(&samples, &job->fitting->lattice, job->isa, error);
+    ltcfit_status status = ltc_samples_create(&samples, job->exact ? &job->fitting->lattice : &job->fitting->sparse, job->isa, error);
     for (; corner[0] < line.length - 1 && status == LTCFIT_OK; corner[0]++)
         status = measure_patch(job, &samples, corner, error);
     ltc_samples_free(&samples);
@@ -177,14 +178,13 @@ static void step_cell(const refinement *job, size_t cell, double *sums) {
     to_move_space(kind, &chart, sums + GRADIENT, 1 / sums[WEIGHT], &slope);
     ltc_newton_factor(&newton, kind, &freedom, &slope, TUNE(reach, 0.5));
     ltc_newton_solve(&newton, slope.gradient, move);
-    double entries[LTC_MAX_ENTRIES];
-    ltc_entries_get(kind, lobes, entries);
-    for (int a = 0; a < (int)kind; a++)
-        for (int i = 0; i < ltc_entry_count(kind); i++)
-            entries[i] += TUNE(over, 1) * move[a] * chart.m[a][i];
-    lobes->magnitude = fmaxf(lobes->magnitude + (float)(sums[MAGNITUDE_GAP] / sums[WEIGHT]), 0);
-    lobes->fresnel = fmaxf(lobes->fresnel + (float)(sums[FRESNEL_GAP] / sums[WEIGHT]), 0);
-    ltc_entries_set(kind, entries, lobes);
+    const ltc_mixture present = ltc_mixture_load(kind, table->form, point.azimuth, lobes);
+    const ltc_mixture moved = ltc_mixture_moved(&present, move);
+    if (job->exact) {
+    lobes->magnitude = (float)fmax(lobes->magnitude + sums[MAGNITUDE_GAP] / sums[WEIGHT], 0);
+    lobes->fresnel = (float)fmax(lobes->fresnel + sums[FRESNEL_GAP] / sums[WEIGHT], 0);
+    }
+    ltc_mixture_store(&moved, table->form, point.azimuth, lobes);
     for (size_t i = 0; i < job->sum_count; i++)
         sums[i] = 0;
 }
@@ -204,7 +204,8 @@ static ltcfit_status run_rounds(refinement *job, int rounds, const ltc_runner *r
     const size_t lines = ltc_line_count(&table->grid, 0);
     const unsigned colours = 1U << (table->grid.axis_count - 1);
     for (job->round = 0; job->round < rounds; job->round++) {
-        const double done = (job->round + 1.0) / rounds, start = done - 1.0 / rounds;
+        job->exact = job->round >= rounds - rounds / 3;
+ const double done = (job->round + 1.0) / rounds, start = done - 1.0 / rounds;
         const ltc_runner round = ltc_runner_stage(runner, start, done), end = ltc_runner_stage(runner, done, done);
         for (job->colour = 0; job->colour < colours; job->colour++) {
             const ltc_runner stage = ltc_runner_stage(&round, (double)job->colour / colours, (job->colour + 1.0) / colours);

@@ -53,7 +53,7 @@ static void round_line(ltcfit_form form, const ltc_mat3 *exact_inverse, matrix_l
 }
 
 void ltc_round_lobe(ltcfit_form form, ltcfit_lobe *lobe) {
-    ltc_form_hold_in_halves(form, true, lobe->matrix);
+    
     const ltc_mat3 inverse = ltc_mat3_inverse(ltc_mat3_load(lobe->matrix));
     for (int axis = 0; axis < 3; axis++)
         round_line(form, &inverse, form.stores_m ? (matrix_line){axis, axis, 3} : (matrix_line){axis, 3 * axis, 1}, lobe->matrix);

@@ -28,7 +28,7 @@ ltcfit_status ltc_samples_create(ltc_samples *samples, const ltc_lattice *lattic
     samples->isa = isa;
     samples->lattice = lattice;
     samples->batch_count = lattice->batch_count;
-    samples->memory = malloc(lattice->batch_count * sizeof *samples->batches + CACHE_LINE);
+    samples->memory = calloc(lattice->batch_count * sizeof *samples->batches + CACHE_LINE, 1);
     if (!samples->memory)
         return LTC_OUT_OF_MEMORY(error);
     samples->batches = (ltcfit_batch *)(samples->memory + -(uintptr_t)samples->memory % CACHE_LINE);
@@ -53,14 +53,15 @@ LTC_KERNEL(weigh, samples->isa, (ltc_samples *samples), (samples)) {
     samples->fresnel = ltc_sum_lanes(fresnel);
 }
 
-ltcfit_status ltc_samples_draw(ltc_samples *samples, const ltcfit_brdf *brdf, ltcfit_point point, ltcfit_error *error) {
+ltcfit_status ltc_samples_draw(ltc_samples *samples, const ltcfit_brdf *brdf, ltcfit_point point, bool with_fresnel, ltcfit_error *error) {
     const ltc_lattice *lattice = samples->lattice;
     ltc_reflector_init(&samples->reflector, brdf, point, samples->isa);
     for (size_t i = 0; i < samples->batch_count; i++) {
         ltcfit_batch *batch = &samples->batches[i];
         batch->count = LTCFIT_BATCH;
         ltc_reflector_sample(&samples->reflector, lattice->u + i * LTCFIT_BATCH, lattice->v + i * LTCFIT_BATCH, batch);
-        ltc_reflector_schlick(&samples->reflector, batch);
+        if (with_fresnel)
+ ltc_reflector_schlick(&samples->reflector, batch);
     }
     weigh(samples);
     return ltc_reflector_status(&samples->reflector, error);

@@ -31,7 +31,7 @@ typedef struct ltc_samples {
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A lobe with no light in it has no shape to fit. */
-static inline bool ltc_samples_black(const ltc_samples *samples) { return samples->magnitude < 1e-30; }
+static inline bool ltc_samples_black(const ltc_samples *samples) { return samples->magnitude < 1e-36; }
 
 ltcfit_status ltc_lattice_create(ltc_lattice *lattice, size_t batch_count, ltcfit_error *error);
 void ltc_lattice_free(ltc_lattice *lattice);
@@ -40,7 +40,7 @@ ltcfit_status ltc_samples_create(ltc_samples *samples, const ltc_lattice *lattic
                                  ltcfit_error *error);
 void ltc_samples_free(ltc_samples *samples);
 
-ltcfit_status ltc_samples_draw(ltc_samples *samples, const ltcfit_brdf *brdf, ltcfit_point point, ltcfit_error *error);
+ltcfit_status ltc_samples_draw(ltc_samples *samples, const ltcfit_brdf *brdf, ltcfit_point point, bool with_fresnel, ltcfit_error *error);
 
 /* A rotation whose last row is the lobe's mean direction, and whose first is in the view's plane. */
 ltc_mat3 ltc_samples_axes(const ltc_samples *samples, double azimuth);

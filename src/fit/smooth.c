@@ -20,7 +20,9 @@ enum { REACH = 2, MARGIN_ROWS = 2 * REACH, UNIT_ENTRY = 2, LOBE_ENTRIES = 5 };
 /* Each pointer is one or more planes of a float a cell, with zeroes around them. */
 struct ltc_smoother {
     const ltc_fitting *fitting;
-    size_t cells, width, plane_size;
+    double stiffness;
+ size_t cells, width, plane_size;
+ size_t channel_bytes; /* of a plane for each channel */
     float *memory;
     float *start, *now, *first_step; /* x, x + e and e0, a plane a channel */
     float *before; /* `now`, one pass earlier */
@@ -72,7 +74,7 @@ ltcfit_status ltc_smoother_create(const ltc_fitting *fitting, double stiffness, 
         free(made);
         return LTC_OUT_OF_MEMORY(error);
     }
-    *made = (ltc_smoother){fitting, cells, width, plane, memory, .start = memory + margin};
+    *made = (ltc_smoother){fitting, stiffness, cells, width, plane, channels * plane * sizeof *memory, memory, .start = memory + margin};
     made->now = made->start + channels * plane;
     made->first_step = made->now + channels * plane;
     made->before = made->first_step + channels * plane;
@@ -103,9 +105,9 @@ void ltc_smoother_set(ltc_smoother *smoother, size_t cell, const ltc_freedom *fr
     const ltcfit_table *table = smoother->fitting->table;
     const ltc_kind kind = smoother->fitting->kind;
     const int count = (int)kind;
-    double entries[LTC_MAX_ENTRIES], columns[LTC_MAX_MOVES][LTC_MAX_MOVES] = {{0}}, move[LTC_MAX_MOVES];
+    double columns[LTC_MAX_MOVES][LTC_MAX_MOVES] = {{0}}, move[LTC_MAX_MOVES];
     ltc_chart chart;
-    ltc_entries_get(kind, ltc_cell_lobes(table, cell), entries);
+    
     ltc_chart_entries_by_move(kind, table->form, ltc_cell_lobes(table, cell), &chart);
     ltc_quadratic held = *slope;
     for (int i = 0; i < count; i++) {
@@ -119,7 +121,7 @@ void ltc_smoother_set(ltc_smoother *smoother, size_t cell, const ltc_freedom *fr
     ltc_newton_solve(&newton, slope->gradient, move);
     const size_t plane = smoother->plane_size;
     for (int i = 0; i < count; i++) {
-        smoother->start[(size_t)i * plane + cell] = smoother->now[(size_t)i * plane + cell] = smoother->before[(size_t)i * plane + cell] = (float)entries[entry_of(i)];
+        
         smoother->first_step[(size_t)i * plane + cell] = (float)dot(columns[i], move, count);
     }
     for (int i = 0; i < count; i++) {
@@ -133,13 +135,13 @@ LTC_INLINE float fourth_difference(const float *x, ptrdiff_t stride) {
     return (x[-2 * stride] + x[2 * stride]) - 4 * (x[-stride] + x[stride]) + 6 * x[0];
 }
 
-LTC_KERNEL(iterate, isa, (ltc_smoother *smoother, ltcfit_isa isa), (smoother, isa)) {
+LTC_KERNEL(iterate, isa, (ltc_smoother *smoother, float momentum, ltcfit_isa isa), (smoother, momentum, isa)) {
     const size_t plane = smoother->plane_size, cells = smoother->cells;
     const ptrdiff_t width = (ptrdiff_t)smoother->width;
     const int channels = (int)smoother->fitting->kind;
     const float *weights = smoother->weights, *bound = smoother->bound;
     float *bends = smoother->bends;
- const float momentum = (float)TUNE(beta, 0.75);
+ 
     (void)isa;
     for (size_t at = 0; at < (size_t)channels * plane; at += plane) {
         const float *now = smoother->now + at, *start = smoother->start + at;
@@ -166,16 +168,74 @@ LTC_EACH(i, cells) { const float last = now[i]; now[i] = first_step[i] + momentu
     }
 }
 
-void ltc_smoother_apply(ltc_smoother *smoother, ltcfit_isa isa) {
+static void load_table(ltc_smoother *smoother) {
     const ltc_kind kind = smoother->fitting->kind;
-    for (int pass = 0; pass < TUNE(passes, 40); pass++)
-        iterate(smoother, isa);
+    for (size_t cell = 0; cell < smoother->cells; cell++) {
+        double entries[LTC_MAX_ENTRIES];
+        ltc_entries_get(kind, ltc_cell_lobes(smoother->fitting->table, cell), entries);
+        for (int channel = 0; channel < (int)kind; channel++)
+            smoother->now[(size_t)channel * smoother->plane_size + cell] = (float)entries[entry_of(channel)];
+    }
+    memcpy(smoother->start, smoother->now, smoother->channel_bytes);
+    memcpy(smoother->before, smoother->now, smoother->channel_bytes);
+}
+
+/* The slopes hold only near where they were taken; a move that all but flattens a lobe is dropped. */
+static bool stays_sound(ltc_kind kind, const ltcfit_lobe *before, const ltcfit_lobe *after) {
+    for (int lobe = 0; lobe < ltc_kind_lobes(kind); lobe++)
+        if (!(ltc_mat3_determinant(ltc_mat3_load(after[lobe].matrix)) > ltc_mat3_determinant(ltc_mat3_load(before[lobe].matrix)) / 16))
+            return false;
+    return true;
+}
+
+static void store_table(const ltc_smoother *smoother) {
+    const ltc_kind kind = smoother->fitting->kind;
     for (size_t cell = 0; cell < smoother->cells; cell++) {
         ltcfit_lobe *lobes = ltc_cell_lobes(smoother->fitting->table, cell);
         double entries[LTC_MAX_ENTRIES];
         ltc_entries_get(kind, lobes, entries);
         for (int channel = 0; channel < (int)kind; channel++)
             entries[entry_of(channel)] = smoother->now[(size_t)channel * smoother->plane_size + cell];
-        ltc_entries_set(kind, entries, lobes);
+                ltcfit_lobe moved[LTCFIT_MAX_LOBES];
+        const size_t size = (size_t)ltc_kind_lobes(kind) * sizeof *lobes;
+        ltc_entries_set(kind, entries, memcpy(moved, lobes, size));
+        if (stays_sound(kind, lobes, moved))
+            memcpy(lobes, moved, size);
     }
+}
+
+void ltc_smoother_apply(ltc_smoother *smoother, ltcfit_isa isa) {
+    load_table(smoother);
+    for (int pass = 0; pass < TUNE(passes, 40); pass++)
+        iterate(smoother, 0.75f, isa);
+    store_table(smoother);
+}
+
+/* The RMS of the weighted fourth differences, as that of the white noise which would give them. */
+static double noise_of(const ltc_smoother *smoother) {
+    const size_t plane = smoother->plane_size, channels = smoother->fitting->kind;
+    double sum = 0;
+    for (size_t at = 0; at < channels * plane; at += plane) {
+        for (size_t i = 0; i < smoother->cells; i++) {
+            const float across = fourth_difference(smoother->now + at + i, 1);
+            const float down = fourth_difference(smoother->now + at + i, (ptrdiff_t)smoother->width);
+            sum += smoother->weights[i] * across * across + smoother->weights[plane + i] * down * down;
+        }
+    }
+    return sqrt(sum / (smoother->stiffness * 70 * 2 * (double)(channels * smoother->cells)));
+}
+#include <stdio.h>
+/* Each block forgets where the last one started, so the stiffness grows in effect. The momentum grows
+ * as in Nesterov's method. */
+void ltc_smoother_settle(ltc_smoother *smoother, ltcfit_isa isa) {
+    load_table(smoother);
+    memset(smoother->first_step, 0, smoother->channel_bytes);
+    int block = 0;
+    for (; block < TUNE(blocks, 100) && noise_of(smoother) > TUNE(quiet, 0.0005); block++) {
+        memcpy(smoother->start, smoother->now, smoother->channel_bytes);
+        for (int pass = 0; pass < 40; pass++)
+            iterate(smoother, 1 - 3 / (float)(40 * block + pass + 12), isa);
+    }
+    if (TUNE(v, 0)) fprintf(stderr, "blocks %d\n", block);
+    store_table(smoother);
 }

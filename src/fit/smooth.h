@@ -15,4 +15,7 @@ void ltc_smoother_set(ltc_smoother *smoother, size_t cell, const ltc_freedom *fr
 /* Once every cell is set, moves them all towards the least distance plus roughness. */
 void ltc_smoother_apply(ltc_smoother *smoother, ltcfit_isa isa);
 
+/* Smooths on from the table as it is now, with the slopes last set, until it is quiet. */
+void ltc_smoother_settle(ltc_smoother *smoother, ltcfit_isa isa);
+
 #endif

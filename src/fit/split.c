@@ -12,7 +12,8 @@
 typedef struct descent {
     const ltc_fitting *fitting;
     ltc_smoother *smoother;
-    ltcfit_isa isa;
+    const ltc_lattice *lattice;
+ ltcfit_isa isa;
 } descent;
 
 static ltc_mixture doubled(ltc_mat3 w) { return (ltc_mixture){LTC_PAIR, {w, w}, 0.5}; }
@@ -29,9 +30,9 @@ static ltcfit_status find_split(const descent *job, const ltcfit_table *single, 
         .origin = doubled(ltc_mixture_load(LTC_SYMMETRIC, single->form, 0, &lobe).w[0]),
         .freedom = ltc_freedom_at(LTC_PAIR, point),
         .step = 0.3, .tolerance = 0.005};
-    ltcfit_status status = ltc_samples_create(&samples, &job->fitting->lattice, job->isa, error);
+    ltcfit_status status = ltc_samples_create(&samples, job->lattice, job->isa, error);
     if (status == LTCFIT_OK)
-        status = ltc_samples_draw(&samples, job->fitting->brdf, point, error);
+        status = ltc_samples_draw(&samples, job->fitting->brdf, point, false, error);
     if (status == LTCFIT_OK)
         status = ltc_search_cell_widely(&simplex, &search, (int)TUNE(starts, 24), error);
     for (int i = 0; i < LTC_MAX_MOVES; i++) {
@@ -67,13 +68,13 @@ static ltcfit_status measure_line(void *context, size_t index, ltcfit_error *err
     const ltcfit_table *table = job->fitting->table;
     const ltc_line line = ltc_line_at(&table->grid, 0, index);
     ltc_samples samples;
-    ltcfit_status status = ltc_samples_create(&samples, &job->fitting->lattice, job->isa, error);
+    ltcfit_status status = ltc_samples_create(&samples, job->lattice, job->isa, error);
     for (size_t cell = line.first; cell < line.first + (size_t)line.length && status == LTCFIT_OK; cell++) {
         const ltcfit_point point = ltc_cell_point(&table->grid, cell);
         const ltc_mixture mixture = ltc_mixture_load(LTC_PAIR, table->form, 0, ltc_cell_lobes(table, cell));
         const ltc_freedom freedom = ltc_freedom_at(LTC_PAIR, point);
         ltc_quadratic slope;
-        status = ltc_samples_draw(&samples, job->fitting->brdf, point, error);
+        status = ltc_samples_draw(&samples, job->fitting->brdf, point, false, error);
         ltc_distance_slope(&samples, &mixture, &slope);
         ltc_smoother_set(job->smoother, cell, &freedom, &slope);
     }
@@ -81,19 +82,20 @@ static ltcfit_status measure_line(void *context, size_t index, ltcfit_error *err
     return status;
 }
 
-ltcfit_status ltc_split(const ltc_fitting *fitting, const ltcfit_table *single, const ltc_runner *runner, ltcfit_error *error) {
-    descent job = {fitting, NULL, runner->runtime.isa};
+ltcfit_status ltc_split(const ltc_fitting *fitting, const ltcfit_table *single, ltc_smoother *smoother, const ltc_runner *runner, ltcfit_error *error) {
+    descent job = {fitting, smoother, &fitting->lattice,   runner->runtime.isa};
     double split[LTC_MAX_MOVES];
     LTC_TRY(find_split(&job, single, split, error));
     split_cells(fitting->table, single, split);
-    ltcfit_status status = ltc_smoother_create(fitting, TUNE(stiff2, 10), &job.smoother, error);
+    ltcfit_status status = LTCFIT_OK;
     const int rounds = (int)TUNE(rounds2, 20);
     for (int round = 0; round < rounds && status == LTCFIT_OK; round++) {
-        const ltc_runner stage = ltc_runner_stage(runner, (double)round / rounds, (round + 1.0) / rounds);
+        job.lattice = round < rounds - TUNE(dense2, 6) ? &fitting->sparse : &fitting->lattice;
+ const ltc_runner stage = ltc_runner_stage(runner, (double)round / rounds, (round + 1.0) / rounds);
         status = ltc_run(&stage, ltc_line_count(&fitting->table->grid, 0), measure_line, &job, error);
         if (status == LTCFIT_OK)
             ltc_smoother_apply(job.smoother, job.isa);
     }
-    ltc_smoother_free(job.smoother);
+    
     return status;
 }

@@ -45,7 +45,7 @@ static ltcfit_status fit_cell(const sweep *job, walker *walk, size_t cell, ltcfi
     const ltc_fitting *fitting = job->fitting;
     const bool paper = fitting->objective == LTCFIT_OBJECTIVE_PAPER;
     const ltcfit_point point = ltc_cell_point(&fitting->table->grid, cell);
-    LTC_TRY(ltc_samples_draw(&walk->samples, fitting->brdf, point, error));
+    LTC_TRY(ltc_samples_draw(&walk->samples, fitting->brdf, point, true, error));
     ltc_cell_search search = {
         .distance_of = paper ? ltc_cubed_distance : ltc_distance,
         .samples = &walk->samples,
