@@ -1,10 +1,59 @@
-#include "arguments.h"
+#include <stdlib.h>
+
+#include "brdf_options.h"
+#include "layout_options.h"
+#include "running.h"
+
+static const char *const objective_names[] = {"l1", "paper", NULL};
+
+static const option_spec lobes_option = {
+    .name = "lobes",
+    .value = "N",
+    .help = "Lobes a texel, 1 or 2; two halve the error again, for twice the shading (default: 1)"};
+static const option_spec objective_option = {
+    .name = "objective",
+    .value = "NAME",
+    .help = "What to minimise; paper is the published method (default: l1)",
+    .choices = objective_names};
+static const option_spec unrefined_option = {
+    .name = "unrefined",
+    .help = "Keep each texel's own best lobe, for a shader that does not filter"};
 
 static int run(const arguments *call) {
-    die(EXIT_WRONG_CALL, "%s is not built yet", call->command->name);
+    ltcfit_brdf brdfs[LTCFIT_MAX_TABLES];
+    const size_t count = brdfs_to_fit(call, brdfs, COUNT(brdfs));
+    const int lobe_count = arg_integer(call, &lobes_option, 1, LTCFIT_MAX_LOBES, 1);
+    const bool anisotropic = brdfs[0].model->flags & LTCFIT_MODEL_ANISOTROPIC;
+    const ltcfit_store_options storing = store_options_to_fit(call, anisotropic, lobe_count, count);
+    const ltcfit_fit_options fitting = {
+        .grid = storing.layout.grid,
+        .form = storing.layout.form,
+        .lobe_count = lobe_count,
+        .objective = (ltcfit_objective)arg_choice(call, &objective_option, LTCFIT_OBJECTIVE_L1),
+        .full_precision = storing.layout.encoding != LTCFIT_ENCODING_HALF,
+        .unrefined = arg_given(call, &unrefined_option),
+    };
+    const ltcfit_runtime runtime = runtime_of(call);
+    ltcfit_table *tables[LTCFIT_MAX_TABLES];
+    for (size_t i = 0; i < count; i++) {
+        ltcfit_error error;
+        const ltcfit_status status = ltcfit_fit(&brdfs[i], &fitting, &runtime, &tables[i], &error);
+        end_progress();
+        require(status, &error);
+    }
+    store_tables(call, (const ltcfit_table *const *)tables, count, &storing);
+    for (size_t i = 0; i < count; i++)
+        ltcfit_table_free(tables[i]);
+    return EXIT_SUCCESS;
 }
 
-static const option_spec *const options[] = {NULL};
+static const option_spec *const options[] = {
+    LAYOUT_OPTIONS,    BRDF_OPTIONS,    &lobes_option, &objective_option,
+    &unrefined_option, RUNNING_OPTIONS, NULL};
 
-const command_spec fit_command = {
-    .name = "fit", .summary = "Not built yet", .example = "", .options = options, .run = run};
+const command_spec fit_command = {.name = "fit",
+                                  .summary =
+                                      "Fit a table, and write its textures, header and shader",
+                                  .example = "ltcfit fit --target threejs -o table",
+                                  .options = options,
+                                  .run = run};

@@ -22,7 +22,7 @@ static ltcfit_status verify_request(const ltcfit_model *model, const ltcfit_fit_
 }
 
 static ltcfit_status sweep_smoothly(const ltc_fitting *fitting, ltc_smoother **smoother, const ltc_runner *runner, ltcfit_error *error) {
-    LTC_TRY(ltc_smoother_create(fitting, TUNE(stiff, 3), smoother, error));
+    LTC_TRY(ltc_smoother_create(fitting, TUNE(stiff, 6), smoother, error));
     LTC_TRY(ltc_sweep(fitting, *smoother, runner, error));
     ltc_smoother_apply(*smoother, runner->runtime.isa);
     return LTCFIT_OK;

@@ -4,7 +4,7 @@
 #include "fit/objective.h"
 
 #include "base/vmath.h"
-#include "fit/tune.h"
+
 
 typedef struct lobe_terms {
     float w[9], gain;
@@ -84,8 +84,8 @@ LTC_INLINE float lobe_slopes(const lobe_terms *lobe, const ltcfit_batch *batch, 
 /* With d = f - g, the distance is the sum of d + |d|. Rounding |d| off within a band e f (Huber)
  * gives it the slope 1 + d / m, where m = max(|d|, e f). The Gauss-Newton curvature is e f / m^2:
  * exact inside the band, and with tails that keep it useful far from the minimum. */
-LTC_INLINE void slope_of(const ltc_samples *samples, const ltc_mixture *mixture, ltc_kind kind, ltc_quadratic *slope) {
-    const float normalise = (float)(1 / samples->magnitude), band = (float)(kind == LTC_PAIR ? TUNE(band2, 0.05) : TUNE(band, 0.08));
+LTC_INLINE void slope_of(const ltc_samples *samples, const ltc_mixture *mixture, ltc_kind kind, float band, ltc_quadratic *slope) {
+    const float normalise = (float)(1 / samples->magnitude);
     const float per_first = (float)(1 / mixture->share), per_second = (float)(1 / (1 - mixture->share));
     lobe_terms lobes[LTCFIT_MAX_LOBES];
     LTC_UNROLLED(k, ltc_kind_lobes(kind)) { lobes[k] = terms_of(mixture, k); }
@@ -115,18 +115,18 @@ LTC_INLINE void slope_of(const ltc_samples *samples, const ltc_mixture *mixture,
     }
 }
 
-LTC_KERNEL(differentiate, samples->isa, (const ltc_samples *samples, const ltc_mixture *mixture, ltc_quadratic *slope), (samples, mixture, slope)) {
+LTC_KERNEL(differentiate, samples->isa, (const ltc_samples *samples, const ltc_mixture *mixture, float band, ltc_quadratic *slope), (samples, mixture, band, slope)) {
     if (mixture->kind == LTC_SYMMETRIC)
-        slope_of(samples, mixture, LTC_SYMMETRIC, slope);
+        slope_of(samples, mixture, LTC_SYMMETRIC, band, slope);
     else if (mixture->kind == LTC_FULL)
-        slope_of(samples, mixture, LTC_FULL, slope);
+        slope_of(samples, mixture, LTC_FULL, band, slope);
     else
-        slope_of(samples, mixture, LTC_PAIR, slope);
+        slope_of(samples, mixture, LTC_PAIR, band, slope);
 }
 
-void ltc_distance_slope(const ltc_samples *samples, const ltc_mixture *mixture, ltc_quadratic *slope) {
+void ltc_distance_slope(const ltc_samples *samples, const ltc_mixture *mixture, float band, ltc_quadratic *slope) {
     if (ltc_samples_black(samples))
         *slope = (ltc_quadratic){0};
     else
-        differentiate(samples, mixture, slope);
+        differentiate(samples, mixture, band, slope);
 }

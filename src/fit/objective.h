@@ -14,6 +14,8 @@ typedef struct ltc_quadratic {
 /* The integral of |f / n - g|: 0 is exact and 2 is disjoint. */
 double ltc_distance(ltc_samples *samples, const ltc_mixture *mixture);
 
-void ltc_distance_slope(const ltc_samples *samples, const ltc_mixture *mixture, ltc_quadratic *slope);
+/* |f - g| is rounded off where it is under `band` f. A wide band converges from afar, and a narrow one
+ * finds the exact minimum. */
+void ltc_distance_slope(const ltc_samples *samples, const ltc_mixture *mixture, float band, ltc_quadratic *slope);
 
 #endif

@@ -120,7 +120,7 @@ static ltcfit_status measure_point(refinement *job, ltc_samples *samples, const 
     const ltc_mixture mixture = ltc_mixture_load(fitting->kind, table->form, point.azimuth, blend);
     ltc_quadratic slope;
     ltc_chart chart;
-    ltc_distance_slope(samples, &mixture, &slope);
+    ltc_distance_slope(samples, &mixture, (float)TUNE(band3, 0.08), &slope);
     ltc_chart_moves_by_entry(fitting->kind, table->form, blend, &chart);
     to_entry_space(fitting->kind, &chart, &slope, sums + GRADIENT);
     const double visible = fmin(point.roughness_y * point.roughness_y / TUNE(vis, 0.0025), 1);

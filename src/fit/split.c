@@ -19,7 +19,7 @@ typedef struct descent {
 static ltc_mixture doubled(ltc_mat3 w) { return (ltc_mixture){LTC_PAIR, {w, w}, 0.5}; }
 
 static ltcfit_status find_split(const descent *job, const ltcfit_table *single, double *move, ltcfit_error *error) {
-    const ltcfit_point point = {.roughness = TUNE(sr, 0.5), .cos_theta = TUNE(smu, 0.47)};
+    const ltcfit_point point = {.roughness = TUNE(sr, 0.65), .cos_theta = TUNE(smu, 0.47)};
     ltcfit_lobe lobe;
     ltcfit_table_lookup(single, point, &lobe);
     ltc_samples samples;
@@ -75,7 +75,7 @@ static ltcfit_status measure_line(void *context, size_t index, ltcfit_error *err
         const ltc_freedom freedom = ltc_freedom_at(LTC_PAIR, point);
         ltc_quadratic slope;
         status = ltc_samples_draw(&samples, job->fitting->brdf, point, false, error);
-        ltc_distance_slope(&samples, &mixture, &slope);
+        ltc_distance_slope(&samples, &mixture, (float)TUNE(band2, 0.08), &slope);
         ltc_smoother_set(job->smoother, cell, &freedom, &slope);
     }
     ltc_samples_free(&samples);

@@ -65,7 +65,7 @@ static ltcfit_status fit_cell(const sweep *job, walker *walk, size_t cell, ltcfi
     ltc_mixture_store(&found, fitting->table->form, point.azimuth, lobe);
     if (job->smoother) {
         ltc_quadratic slope;
-        ltc_distance_slope(&walk->samples, &found, &slope);
+        ltc_distance_slope(&walk->samples, &found, (float)fmin(TUNE(band, 0.03), TUNE(band0, 0.005) + TUNE(bandk, 0.25) * search.distance), &slope);
         ltc_smoother_set(job->smoother, cell, &search.freedom, &slope);
     }
     return LTCFIT_OK;
