@@ -258,7 +258,7 @@ static ltcfit_status read_sheet(sheet *table) {
     for (; scanner->at < scanner->end; scanner->at = ltc_next_line(scanner, scanner->at))
         if (!is_blank(scanner->at))
             LTC_TRY(read_line(table));
-    if (scanner->count == 0)
+    if (scanner->count == 0 || table->width == 0)
         return LTCFIT_OK;
     ltc_image image = {.encoding = LTCFIT_ENCODING_FLOAT,
                        .rank = 2,

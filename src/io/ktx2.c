@@ -59,7 +59,7 @@ static void write_descriptor(const ltc_image *image, ltc_text *out) {
 }
 
 static void pad(ltc_text *out, size_t start, size_t multiple) {
-    while (!out->failed && (out->size - start) % multiple)
+    while (multiple > 1 && !out->failed && (out->size - start) % multiple)
         ltc_text_append(out, "", 1);
 }
 

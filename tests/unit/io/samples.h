@@ -30,6 +30,13 @@ static inline ltc_text file_of(ltcfit_format format, const ltc_image *image, boo
     return file;
 }
 
+static inline ltc_image *image_at(const ltc_images *images, size_t index) {
+    assert_true(index < images->count);
+    if (!images->items)
+        abort(); /* not reached; the static analyser does not know that a failed assertion jumps */
+    return &images->items[index];
+}
+
 static inline bool is_built(ltcfit_format format) { return ltc_container_of(format)->write; }
 
 /* Recognises and reads a copy that ends where the bytes do, so that a sanitizer sees an overrun. */

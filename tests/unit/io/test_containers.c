@@ -21,7 +21,7 @@ static void check_round_trip(ltcfit_format format, ltc_image image, bool zstd) {
     if (read_as(format, &file, file.size, image.encoding, &images, &error) != LTCFIT_OK)
         fail_msg("%s: %s", ltcfit_format_name(format), error.message);
     assert_int_equal(images.count, 1);
-    ltc_image *read = images.items;
+    ltc_image *read = image_at(&images, 0);
     check_sizes(format, read, &image);
     if (image.mapped && (format == LTCFIT_FORMAT_RAW || format == LTCFIT_FORMAT_NPY)) {
         read->width /= read->channels = image.channels;
@@ -74,8 +74,11 @@ TEST(several_arrays_keep_their_names_and_shapes) {
             ltc_container_write(format, &(ltc_document){.images = pair, .count = 2}, &file, NULL));
         assert_ok(read_as(format, &file, file.size, 0, &images, NULL));
         assert_int_equal(images.count, 2);
-        check_sizes(format, ltc_images_find(&images, "ltc_1"), &pair[0]);
-        check_sizes(format, ltc_images_find(&images, "ltc_2"), &pair[1]);
+        for (size_t i = 0; i < 2; i++) {
+            assert_ptr_equal(ltc_images_find(&images, pair[i].name), image_at(&images, i));
+            check_sizes(format, image_at(&images, i), &pair[i]);
+        }
+
         ltc_images_free(&images);
         ltc_text_free(&file);
     }
@@ -136,7 +139,7 @@ static void assert_rewritten_exactly(const char *peer, ltcfit_format format) {
     ltc_images images = {0};
     assert_ok(ltc_file_read(path, LTC_MAX_FILE_BYTES, &theirs, NULL));
     assert_ok(ltc_images_load(path, LTCFIT_ENCODING_HALF, &images, NULL, NULL));
-    ltc_text ours = file_of(format, images.items, false);
+    ltc_text ours = file_of(format, image_at(&images, 0), false);
     /* A KTX2 file differs in its compression and its keys; its descriptor must not. */
     const bool ktx2 = format == LTCFIT_FORMAT_KTX2;
     assert_memory_equal(ours.data, theirs.data, ktx2 ? 44 : theirs.size);
@@ -158,7 +161,7 @@ TEST(other_projects_files_are_rewritten_byte_for_byte) {
 TEST(raw_bytes_may_look_like_text) {
     ltc_images images = {0};
     assert_ok(read_bytes("a.RAW", "[3, 4]", 6, LTCFIT_ENCODING_UNORM8, &images, NULL));
-    assert_near(images.items->texels[1], '3' / 255.0, 1e-7);
+    assert_near(image_at(&images, 0)->texels[1], '3' / 255.0, 1e-7);
     ltc_images_free(&images);
 }
 
@@ -170,7 +173,7 @@ TEST(the_mip_levels_of_a_dds_array_are_passed_over) {
     ltc_text_append(&file, (float[]){1, 2, 3, 4, -1, 5, 6, 7, 8, -1}, 40);
     ltc_images images = {0};
     assert_ok(read_as(LTCFIT_FORMAT_DDS, &file, file.size, 0, &images, NULL));
-    assert_memory_equal(images.items->texels, ((float[]){1, 2, 3, 4, 5, 6, 7, 8}), 32);
+    assert_memory_equal(image_at(&images, 0)->texels, ((float[]){1, 2, 3, 4, 5, 6, 7, 8}), 32);
     ltc_images_free(&images);
     ltc_text_free(&file);
     free(image.texels);

@@ -18,10 +18,10 @@ static void check_every_cut(ltcfit_format format, ltc_image image, bool zstd) {
                 assert_mentions(error.message, "truncated");
         } else if (!unframed) {
             assert_false(binary);
-            assert_int_equal(ltc_image_values(images.items), ltc_image_values(&image));
-            assert_memory_equal(images.items->texels, image.texels,
+            assert_int_equal(ltc_image_values(image_at(&images, 0)), ltc_image_values(&image));
+            assert_memory_equal(image_at(&images, 0)->texels, image.texels,
                                 ltc_image_values(&image) * sizeof(float));
-        } else if (ltc_image_values(images.items) >= ltc_image_values(&image)) {
+        } else if (ltc_image_values(image_at(&images, 0)) >= ltc_image_values(&image)) {
             /* CSV needs no last line end, so only its very last number can lose digits. */
             assert_int_equal(format, LTCFIT_FORMAT_CSV);
             assert_true(file.data + size > strrchr(file.data, ','));

@@ -66,7 +66,7 @@ TEST(a_note_cannot_leave_its_comment) {
                    "// caf\xc3\xa9 \xe2\x88\x9a \xf0\x9f\x92\xa1\n//\n// b\n");
     assert_comment("a */*/ b </script>", "// a * / * / b < /script>\n");
     assert_comment("C:\\ \nx?\?/", "// C:\\.\n// x? ?/\n");
-    assert_comment("a\rb\xe2\x80\xa8g\xc2\x85h\xe2\x80\xaei", "// a b g h i\n");
+    assert_comment("a\rb\xe2\x80\xa8g\xc2\x85h\xe2\x80\xaei\xe2\x80\xac", "// a b g h i\n");
     assert_comment("\xe9t\xc0\x8a\xed\xa0\x80\xf0", "// _t______\n");
 }
 

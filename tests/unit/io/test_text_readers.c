@@ -14,13 +14,13 @@ static ltc_images read_text(const char *name, const char *text) {
 static void check(const char *file, const char *text, const char *name, const char *shape) {
     ltc_images images = read_text(file, text);
     ltc_text found = {0};
-    ltc_write_shape(&found, images.items);
-    if (images.count != 1 || strcmp(images.items->name, name) != 0 ||
+    ltc_write_shape(&found, image_at(&images, 0));
+    if (images.count != 1 || strcmp(image_at(&images, 0)->name, name) != 0 ||
         strcmp(found.data, shape) != 0)
-        fail_msg("%s\ngave %zu arrays, first %s%s", text, images.count, images.items->name,
+        fail_msg("%s\ngave %zu arrays, first %s%s", text, images.count, image_at(&images, 0)->name,
                  found.data);
-    for (size_t i = 0; i < ltc_image_values(images.items); i++)
-        assert_near(images.items->texels[i], expected[i % 4], 0);
+    for (size_t i = 0; i < ltc_image_values(image_at(&images, 0)); i++)
+        assert_near(image_at(&images, 0)->texels[i], expected[i % 4], 0);
     ltc_text_free(&found);
     ltc_images_free(&images);
 }
@@ -91,11 +91,11 @@ TEST(a_type_settles_what_whole_numbers_mean) {
     ltc_images images = read_text(
         "a.c", "float a[] = {15360, 0, 0, 0}; uint16_t b[] = {1, 0, 0, 0};"
                "uint8_t c[] = {255, 0, 0, 0}; d = [1, 0, 0, 0]; e = [NaN, -inf, 1e39, 0]");
-    assert_near(images.items[0].texels[0], 15360, 0);
-    assert_near(images.items[1].texels[0], 0x1p-24, 0);
-    assert_near(images.items[2].texels[0], 1, 0);
-    assert_near(images.items[3].texels[0], 1, 0);
-    const float *special = images.items[4].texels;
+    assert_near(image_at(&images, 0)->texels[0], 15360, 0);
+    assert_near(image_at(&images, 1)->texels[0], 0x1p-24, 0);
+    assert_near(image_at(&images, 2)->texels[0], 1, 0);
+    assert_near(image_at(&images, 3)->texels[0], 1, 0);
+    const float *special = image_at(&images, 4)->texels;
     assert_true(isnan(special[0]) && special[1] == -INFINITY && special[2] == INFINITY);
     ltc_images_free(&images);
 }
@@ -186,9 +186,9 @@ static void compare_peers(const char *text, const char *array, const char *binar
     ltc_images arrays = load_peer(text), textures = load_peer(binary);
     const ltc_image *found = ltc_images_find(&arrays, array);
     assert_non_null(found);
-    assert_int_equal(ltc_image_values(found) * stride, ltc_image_values(textures.items));
+    assert_int_equal(ltc_image_values(found) * stride, ltc_image_values(image_at(&textures, 0)));
     for (size_t i = 0; i < ltc_image_values(found); i++)
-        assert_near(found->texels[i], textures.items->texels[i * stride],
+        assert_near(found->texels[i], image_at(&textures, 0)->texels[i * stride],
                     1e-3 * fabsf(found->texels[i]) + 1e-6);
     ltc_images_free(&arrays);
     ltc_images_free(&textures);
