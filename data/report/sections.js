@@ -19,7 +19,6 @@ const METRICS = {
   fresnel: ["Fresnel error", "absolute error of the Fresnel channel"],
   noise: ["Noise", "from texel to texel; it makes highlights wobble"],
 };
-const GRADES = { good: "Good", improvable: "Could be better", unrepresentable: "Too few lobes", broken: "Broken" };
 const FAULTS = {
   not_finite: "texels that are not finite",
   singular: "singular texels",
@@ -33,6 +32,7 @@ const tag = (index) => compared && coloured(element("span.tag", "AB"[index]), CO
 const heading = (title, remark) => element("div.heading", element("h3", title), note(remark));
 const lobeCount = (table) => (table.lobes > 1 ? "two lobes" : "one lobe");
 const degrees = (radians) => `${((radians * 180) / Math.PI).toFixed(0)}°`;
+const centreOf = (axis, cell) => axis.from + ((cell + 0.5) / axis.count) * (axis.to - axis.from);
 
 function fillTable(id, titles, rows) {
   const cells = (name, items) => element("tr", items.map((item) => element(name, item)));
@@ -63,7 +63,7 @@ function verdictCard(table, index) {
     lobeCount(table), table.encoding];
   return coloured(element("div.card.verdict",
     element("p.note", tag(index), element("code.name", table.name)),
-    element("h2", headline), element("p", element("b.grade", `${GRADES[grade]}. `), detail),
+    element("h2", headline), element("p", detail),
     grade === "unrepresentable" && element("p", Object.assign(element("a", "See where."), { href: "#limit" })),
     faults.length && element("p.note", `It has ${faults.join("; ")}.`),
     element("p.note", facts.join(" · "))), grade);
@@ -93,7 +93,7 @@ function dots({ x, y, values, threshold }) {
 // One map for each table, on a shared scale that ends near the 95th percentile. `grids` are { x, y, values }.
 function heatMaps(grids) {
   const all = grids.flatMap((grid) => grid.values).filter((value) => value !== null).sort((a, b) => a - b);
-  const top = niceCeiling(Math.max(all[Math.floor(0.95 * all.length)] ?? 0, 1e-5));
+  const top = niceCeiling(Math.max(all[Math.floor(0.95 * all.length)] , 1e-5));
   const label = (share) => `${Number((100 * share).toPrecision(3))}%`;
   const maps = grids.map(({ x, y, values }, index) => {
     if (values.every((value) => value === null)) return figure(tag(index), note("The table does not hold this."));
@@ -101,7 +101,7 @@ function heatMaps(grids) {
     canvas.addEventListener("pointermove", ({ offsetX, offsetY }) => {
       const cell = (axis, share) => Math.min(Math.max(Math.floor(share * axis.count), 0), axis.count - 1);
       const i = cell(x, offsetX / canvas.clientWidth), j = cell(y, 1 - offsetY / canvas.clientHeight);
-      const at = (axis, k) => `${axis.name} ${(axis.from + ((k + 0.5) / axis.count) * (axis.to - axis.from)).toFixed(2)}${axis.unit}`;
+      const at = (axis, k) => `${axis.name} ${centreOf(axis, k).toFixed(2)}${axis.unit}`;
       canvas.title = `${percent(values[j * x.count + i])} at ${at(x, i)}, ${at(y, j)}`;
     });
     const drawn = plot(canvas, x, y);
@@ -109,14 +109,13 @@ function heatMaps(grids) {
     drawn.append(...dots(grids[index]));
     return figure(tag(index), drawn);
   });
-  return [row(maps), all.length && colourBar(ramps.rising, ["0", label(top / 2), `≥ ${label(top)}`])];
+  return [row(maps), colourBar(ramps.rising, ["0", label(top / 2), `≥ ${label(top)}`])];
 }
 
 function limitText(table, index) {
   const { x, y, values, mean, poor, threshold } = table.limit;
   const worst = values.indexOf(Math.max(...values));
-  const at = (axis, k) => axis.from + ((k + 0.5) / axis.count) * (axis.to - axis.from);
-  const where = `roughness ${at(x, worst % x.count).toFixed(2)} and a view angle of ${at(y, Math.floor(worst / x.count)).toFixed(0)}°`;
+  const where = `roughness ${centreOf(x, worst % x.count).toFixed(2)} and a view angle of ${centreOf(y, Math.floor(worst / x.count)).toFixed(0)}°`;
   const finding = values[worst] > threshold
     ? `${table.lobes > 1 ? "Two lobes" : "One lobe"} cannot take this BRDF's shape at the dotted points, where the lobe error stays above ${100 * threshold}%. They make up ${percent(poor)} of what the metrics cover.`
     : `With ${lobeCount(table)}, the lobe error is under ${100 * threshold}% at every point tried.`;
@@ -125,13 +124,15 @@ function limitText(table, index) {
 
 function showMaps() {
   for (const { title, x, y, errors } of report.slices) {
-    const cards = Object.keys(errors[0]).map((name) => element("div.card", heading(METRICS[name][0], name),
+    const held = Object.keys(errors[0]).filter((name) => errors.some((table) => table[name].some((value) => value !== null)));
+    const cards = held.map((name) => element("div.card", heading(METRICS[name][0], name),
       heatMaps(errors.map((table) => ({ x, y, values: table[name] })))));
     byId("slices").append(...(title ? [element("h3", title)] : []), element("div.maps", cards));
   }
   const distinct = tables[0].lobes === tables.at(-1).lobes ? tables.slice(0, 1) : tables;
   const text = element("div.stack", element("h3", "What no table can remove"),
-    element("p.note", "The lobe error of a fresh fit at each point of this map, with no filtering and no rounding. It comes from the shape of an LTC, so a larger table does not help."),
+    element("p.note", "The lobe error of a fresh fit at each point of this map, with no filtering and no rounding. It comes from the shape of an LTC, so a larger table does not help.",
+      report.brdf.anisotropic && " Each square shows its worst ratio and azimuth."),
     distinct.map(limitText));
   const maps = styled(element("div.stack", heatMaps(distinct.map((table) => table.limit))), { "max-width": `${340 * distinct.length}px` });
   byId("limit").append(text, maps);

@@ -9,11 +9,11 @@
 typedef struct ltcfit_render_options {
     int width, height; /* of the whole picture; default 960 x 540 */
     ltcfit_test_light light;
+    int samples;      /* of the ground truth, for each pixel and light; default 512 */
+    bool hdr;         /* write linear Radiance HDR in place of PNG */
     bool plain_floor; /* give the whole floor `roughness`, in place of tiles of 0.25 and 0.45 */
     double roughness;
-    int samples; /* of the ground truth, for each pixel and light; default 512 */
     ltcfit_integrator integrator;
-    bool hdr;            /* write linear Radiance HDR in place of PNG */
     ltcfit_names inputs; /* paths that are never written over */
 } ltcfit_render_options;
 

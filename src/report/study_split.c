@@ -61,27 +61,25 @@ static double weighted_light(const ltcfit_grid *grid, const ltcfit_errors *error
     return wrong / truth;
 }
 
-/* The lobe error over roughness and view angle, averaged over any other axes. Roughness 0 and the
+/* The lobe error over roughness and view angle, at its worst over any other axes. Mirrors and the
  * horizon are left out. */
 static json_t *limit_json(const ltcfit_grid *grid, const ltcfit_errors *errors) {
     const int side = grid->axes[0].size, count = side - 1;
     const double half = 0.5 / count;
-    double sums[MOST_SIDE * MOST_SIDE] = {0}, counts[MOST_SIDE * MOST_SIDE] = {0};
+    double worst[MOST_SIDE * MOST_SIDE] = {0};
     double total = 0, lobe = 0, poor = 0;
     for (size_t cell = 0; cell < ltcfit_grid_cells(grid); cell++) {
-        const double weight = weight_of(grid, cell),
-                     counted = ltcfit_grid_point(grid, cell).roughness_y > 0;
-        sums[cell % (size_t)(side * side)] += counted * errors[cell].lobe;
-        counts[cell % (size_t)(side * side)] += counted;
+        const double weight = weight_of(grid, cell);
+        double *square = &worst[cell % (size_t)(side * side)];
+        if (ltcfit_grid_point(grid, cell).roughness_y > 0)
+            *square = fmax(*square, errors[cell].lobe);
         total += weight;
         lobe += weight * errors[cell].lobe;
         poor += weight * (errors[cell].lobe > LTCFIT_POOR_LOBE);
     }
     json_t *values = json_array();
-    for (int i = 0; i < count * count; i++) {
-        const int cell = i / count * side + i % count + 1;
-        values = ltc_json_push(values, ltc_json_number(sums[cell] / counts[cell]));
-    }
+    for (int i = 0; i < count * count; i++)
+        values = ltc_json_push(values, ltc_json_number(worst[i / count * side + i % count + 1]));
     const ltc_plot_axis x = {"roughness", "", half, 1 + half, count};
     const ltc_plot_axis y = {"view angle", LTC_DEGREE_SIGN, -90 * half, 90 * (1 - half), count};
     return json_pack("{so so so so so sf}", "x", ltc_json_axis(&x), "y", ltc_json_axis(&y),

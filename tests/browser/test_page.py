@@ -1,10 +1,27 @@
 """The report in real Chromium."""
 import shutil
+import subprocess
 
 import pytest
 
 SECTIONS = ["verdict", "maps", "lobes", "renders", "split", "gain", "live"]
 AWKWARD = "a <marquee>\"b\" 'c' &amp; <!-- @data@ <"  # with the next folder's name, it spells </script>
+
+# A mirror lobe and a retro-reflective one, of equal weight.
+TWIN_LOBES = """#include "ltcfit.h"
+static float peak(float cosine, float alpha) {
+    const float spread = 0.02f + 0.05f * alpha, falloff = spread / (spread + 1 - cosine);
+    return 0.1f / spread * falloff * falloff * falloff;
+}
+static void evaluate(const ltcfit_surface *surface, ltcfit_batch *batch) {
+    for (size_t i = 0; i < batch->count; i++) {
+        const float across = surface->view[0] * batch->x[i], up = surface->view[2] * batch->z[i];
+        batch->value[i] = up > 0 ? peak(up + across, surface->alpha_x) + peak(up - across, surface->alpha_x) : 0;
+    }
+}
+const ltcfit_model ltcfit_plugin_model = {
+    .version = LTCFIT_MODEL_VERSION, .name = "</script><marquee>'twin'", .evaluate = evaluate};
+"""
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +39,7 @@ def opened(ltcfit, node, tmp_path_factory):
         assert not {"NaN", "undefined", "null", "false", "Infinity"} & set(seen["text"].replace("%", " ").split())
         assert len({tuple(tab) for tab in seen["renders"]}) == 4
         views = seen["live"]
-        assert {"live-roughness", "live-size", "live-height", "live-turn", "live-switch-1", "live-shape-3"} <= set(views)
+        assert {"live-roughness", "live-size", "live-height", "live-turn", "live-switch-1", "live-shape-3"} < set(views)
         assert len({view["digest"] for view in views.values()}) == len(views), "a control changed nothing"
         assert min(view["floor"] for view in views.values()) > 100, "the floor reflects no light"
         return seen
@@ -38,6 +55,7 @@ def test_one_table_under_an_awkward_name(opened, fitted, ltcfit, tmp_path):
     assert "marquee" not in seen["tags"] and seen["scripts"] == 3
     assert f"{100 * ltcfit.metrics(folder)['light']:.2f}%" in seen["text"]
     assert "Representative point" in seen["text"]
+    assert seen["dots"] == 0
 
 
 def test_two_lobes_against_one(opened, fitted):
@@ -57,5 +75,13 @@ def test_transmission(opened, fitted):
     assert "Representative point" not in seen["text"]
 
 
-def test_says_when_one_lobe_is_not_enough(opened, fitted):
-    assert "One lobe cannot take this BRDF's shape" in opened(fitted("--brdf", "charlie", "--size", "16"))["text"]
+def test_shows_where_one_lobe_is_not_enough(opened, ltcfit, root, tmp_path):
+    (tmp_path / "twin.c").write_text(TWIN_LOBES)
+    subprocess.run(["cc", "-O2", "-shared", "-fPIC", "-I", root / "src", "twin.c", "-o", "twin.so"],
+                   cwd=tmp_path, check=True)
+    ltcfit("fit", "--plugin", tmp_path / "twin.so", "--size", "16", "-o", tmp_path / "table")
+    seen = opened(tmp_path / "table", "--plugin", tmp_path / "twin.so")
+    assert "One lobe cannot represent </script><marquee>'twin'" in seen["text"]
+    assert "marquee" not in seen["tags"]
+    assert "One lobe cannot take this BRDF's shape at the dotted points" in seen["text"]
+    assert 100 < seen["dots"] < 600  # of 676: the two lobes merge near normal incidence

@@ -53,12 +53,13 @@ def test_other_models(ltcfit, fitted, tmp_path, words, most):
 
 
 def test_two_lobes_are_closer_than_one(ltcfit, fitted, tmp_path):
-    one, two = (difference(ltcfit, fitted(*words, "--size", "16"), tmp_path / "a.png") for words in ((), ("--lobes", "2")))
+    one, two = (difference(ltcfit, fitted("--lobes", lobes, "--size", "16"), tmp_path / "a.png") for lobes in "12")
     assert two < 0.85 * one
 
 
 def test_the_reference_is_farther_from_the_truth(ltcfit, fitted, peers, tmp_path):
-    assert difference(ltcfit, fitted(), tmp_path / "a.png") < 0.8 * difference(ltcfit, peers / "bevy", tmp_path / "a.png")
+    ours, theirs = (difference(ltcfit, table, tmp_path / "a.png") for table in (fitted(), peers / "bevy"))
+    assert ours < 0.8 * theirs
 
 
 def test_bytes_do_not_depend_on_threads_or_instructions(ltcfit, fitted, tmp_path):
@@ -67,8 +68,9 @@ def test_bytes_do_not_depend_on_threads_or_instructions(ltcfit, fitted, tmp_path
     assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b.png").read_bytes()
 
 
-@pytest.mark.parametrize("words, named", [(("-o", "a.jpg"), ".png or .hdr"), (("-o", "a.png", "--size", "9x9"), "--size"),
-                                          (("-o", "a.png", "--light", "cone"), "tube"), ((), "--output")])
+@pytest.mark.parametrize("words, named", [
+    (("-o", "a.jpg"), ".png or .hdr"), (("-o", "a.png", "--size", "9x9"), "--size"),
+    (("-o", "a.png", "--light", "cone"), "tube"), ((), "--output")])
 def test_wrong_calls(ltcfit, fitted, tmp_path, words, named):
     assert named in ltcfit("render", fitted(), *words, status=2, cwd=tmp_path).stderr
     assert not list(tmp_path.iterdir())

@@ -72,8 +72,10 @@ def test_cells_and_names_that_stay_text(ltcfit, report, tmp_path, root):
             for (size_t i = 0; i < batch->count; i++)
                 batch->value[i] = batch->z[i] > 0 ? 0.5f * batch->z[i] / 3.14159265f : 0;
         }}
-        const ltcfit_model ltcfit_plugin_model = {{.version = LTCFIT_MODEL_VERSION, .name = "{brdf}", .evaluate = evaluate}};""")
-    subprocess.run(["cc", "-O2", "-shared", "-fPIC", "-I", root / "src", "matte.c", "-o", "matte.so"], cwd=tmp_path, check=True)
+        const ltcfit_model ltcfit_plugin_model = {{
+            .version = LTCFIT_MODEL_VERSION, .name = "{brdf}", .evaluate = evaluate}};""")
+    subprocess.run(["cc", "-O2", "-shared", "-fPIC", "-I", root / "src", "matte.c", "-o", "matte.so"],
+                   cwd=tmp_path, check=True)
     plugin = ("--plugin", tmp_path / "matte.so")
     ltcfit("fit", *plugin, "--size", "5x3", "-o", tmp_path / name)
     data = report(name, *plugin, "--csv", "cells.csv", "--json", "cells.json", cwd=tmp_path)

@@ -61,7 +61,7 @@ const seen = await withChromium(async (browser) => {
       sections: [...document.querySelectorAll("section")].map((section) => section.id),
       tags: [...new Set([...document.querySelectorAll("*")].map((node) => node.localName))],
       scripts: document.scripts.length,
-      plots: document.querySelectorAll(".plot").length,
+      dots: document.querySelectorAll(".dot").length,
     }))),
     live: await workControls(page),
     renders: await renderTabs(page),
