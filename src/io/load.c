@@ -35,17 +35,19 @@ static bool is_text(const char *data, size_t size) {
 static ltcfit_format text_format(const char *path, const char *data, size_t size) {
     if (ltc_path_has_extension(path, "csv") || ltc_path_has_extension(path, "tsv"))
         return LTCFIT_FORMAT_CSV;
-    bool has_bracket = false, in_comment = false;
+    if (ltc_path_has_extension(path, "mat"))
+        return LTCFIT_FORMAT_OCTAVE;
+    /* Code shows a bracket or a slash outside # comments. Octave's files state a type first. */
+    bool in_comment = false;
     for (size_t i = 0; i < size; i++) {
-        if (starts_with(data + i, size - i, "# name:") && !in_comment)
+        if (!in_comment && starts_with(data + i, size - i, "# type: "))
             return LTCFIT_FORMAT_OCTAVE;
         in_comment = (data[i] == '#' && !starts_with(data + i, size - i, "#[")) ||
                      (in_comment && data[i] != '\n' && data[i] != '\r');
-        has_bracket |= !in_comment && strchr("[{/", data[i]);
+        if (!in_comment && strchr("[{/", data[i]))
+            return LTCFIT_FORMAT_C;
     }
-    if (ltc_path_has_extension(path, "mat") && in_comment)
-        return LTCFIT_FORMAT_OCTAVE;
-    return has_bracket ? LTCFIT_FORMAT_C : LTCFIT_FORMAT_CSV;
+    return LTCFIT_FORMAT_CSV;
 }
 
 ltcfit_status ltc_container_recognise(const char *path, const char *data, size_t size,

@@ -77,6 +77,7 @@ TEST(declarations_as_each_language_writes_them) {
           "class A { static init() { const t = [ " FOUR
           " ]; t.forEach(function (x, i) { h[ i ] = f(x, 1); }); } }",
           "t", "[4]");
+    check("a.js", "// # name: x\n// # type: matrix\nt = [" FOUR "]", "t", "[4]");
     check("a.js", "export default [" SIXTEEN "]", "default", "[16]");
     check("a.py", "# a comment's [1, 2]\nt = np.array([(" FOUR "), (" FOUR ")])", "t", "[2][4]");
     check("a.json",
