@@ -182,3 +182,7 @@ ltcfit_status ltc_brdf_verify(const ltcfit_brdf *brdf, ltcfit_error *error) {
         LTC_TRY(verify_sampler_at(brdf, points[i], error));
     return LTCFIT_OK;
 }
+
+ltcfit_status ltcfit_brdf_verify(const ltcfit_brdf *brdf, ltcfit_error *error) {
+    return ltc_brdf_verify(brdf, error);
+}

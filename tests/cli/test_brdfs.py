@@ -1,0 +1,111 @@
+"""--brdf, --param, --plugin and `list brdfs`."""
+import re
+import subprocess
+
+import pytest
+
+NAMES = ["ggx", "ggx-aniso", "ggx-separable", "ggx-multiscatter", "ggx-transmit", "beckmann", "cook-torrance", "ward",
+         "blinn-phong", "disney-diffuse", "oren-nayar", "charlie"]
+BELOW = "-2,-1,-1 -2,1,-1 -0.6,1,-1 -0.6,-1,-1"
+ABOVE = "-2,-1,1 -2,1,1 -0.6,1,1 -0.6,-1,1"
+
+
+@pytest.fixture
+def compiled(root, tmp_path):
+    def build(*flags, source="tests/cli/plugins/ggx.c", name="my_brdf.so"):
+        subprocess.run(["cc", "-O2", "-shared", "-fPIC", "-I", root / "src", *flags, root / source,
+                        "-o", tmp_path / name, "-lm"], check=True)
+        return tmp_path / name
+
+    return build
+
+
+def truth(ltcfit, folder, polygon, *words):
+    return ltcfit.json("shade", folder, "--roughness", 0.5, "--cos-theta", 0.5, "--polygon", polygon, *words)["truth"]
+
+
+def refusal(ltcfit, *words, status=2):
+    message = ltcfit(*words, status=status).stderr
+    assert message.count("\n") == 1
+    return message
+
+
+def test_list_shows_names_parameters_and_defaults(ltcfit):
+    lines = {line.split()[0]: line for line in ltcfit("list", "brdfs").stdout.splitlines()}
+    assert list(lines) == NAMES
+    assert "ior=1.5 (0.25 to 4)" in lines["ggx-transmit"]
+    assert "form=eon (eon, classic)" in lines["oren-nayar"]
+
+
+def test_parameters_come_from_the_table_unless_overridden(ltcfit, fitted):
+    water = fitted("--brdf", "ggx-transmit", "--param", "ior=1.33", "--size", "8")
+    glass = fitted("--brdf", "ggx-transmit", "--size", "8")
+    assert truth(ltcfit, water, BELOW) == truth(ltcfit, glass, BELOW, "--param", " IOR = 1.33")
+    assert truth(ltcfit, water, BELOW) != truth(ltcfit, glass, BELOW)
+
+
+def test_a_parameter_goes_to_each_model_that_has_it(ltcfit, fitted):
+    several = fitted("--brdf", "ward, beckmann", "--brdf", "Oren-Nayar", "--param", "form=classic", "--size", "8")
+    for name in ["ward", "oren-nayar"]:
+        recorded = truth(ltcfit, several, ABOVE, "--brdf", name)
+        assert recorded == truth(ltcfit, several, ABOVE, "--brdf", name, "--param", "form=classic")
+        assert recorded != truth(ltcfit, fitted("--brdf", name, "--size", "8"), ABOVE)
+
+
+@pytest.mark.parametrize("words, expected", [
+    (["--brdf", "ggx,phong"], "'phong'; choose from ggx, "),
+    (["--param", "ior"], "give K=V"),
+    (["--brdf", "beckmann,ggx-transmit", "--param", "eta=2"], "beckmann takes none; ggx-transmit takes ior=1.5 (0.25"),
+    (["--param", "visibility=smith"], "cannot be 'smith'; choose from correlated, "),
+    *((["--brdf", "ggx-transmit", "--param", "ior=" + value], f"'{value}'; give a number from 0.25 to 4")
+      for value in ["9", "nan", "1,5", ""]),
+])
+def test_a_wrong_call_lists_what_is_allowed(ltcfit, tmp_path, words, expected):
+    assert expected in refusal(ltcfit, "fit", *words, "-o", tmp_path / "out")
+
+
+def test_ggx_without_a_sampler_fits_as_well_as_the_built_in(ltcfit, fitted, compiled, tmp_path):
+    compiled()
+    ltcfit("fit", "--plugin", "my_brdf.so", "-o", "out", cwd=tmp_path)
+    own, built_in = ltcfit.metrics(tmp_path / "out", "--plugin", tmp_path / "my_brdf.so"), ltcfit.metrics(fitted())
+    for metric in ["lobe", "lobe_mirror"]:
+        assert own[metric] == pytest.approx(built_in[metric], rel=0.05)
+    assert own["noise"] <= 0.001
+
+
+def test_only_the_option_loads_code(ltcfit, compiled, tmp_path):
+    plugin = compiled(source="docs/examples/my_brdf.c")
+    out = tmp_path / "out"
+    ltcfit("fit", "--plugin", plugin, "--param", "masking=0.5", "--size", 8, "-o", out)
+    assert "'my-coat', which is not built in; give its library with --plugin" in refusal(ltcfit, "check", out)
+    recorded = truth(ltcfit, out, ABOVE, "--plugin", plugin)
+    assert 0 < recorded < truth(ltcfit, out, ABOVE, "--plugin", plugin, "--param", "masking=0.25")
+    ltcfit("convert", out, "--format", "json", "-o", tmp_path / "converted")
+
+
+AT_INPUT = r" at roughness [\d.]+, view \(.+\), light \(.+\)"
+
+
+@pytest.mark.parametrize("flag, pattern", [
+    ("-DSYMBOL=other", "my_brdf.so: it lacks the symbol ltcfit_plugin_model"),
+    ("-DVERSION=2", "has version 2, and this ltcfit takes version 1"),
+    ('-DNAME="ggx"', "ggx is the name of a built-in BRDF"),
+    ("-DBAD_VALUE=NAN", r"evaluate\(\) gave the value NaN" + AT_INPUT),
+    ("-DBAD_VALUE=-1", "-1, which is negative," + AT_INPUT),
+    ("-DWRONG_SAMPLER", "its sampler disagrees with its density.*" + AT_INPUT),
+])
+def test_a_faulty_plug_in_is_told_which_fault_and_where(ltcfit, compiled, tmp_path, flag, pattern):
+    message = refusal(ltcfit, "fit", "--plugin", compiled(flag), "--size", 8, "-o", tmp_path / "out")
+    assert re.search(pattern, message), message
+    assert not (tmp_path / "out" / "ltc.json").exists()
+
+
+def test_ground_truth_is_never_drawn_from_a_wrong_sampler(ltcfit, fitted, compiled):
+    message = refusal(ltcfit, "shade", fitted(), "--plugin", compiled("-DWRONG_SAMPLER"),
+                      "--roughness", 0.5, "--cos-theta", 0.5, "--polygon", ABOVE)
+    assert "its sampler disagrees with its density" in message
+
+
+def test_a_file_that_is_no_library_is_named(ltcfit, root, tmp_path):
+    for path in [tmp_path / "absent.so", root / "docs" / "examples" / "my_brdf.c"]:
+        assert path.name in refusal(ltcfit, "fit", "--plugin", path, "-o", tmp_path / "out", status=3)
