@@ -116,7 +116,7 @@ static const ltc_target targets[] = {
 
     {{"aniso", "ltcfit's four-axis layout, in any size and format",
       NULL,
-      {.grid = {4, {AXIS(ROUGHNESS, 8), AXIS(ROUGHNESS_RATIO, 8), AXIS(THETA, 8), AXIS(AZIMUTH, 8)}},
+      {.grid = {4, {AXIS(ROUGHNESS, 8), AXIS(ALPHA_RATIO, 8), AXIS(THETA, 8), AXIS(AZIMUTH, 8)}},
        .form = {.stores_m = true, .unit = LTCFIT_UNIT_NONE},
        TEXTURES(3, RGBA(XX, XY, XZ, MAGNITUDE), RGBA(YX, YY, YZ, FRESNEL), RGBA(ZX, ZY, ZZ, ZERO))}},
      .format = LTCFIT_FORMATS},
