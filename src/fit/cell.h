@@ -1,4 +1,5 @@
-/* A table's cell as the fitter sees it: a mixture, and a vector of the entries that get filtered. */
+/* A table's cell as the fitter sees it: a mixture, and a vector of the entries that get filtered.
+ */
 #ifndef LTC_FIT_CELL_H
 #define LTC_FIT_CELL_H
 
@@ -29,24 +30,19 @@ ltcfit_point ltc_cell_point(const ltcfit_grid *grid, size_t cell);
 ltc_mat3 ltc_tangent_w(ltcfit_form form, double azimuth, const float stored[9]);
 bool ltc_store_tangent_w(ltcfit_form form, double azimuth, ltc_mat3 w, float stored[9]);
 
-ltc_mixture ltc_mixture_load(ltc_kind kind, ltcfit_form form, double azimuth, const ltcfit_lobe *lobes);
+ltc_mixture ltc_mixture_load(ltc_kind kind, ltcfit_form form, double azimuth,
+                             const ltcfit_lobe *lobes);
 
 /* Writes the matrices, and shares out the magnitude and Fresnel term that the lobes hold. */
-void ltc_mixture_store(const ltc_mixture *mixture, ltcfit_form form, double azimuth, ltcfit_lobe *lobes);
+void ltc_mixture_store(const ltc_mixture *mixture, ltcfit_form form, double azimuth,
+                       ltcfit_lobe *lobes);
+
+/* A symmetric matrix has entries only at even indices. */
+static inline int ltc_entry_step(ltc_kind kind) { return kind == LTC_FULL ? 1 : 2; }
+static inline int ltc_lobe_entries(ltc_kind kind) { return kind == LTC_FULL ? 9 : 5; }
 
 int ltc_entry_count(ltc_kind kind);
 void ltc_entries_get(ltc_kind kind, const ltcfit_lobe *lobes, double *entries);
 void ltc_entries_set(ltc_kind kind, const double *entries, ltcfit_lobe *lobes);
-
-/* A linear map between parameters (rows) and entries (columns). */
-typedef struct ltc_chart {
-    double m[LTC_MAX_MOVES][LTC_MAX_ENTRIES];
-} ltc_chart;
-
-/* How each parameter changes the entries, within the form. */
-void ltc_chart_entries_by_move(ltc_kind kind, ltcfit_form form, const ltcfit_lobe *lobes, ltc_chart *chart);
-
-/* How each entry changes the parameters. */
-void ltc_chart_moves_by_entry(ltc_kind kind, ltcfit_form form, const ltcfit_lobe *lobes, ltc_chart *chart);
 
 #endif

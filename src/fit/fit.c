@@ -6,45 +6,53 @@
 #include "fit/smooth.h"
 #include "fit/tilt.h"
 #include "table/form.h"
-#include "fit/tune.h"
 
-static const ltcfit_grid reference_grid = {2, {{LTCFIT_AXIS_ROUGHNESS, 64}, {LTCFIT_AXIS_SQRT_ONE_MINUS_COS, 64}}};
+static const ltcfit_grid reference_grid = {
+    2, {{LTCFIT_AXIS_ROUGHNESS, 64}, {LTCFIT_AXIS_SQRT_ONE_MINUS_COS, 64}}};
 
-static ltcfit_status verify_request(const ltcfit_model *model, const ltcfit_fit_options *options, ltcfit_error *error) {
+static ltcfit_status verify_request(const ltcfit_model *model, const ltcfit_fit_options *options,
+                                    ltcfit_error *error) {
     const bool anisotropic = model->flags & LTCFIT_MODEL_ANISOTROPIC;
     if (options->grid.axis_count != (anisotropic ? 4 : 2))
-        return LTC_FAIL(error, LTCFIT_BAD_CALL, "%s needs a table with %d axes, not %d", model->name, anisotropic ? 4 : 2, options->grid.axis_count);
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, "%s needs a table with %d axes, not %d",
+                        model->name, anisotropic ? 4 : 2, options->grid.axis_count);
     if (anisotropic && options->lobe_count > 1)
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "an anisotropic table has one lobe");
     if (options->objective == LTCFIT_OBJECTIVE_PAPER && (anisotropic || options->lobe_count > 1))
-        return LTC_FAIL(error, LTCFIT_BAD_CALL, "the published method fits one lobe to an isotropic BRDF");
+        return LTC_FAIL(error, LTCFIT_BAD_CALL,
+                        "the published method fits one lobe to an isotropic BRDF");
     return LTCFIT_OK;
 }
 
-static ltcfit_status sweep_smoothly(const ltc_fitting *fitting, ltc_smoother **smoother, const ltc_runner *runner, ltcfit_error *error) {
-    LTC_TRY(ltc_smoother_create(fitting, TUNE(stiff, 6), smoother, error));
+static ltcfit_status sweep_smoothly(const ltc_fitting *fitting, ltc_smoother **smoother,
+                                    const ltc_runner *runner, ltcfit_error *error) {
+    LTC_TRY(ltc_smoother_create(fitting, 6, smoother, error));
     LTC_TRY(ltc_sweep(fitting, *smoother, runner, error));
     ltc_smoother_apply(*smoother, runner->runtime.isa);
     return LTCFIT_OK;
 }
 
-static ltcfit_status fit_two_lobes(const ltc_fitting *fitting, ltc_smoother **smoother, const ltc_runner *runner, ltcfit_error *error) {
-    const ltc_runner first = ltc_runner_stage(runner, 0, 0.1), second = ltc_runner_stage(runner, 0.1, 1);
+static ltcfit_status fit_two_lobes(const ltc_fitting *fitting, ltc_smoother **smoother,
+                                   const ltc_runner *runner, ltcfit_error *error) {
+    const ltc_runner first = ltc_runner_stage(runner, 0, 0.1),
+                     second = ltc_runner_stage(runner, 0.1, 1);
     ltc_fitting single = *fitting;
     single.kind = LTC_SYMMETRIC;
-    LTC_TRY(ltcfit_table_create(&fitting->table->grid, fitting->table->form, 1, &single.table, error));
+    LTC_TRY(
+        ltcfit_table_create(&fitting->table->grid, fitting->table->form, 1, &single.table, error));
     ltc_smoother *single_smoother = NULL;
     ltcfit_status status = sweep_smoothly(&single, &single_smoother, &first, error);
     ltc_smoother_free(single_smoother);
     if (status == LTCFIT_OK)
-        status = ltc_smoother_create(fitting, TUNE(stiff2, 0.1), smoother, error);
+        status = ltc_smoother_create(fitting, 1, smoother, error);
     if (status == LTCFIT_OK)
         status = ltc_split(fitting, single.table, *smoother, &second, error);
     ltcfit_table_free(single.table);
     return status;
 }
 
-static ltcfit_status change_form(const ltc_fitting *fitting, ltcfit_form form, ltcfit_error *error) {
+static ltcfit_status change_form(const ltc_fitting *fitting, ltcfit_form form,
+                                 ltcfit_error *error) {
     ltcfit_table *table = fitting->table;
     for (size_t i = 0; i < ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count; i++) {
         float *matrix = table->lobes[i].matrix;
@@ -55,23 +63,34 @@ static ltcfit_status change_form(const ltc_fitting *fitting, ltcfit_form form, l
         if (form.unit == LTCFIT_UNIT_ZZ && upright > 0 && w.m[8] < upright / 2)
             w = ltc_reshaped(w, upright / 2 / (upright - w.m[8]), 1);
         if (!ltc_form_store(form, w, matrix))
-            return LTC_FAIL(error, LTCFIT_BAD_CALL, "this layout cannot hold the lobes of %s: the entry that it scales to 1 is not positive in all of them; choose a layout with another normalisation", fitting->brdf->model->name);
+            return LTC_FAIL(
+                error, LTCFIT_BAD_CALL,
+                "this layout cannot hold the lobes of %s: the entry that it scales to 1 is not "
+                "positive in all of them; choose a layout with another normalisation",
+                fitting->brdf->model->name);
     }
     table->form = form;
     return LTCFIT_OK;
 }
 
-static ltcfit_status run_stages(const ltc_fitting *fitting, const ltcfit_fit_options *options, ltc_smoother **smoother, const ltc_runner *runner, ltcfit_error *error) {
+static ltcfit_status run_stages(const ltc_fitting *fitting, const ltcfit_fit_options *options,
+                                ltc_smoother **smoother, const ltc_runner *runner,
+                                ltcfit_error *error) {
     ltcfit_table *table = fitting->table;
-    const bool paper = options->objective == LTCFIT_OBJECTIVE_PAPER, refines = !paper && !options->unrefined;
+    const bool paper = options->objective == LTCFIT_OBJECTIVE_PAPER,
+               refines = !paper && !options->unrefined;
     const double middle = !refines ? 1 : fitting->kind == LTC_FULL ? 0.3 : 0.8;
-    const ltc_runner first = ltc_runner_stage(runner, 0, middle), second = ltc_runner_stage(runner, middle, 1);
+    const ltc_runner first = ltc_runner_stage(runner, 0, middle),
+                     second = ltc_runner_stage(runner, middle, 1);
     if (paper || fitting->kind == LTC_FULL)
         LTC_TRY(ltc_sweep(fitting, NULL, &first, error));
     else
-        LTC_TRY((fitting->kind == LTC_PAIR ? fit_two_lobes : sweep_smoothly)(fitting, smoother, &first, error));
-    /* The smoother knows only the form that the table was made in, so it settles before that changes. */
-    const bool changes = table->form.stores_m != options->form.stores_m || table->form.unit != options->form.unit;
+        LTC_TRY((fitting->kind == LTC_PAIR ? fit_two_lobes : sweep_smoothly)(fitting, smoother,
+                                                                             &first, error));
+    /* The smoother knows only the form that the table was made in, so it settles before that
+     * changes. */
+    const bool changes =
+        table->form.stores_m != options->form.stores_m || table->form.unit != options->form.unit;
     if (changes && *smoother)
         ltc_smoother_settle(*smoother, runner->runtime.isa);
     if (changes)
@@ -81,10 +100,11 @@ static ltcfit_status run_stages(const ltc_fitting *fitting, const ltcfit_fit_opt
     if (!changes && *smoother)
         ltc_smoother_settle(*smoother, runner->runtime.isa);
     const ltc_runner last = ltc_runner_stage(runner, 1, 1);
-return ltc_secure(table, !options->full_precision, &last, error);
+    return ltc_secure(table, !options->full_precision, &last, error);
 }
 
-ltcfit_status ltcfit_fit(const ltcfit_brdf *brdf, const ltcfit_fit_options *given, const ltcfit_runtime *runtime, ltcfit_table **table, ltcfit_error *error) {
+ltcfit_status ltcfit_fit(const ltcfit_brdf *brdf, const ltcfit_fit_options *given,
+                         const ltcfit_runtime *runtime, ltcfit_table **table, ltcfit_error *error) {
     ltcfit_fit_options options = given ? *given : (ltcfit_fit_options){0};
     if (options.grid.axis_count == 0)
         options.grid = reference_grid;
@@ -95,12 +115,21 @@ ltcfit_status ltcfit_fit(const ltcfit_brdf *brdf, const ltcfit_fit_options *give
     LTC_TRY(verify_request(brdf->model, &options, error));
     ltc_gsl_return_errors();
     const ltc_runner runner = ltc_runner_of(runtime);
-    ltc_fitting fitting = {.brdf = brdf, .objective = options.objective, .kind = options.grid.axis_count == 4 ? LTC_FULL : options.lobe_count == 2 ? LTC_PAIR : LTC_SYMMETRIC};
-    LTC_TRY(ltcfit_table_create(&options.grid, fitting.kind == LTC_FULL ? options.form : (ltcfit_form){0}, options.lobe_count, &fitting.table, error));
+    ltc_fitting fitting = {.brdf = brdf,
+                           .objective = options.objective,
+                           .kind = options.grid.axis_count == 4 ? LTC_FULL
+                                   : options.lobe_count == 2    ? LTC_PAIR
+                                                                : LTC_SYMMETRIC};
+    LTC_TRY(ltcfit_table_create(&options.grid,
+                                fitting.kind == LTC_FULL ? options.form : (ltcfit_form){0},
+                                options.lobe_count, &fitting.table, error));
     fitting.table->brdf = ltcfit_brdf_label_of(brdf);
-    ltcfit_status status = ltc_lattice_create(&fitting.lattice, options.objective == LTCFIT_OBJECTIVE_PAPER ? LTC_PAPER_BATCHES : (size_t)TUNE(batches, 2), error);
+    const size_t batches = brdf->model->sample ? 1 : 2;
+    ltcfit_status status = ltc_lattice_create(
+        &fitting.lattice,
+        options.objective == LTCFIT_OBJECTIVE_PAPER ? LTC_PAPER_BATCHES : 2 * batches, error);
     if (status == LTCFIT_OK)
-        status = ltc_lattice_create(&fitting.sparse, (size_t)TUNE(sparse, 1), error);
+        status = ltc_lattice_create(&fitting.sparse, batches, error);
     ltc_smoother *smoother = NULL;
     if (status == LTCFIT_OK)
         status = run_stages(&fitting, &options, &smoother, &runner, error);

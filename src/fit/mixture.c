@@ -1,7 +1,5 @@
 #include "fit/mixture.h"
 
-
-
 double ltc_share_held(double share) { return share < 0.02 ? 0.02 : share > 0.98 ? 0.98 : share; }
 
 /* Like e^x near 0, and positive everywhere. */
@@ -14,7 +12,7 @@ static ltc_mat3 finite_move(ltc_kind kind, const double *move) {
     double *m = a.m;
     m[0] = x;
     m[4] = y;
-    
+
     const double tilt_x = m[6], tilt_y = m[7];
     m[6] = tilt_x * m[0] + tilt_y * m[3];
     m[7] = tilt_x * m[1] + tilt_y * m[4];
@@ -25,7 +23,8 @@ static ltc_mat3 finite_move(ltc_kind kind, const double *move) {
 ltc_mixture ltc_mixture_moved(const ltc_mixture *mixture, const double *move) {
     ltc_mixture moved = *mixture;
     for (int lobe = 0; lobe < ltc_kind_lobes(mixture->kind); lobe++)
-        moved.w[lobe] = ltc_mat3_product(finite_move(mixture->kind, move + lobe * LTC_SYMMETRIC_MOVES), mixture->w[lobe]);
+        moved.w[lobe] = ltc_mat3_product(
+            finite_move(mixture->kind, move + lobe * LTC_SYMMETRIC_MOVES), mixture->w[lobe]);
     if (mixture->kind == LTC_PAIR)
         moved.share = ltc_share_held(mixture->share + move[LTC_SHARE]);
     return moved;

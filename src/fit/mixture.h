@@ -25,7 +25,9 @@ typedef struct ltc_mixture {
 
 static inline int ltc_kind_lobes(ltc_kind kind) { return kind == LTC_PAIR ? 2 : 1; }
 
-static inline int ltc_kind_lobe_moves(ltc_kind kind) { return kind == LTC_FULL ? LTC_FULL_MOVES : LTC_SYMMETRIC_MOVES; }
+static inline int ltc_kind_lobe_moves(ltc_kind kind) {
+    return kind == LTC_FULL ? LTC_FULL_MOVES : LTC_SYMMETRIC_MOVES;
+}
 
 /* D for one lobe's parameters. */
 static inline ltc_mat3 ltc_move_matrix(ltc_kind kind, const double *move) {

@@ -2,7 +2,9 @@
 
 #include <math.h>
 #include <string.h>
-#include "fit/tune.h"
+
+/* Holds still the directions that the distance hardly sees. */
+#define LEAST_DAMPING 0.03
 
 static void reduce(const ltc_freedom *freedom, const double *gradient, double *reduced) {
     memset(reduced, 0, LTC_MAX_MOVES * sizeof *reduced);
@@ -11,7 +13,8 @@ static void reduce(const ltc_freedom *freedom, const double *gradient, double *r
             reduced[freedom->source[i]] += gradient[i];
 }
 
-void ltc_newton_factor(ltc_newton *newton, ltc_kind kind, const ltc_freedom *freedom, const ltc_quadratic *slope, double reach) {
+void ltc_newton_factor(ltc_newton *newton, ltc_kind kind, const ltc_freedom *freedom,
+                       const ltc_quadratic *slope, double reach) {
     const int *source = freedom->source;
     double(*lower)[LTC_MAX_MOVES] = newton->lower, gradient[LTC_MAX_MOVES], steepness = 0;
     newton->freedom = *freedom;
@@ -24,7 +27,7 @@ void ltc_newton_factor(ltc_newton *newton, ltc_kind kind, const ltc_freedom *fre
         for (int j = 0; j < (int)kind; j++)
             if (source[i] >= 0 && source[j] >= 0)
                 lower[source[i]][source[j]] += slope->hessian[i][j];
-    const double damping = (kind == LTC_PAIR ? TUNE(damp2, 0.05) : TUNE(damp, 0.02)) + sqrt(steepness) / reach;
+    const double damping = LEAST_DAMPING + sqrt(steepness) / reach;
     for (int i = 0; i < freedom->count; i++) {
         for (int j = 0; j <= i; j++) {
             double rest = lower[i][j];
@@ -50,4 +53,14 @@ void ltc_newton_solve(const ltc_newton *newton, const double *gradient, double *
         x[i] *= newton->lower[i][i];
     }
     ltc_freedom_expand(&newton->freedom, x, move);
+}
+
+void ltc_polish(const ltc_samples *samples, const ltc_freedom *freedom, float band,
+                ltc_mixture *mixture, ltc_quadratic *slope) {
+    ltc_newton newton;
+    double move[LTC_MAX_MOVES];
+    ltc_distance_slope(samples, mixture, band, slope);
+    ltc_newton_factor(&newton, mixture->kind, freedom, slope, 0.3);
+    ltc_newton_solve(&newton, slope->gradient, move);
+    *mixture = ltc_mixture_moved(mixture, move);
 }

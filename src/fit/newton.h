@@ -11,9 +11,14 @@ typedef struct ltc_newton {
 } ltc_newton;
 
 /* Adds enough damping to keep the step for this slope within `reach`. */
-void ltc_newton_factor(ltc_newton *newton, ltc_kind kind, const ltc_freedom *freedom, const ltc_quadratic *slope, double reach);
+void ltc_newton_factor(ltc_newton *newton, ltc_kind kind, const ltc_freedom *freedom,
+                       const ltc_quadratic *slope, double reach);
 
 /* move = -H^-1 gradient. */
 void ltc_newton_solve(const ltc_newton *newton, const double *gradient, double *move);
+
+/* Takes one step for a mixture, and writes the slope that it was taken on. */
+void ltc_polish(const ltc_samples *samples, const ltc_freedom *freedom, float band,
+                ltc_mixture *mixture, ltc_quadratic *slope);
 
 #endif

@@ -14,8 +14,11 @@ typedef struct ltc_quadratic {
 /* The integral of |f / n - g|: 0 is exact and 2 is disjoint. */
 double ltc_distance(ltc_samples *samples, const ltc_mixture *mixture);
 
-/* |f - g| is rounded off where it is under `band` f. A wide band converges from afar, and a narrow one
- * finds the exact minimum. */
-void ltc_distance_slope(const ltc_samples *samples, const ltc_mixture *mixture, float band, ltc_quadratic *slope);
+#define LTC_WIDE_BAND 0.08f
+
+/* |f - g| is rounded off where it is under `band` f. A wide band converges from afar, and a narrow
+ * one finds the exact minimum. */
+void ltc_distance_slope(const ltc_samples *samples, const ltc_mixture *mixture, float band,
+                        ltc_quadratic *slope);
 
 #endif

@@ -1,17 +1,16 @@
 /* A shader reads blends of texels, so the error that counts is the distance summed over the points
- * between them. At each Gauss point p of a patch, the blend's slope (g, H) is taken to entry space and
- * handed to each corner with its filter weight b. The corner then takes the Newton step of
- * (sum b g, sum b H). That curvature bounds the true, coupled one, so all texels can step at once.
- * Only texels whose patches the filter visibly bends take part. */
+ * between them. At each Gauss point p of a patch, the blend's slope (g, H) is taken to entry space
+ * and handed to each corner with its filter weight b. The corner then takes the Newton step of (sum
+ * b g, sum b H). That curvature bounds the true, coupled one, so all texels can step at once. Only
+ * texels whose patches the filter visibly bends take part. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "fit/cell.h"
+#include "fit/chart.h"
 #include "fit/fitting.h"
 #include "fit/newton.h"
 #include "table/lookup.h"
-#include "fit/tune.h"
 
 enum { WEIGHT, MAGNITUDE_GAP, FRESNEL_GAP, GRADIENT };
 enum { MAX_SUMS = GRADIENT + LTC_MAX_ENTRIES * (LTC_MAX_ENTRIES + 3) / 2, RESTING = -1 };
@@ -19,86 +18,16 @@ enum { MAX_SUMS = GRADIENT + LTC_MAX_ENTRIES * (LTC_MAX_ENTRIES + 3) / 2, RESTIN
 typedef struct refinement {
     const ltc_fitting *fitting;
     ltcfit_isa isa;
-    int32_t *slots;  /* a cell's place in `sums`, or RESTING */
-    double *sums;    /* the numbers above, the gradient, then the Hessian's lower triangle */
-    size_t sum_count;
+    int32_t *slots; /* a cell's place in `sums`, or RESTING */
+    double *sums;   /* the numbers above, the gradient, then the Hessian's lower triangle */
+    size_t sum_count, moving;
     int round;
- bool exact; /* the last rounds take more samples, and refine the magnitudes too */
+    bool exact;      /* the last rounds take more samples, and refine the magnitudes too */
     unsigned colour; /* lines of patches of one colour share no texel */
 } refinement;
 
-/* The size of the move from a cell's lobes to the mean of its two neighbours along an axis. */
-static double bend_along(const ltc_fitting *fitting, size_t cell, int axis, const ltc_chart *chart) {
-    const ltcfit_table *table = fitting->table;
-    const int size = table->grid.axes[axis].size, index = ltc_cell_index(&table->grid, cell, axis);
-    if (size < 3)
-        return INFINITY;
-    const size_t stride = ltc_grid_stride(&table->grid, axis);
-    const size_t middle = index == 0 ? cell + stride : index == size - 1 ? cell - stride : cell;
-    double entries[3][LTC_MAX_ENTRIES], sum = 0;
-    for (size_t k = 0; k < 3; k++)
-        ltc_entries_get(fitting->kind, ltc_cell_lobes(table, middle + k * stride - stride), entries[k]);
-    for (int move = 0; move < (int)fitting->kind; move++) {
-        double part = 0;
-        for (int i = 0; i < ltc_entry_count(fitting->kind); i++)
-            part += chart->m[move][i] * ((entries[0][i] + entries[2][i]) / 2 - entries[1][i]);
-        sum += part * part;
-    }
-    return sqrt(sum);
-}
-
-static bool needs_refining(const ltc_fitting *fitting, size_t cell) {
-    const ltcfit_table *table = fitting->table;
-    if (ltcfit_grid_point(&table->grid, cell).roughness == 0)
-        return false; /* a mirror stays a mirror */
-    ltc_chart chart;
-    ltc_chart_moves_by_entry(fitting->kind, table->form, ltc_cell_lobes(table, cell), &chart);
-    double bend = 0;
-    for (int axis = 0; axis < table->grid.axis_count; axis++)
-        bend += bend_along(fitting, cell, axis, &chart);
-    return bend > TUNE(bend, 0.1) * fmin(pow((double)ltcfit_grid_cells(&table->grid) / 4096, 2), table->grid.axis_count == 2);
-}
-
-static void to_entry_space(ltc_kind kind, const ltc_chart *chart, const ltc_quadratic *slope, double *sums) {
-    const int count = ltc_entry_count(kind), moves = (int)kind;
-    double *hessian = sums + count;
-    for (int i = 0; i < count; i++) {
-        double row[LTC_MAX_MOVES] = {0};
-        sums[i] = 0;
-        for (int a = 0; a < moves; a++) {
-            sums[i] += chart->m[a][i] * slope->gradient[a];
-            for (int b = 0; b < moves; b++)
-                row[b] += chart->m[a][i] * slope->hessian[a][b];
-        }
-        for (int j = 0; j <= i; j++, hessian++) {
-            *hessian = 0;
-            for (int b = 0; b < moves; b++)
-                *hessian += row[b] * chart->m[b][j];
-        }
-    }
-}
-
-static void to_move_space(ltc_kind kind, const ltc_chart *chart, const double *sums, double scale, ltc_quadratic *slope) {
-    const int count = ltc_entry_count(kind), moves = (int)kind;
-    *slope = (ltc_quadratic){0};
-    for (int a = 0; a < moves; a++) {
-        double row[LTC_MAX_ENTRIES] = {0};
-        const double *hessian = sums + count;
-        for (int i = 0; i < count; i++) {
-            slope->gradient[a] += scale * chart->m[a][i] * sums[i];
-            for (int j = 0; j < i; j++, hessian++) {
-                row[j] += chart->m[a][i] * *hessian;
-                row[i] += chart->m[a][j] * *hessian;
-            }
-            row[i] += chart->m[a][i] * *hessian++;
-        }
-        for (int b = 0; b < moves; b++)
-            for (int j = 0; j < count; j++)
-                slope->hessian[a][b] += scale * row[j] * chart->m[b][j];
-    }
-}
-
-static ltcfit_status measure_point(refinement *job, ltc_samples *samples, const double *position, ltcfit_error *error) {
+static ltcfit_status measure_point(refinement *job, ltc_samples *samples, const double *position,
+                                   ltcfit_error *error) {
     const ltc_fitting *fitting = job->fitting;
     const ltcfit_table *table = fitting->table;
     ltc_footprint footprint;
@@ -110,7 +39,8 @@ static ltcfit_status measure_point(refinement *job, ltc_samples *samples, const 
         return LTCFIT_OK;
     const ltcfit_point point = ltc_grid_point_at(&table->grid, position);
     LTC_TRY(ltc_samples_draw(samples, fitting->brdf, point, job->exact, error));
-    double sums[MAX_SUMS] = {[WEIGHT] = 1, [MAGNITUDE_GAP] = samples->magnitude, [FRESNEL_GAP] = samples->fresnel};
+    double sums[MAX_SUMS] = {
+        [WEIGHT] = 1, [MAGNITUDE_GAP] = samples->magnitude, [FRESNEL_GAP] = samples->fresnel};
     ltcfit_lobe blend[LTCFIT_MAX_LOBES];
     for (int lobe = 0; lobe < table->lobe_count; lobe++) {
         blend[lobe] = ltc_table_blend(table, &footprint, lobe);
@@ -120,10 +50,11 @@ static ltcfit_status measure_point(refinement *job, ltc_samples *samples, const 
     const ltc_mixture mixture = ltc_mixture_load(fitting->kind, table->form, point.azimuth, blend);
     ltc_quadratic slope;
     ltc_chart chart;
-    ltc_distance_slope(samples, &mixture, (float)TUNE(band3, 0.08), &slope);
+    ltc_distance_slope(samples, &mixture, LTC_WIDE_BAND, &slope);
     ltc_chart_moves_by_entry(fitting->kind, table->form, blend, &chart);
-    to_entry_space(fitting->kind, &chart, &slope, sums + GRADIENT);
-    const double visible = fmin(point.roughness_y * point.roughness_y / TUNE(vis, 0.0025), 1);
+    ltc_slope_to_entries(fitting->kind, &chart, &slope, sums + GRADIENT);
+    /* The shape of a lobe that is sharper than any light hardly shows. */
+    const double visible = fmin(point.roughness_y * point.roughness_y / (0.05 * 0.05), 1);
     for (int k = 0; k < footprint.count; k++) {
         const int32_t slot = job->slots[footprint.cells[k]];
         const double weight = visible * footprint.weights[k];
@@ -134,7 +65,8 @@ static ltcfit_status measure_point(refinement *job, ltc_samples *samples, const 
 }
 
 /* With four axes, half of the 16 Gauss points are as good as all; the halves take turns. */
-static ltcfit_status measure_patch(refinement *job, ltc_samples *samples, const int *corner, ltcfit_error *error) {
+static ltcfit_status measure_patch(refinement *job, ltc_samples *samples, const int *corner,
+                                   ltcfit_error *error) {
     const int axes = job->fitting->table->grid.axis_count;
     for (unsigned signs = 0; signs < 1U << axes; signs++) {
         double position[LTCFIT_MAX_AXES];
@@ -153,11 +85,13 @@ static ltcfit_status measure_line(void *context, size_t index, ltcfit_error *err
     int corner[LTCFIT_MAX_AXES] = {0};
     for (int axis = 1; axis < grid->axis_count; axis++) {
         corner[axis] = ltc_cell_index(grid, line.first, axis);
-        if (corner[axis] == grid->axes[axis].size - 1 || (unsigned)corner[axis] % 2 != (job->colour >> (axis - 1) & 1))
+        if (corner[axis] == grid->axes[axis].size - 1 ||
+            (unsigned)corner[axis] % 2 != (job->colour >> (axis - 1) & 1))
             return LTCFIT_OK;
     }
     ltc_samples samples;
-    ltcfit_status status = ltc_samples_create(&samples, job->exact ? &job->fitting->lattice : &job->fitting->sparse, job->isa, error);
+    ltcfit_status status = ltc_samples_create(
+        &samples, job->exact ? &job->fitting->lattice : &job->fitting->sparse, job->isa, error);
     for (; corner[0] < line.length - 1 && status == LTCFIT_OK; corner[0]++)
         status = measure_patch(job, &samples, corner, error);
     ltc_samples_free(&samples);
@@ -175,60 +109,71 @@ static void step_cell(const refinement *job, size_t cell, double *sums) {
     ltc_newton newton;
     double move[LTC_MAX_MOVES];
     ltc_chart_entries_by_move(kind, table->form, lobes, &chart);
-    to_move_space(kind, &chart, sums + GRADIENT, 1 / sums[WEIGHT], &slope);
-    ltc_newton_factor(&newton, kind, &freedom, &slope, TUNE(reach, 0.5));
+    ltc_slope_to_moves(kind, &chart, sums + GRADIENT, 1 / sums[WEIGHT], &slope);
+    ltc_newton_factor(&newton, kind, &freedom, &slope, 0.5);
     ltc_newton_solve(&newton, slope.gradient, move);
     const ltc_mixture present = ltc_mixture_load(kind, table->form, point.azimuth, lobes);
     const ltc_mixture moved = ltc_mixture_moved(&present, move);
     if (job->exact) {
-    lobes->magnitude = (float)fmax(lobes->magnitude + sums[MAGNITUDE_GAP] / sums[WEIGHT], 0);
-    lobes->fresnel = (float)fmax(lobes->fresnel + sums[FRESNEL_GAP] / sums[WEIGHT], 0);
+        lobes->magnitude = (float)fmax(lobes->magnitude + sums[MAGNITUDE_GAP] / sums[WEIGHT], 0);
+        lobes->fresnel = (float)fmax(lobes->fresnel + sums[FRESNEL_GAP] / sums[WEIGHT], 0);
     }
     ltc_mixture_store(&moved, table->form, point.azimuth, lobes);
     for (size_t i = 0; i < job->sum_count; i++)
         sums[i] = 0;
 }
 
-static ltcfit_status step_line(void *context, size_t index, ltcfit_error *error) {
+static size_t step_parts(const refinement *job) { return job->moving / 512 + 1; }
+
+static ltcfit_status step_part(void *context, size_t index, ltcfit_error *error) {
     const refinement *job = context;
-    const ltc_line line = ltc_line_at(&job->fitting->table->grid, 0, index);
-    for (size_t cell = line.first; cell < line.first + (size_t)line.length; cell++)
+    const size_t cells = ltcfit_grid_cells(&job->fitting->table->grid), parts = step_parts(job);
+    for (size_t cell = cells * index / parts; cell < cells * (index + 1) / parts; cell++)
         if (job->slots[cell] != RESTING)
             step_cell(job, cell, job->sums + (size_t)job->slots[cell] * job->sum_count);
     (void)error;
     return LTCFIT_OK;
 }
 
-static ltcfit_status run_rounds(refinement *job, int rounds, const ltc_runner *runner, ltcfit_error *error) {
+static ltcfit_status run_rounds(refinement *job, int rounds, const ltc_runner *runner,
+                                ltcfit_error *error) {
     ltcfit_table *table = job->fitting->table;
     const size_t lines = ltc_line_count(&table->grid, 0);
     const unsigned colours = 1U << (table->grid.axis_count - 1);
     for (job->round = 0; job->round < rounds; job->round++) {
         job->exact = job->round >= rounds - rounds / 3;
- const double done = (job->round + 1.0) / rounds, start = done - 1.0 / rounds;
-        const ltc_runner round = ltc_runner_stage(runner, start, done), end = ltc_runner_stage(runner, done, done);
+        const double done = (job->round + 1.0) / rounds, start = done - 1.0 / rounds;
+        const ltc_runner round = ltc_runner_stage(runner, start, done),
+                         end = ltc_runner_stage(runner, done, done);
         for (job->colour = 0; job->colour < colours; job->colour++) {
-            const ltc_runner stage = ltc_runner_stage(&round, (double)job->colour / colours, (job->colour + 1.0) / colours);
+            const ltc_runner stage = ltc_runner_stage(&round, (double)job->colour / colours,
+                                                      (job->colour + 1.0) / colours);
             LTC_TRY(ltc_run(&stage, lines, measure_line, job, error));
         }
-        LTC_TRY(ltc_run(&end, lines, step_line, job, error));
+        LTC_TRY(ltc_run(&end, step_parts(job), step_part, job, error));
         ltc_tie_azimuths(table);
     }
     return LTCFIT_OK;
 }
-#include <stdio.h>
-ltcfit_status ltc_refine(const ltc_fitting *fitting, const ltc_runner *runner, ltcfit_error *error) {
-    const size_t cells = ltcfit_grid_cells(&fitting->table->grid), entries = (size_t)ltc_entry_count(fitting->kind);
-    refinement job = {.fitting = fitting, .isa = runner->runtime.isa, .slots = malloc(cells * sizeof *job.slots),
+
+ltcfit_status ltc_refine(const ltc_fitting *fitting, const ltc_runner *runner,
+                         ltcfit_error *error) {
+    const size_t cells = ltcfit_grid_cells(&fitting->table->grid),
+                 entries = (size_t)ltc_entry_count(fitting->kind);
+    refinement job = {.fitting = fitting,
+                      .isa = runner->runtime.isa,
+                      .slots = malloc(cells * sizeof *job.slots),
                       .sum_count = GRADIENT + entries * (entries + 3) / 2};
     if (!job.slots)
         return LTC_OUT_OF_MEMORY(error);
     int32_t moving = 0;
     for (size_t cell = 0; cell < cells; cell++)
-        job.slots[cell] = needs_refining(fitting, cell) ? moving++ : RESTING;
-    if (TUNE(v, 0)) fprintf(stderr, "moving %d\n", moving);
+        job.slots[cell] = ltc_filter_bends(fitting, cell) ? moving++ : RESTING;
+    job.moving = (size_t)moving;
+    const int rounds = fitting->kind == LTC_FULL ? 9 : cells < 64 * 64 ? 6 : 4;
     job.sums = calloc((size_t)moving * job.sum_count + 1, sizeof *job.sums);
-    const ltcfit_status status = job.sums ? run_rounds(&job, (int)TUNE(rounds, 6), runner, error) : LTC_OUT_OF_MEMORY(error);
+    const ltcfit_status status =
+        job.sums ? run_rounds(&job, rounds, runner, error) : LTC_OUT_OF_MEMORY(error);
     free(job.sums);
     free(job.slots);
     return status;

@@ -38,48 +38,55 @@ ltcfit_status ltc_samples_create(ltc_samples *samples, const ltc_lattice *lattic
 void ltc_samples_free(ltc_samples *samples) { free(samples->memory); }
 
 /* magnitude = sum f / (N p); fresnel = sum (1 - V.H)^5 f / (N p). */
-LTC_KERNEL(weigh, samples->isa, (ltc_samples *samples), (samples)) {
+LTC_KERNEL(weigh, samples->isa, (ltc_samples * samples), (samples)) {
     const float share = 1 / (float)(samples->batch_count * LTCFIT_BATCH);
     float magnitude[LTC_LANES] = {0}, fresnel[LTC_LANES] = {0};
-    LTC_EACH_SAMPLE(samples, batch, at) LTC_EACH(lane, LTC_LANES) {
-        const size_t i = at + lane;
-        const float solid_angle = batch->value[i] > 0 ? share / ltc_maxf(batch->density[i], 1e-12f) : 0;
-        batch->density[i] = solid_angle;
-        batch->value[i] *= solid_angle;
-        magnitude[lane] += batch->value[i];
-        fresnel[lane] += batch->value[i] * batch->schlick[i];
-    }
+    LTC_EACH_SAMPLE(samples, batch, at)
+        LTC_EACH(lane, LTC_LANES) {
+            const size_t i = at + lane;
+            const float solid_angle =
+                batch->value[i] > 0 ? share / ltc_maxf(batch->density[i], 1e-12f) : 0;
+            batch->density[i] = solid_angle;
+            batch->value[i] *= solid_angle;
+            magnitude[lane] += batch->value[i];
+            fresnel[lane] += batch->value[i] * batch->schlick[i];
+        }
     samples->magnitude = ltc_sum_lanes(magnitude);
     samples->fresnel = ltc_sum_lanes(fresnel);
 }
 
-ltcfit_status ltc_samples_draw(ltc_samples *samples, const ltcfit_brdf *brdf, ltcfit_point point, bool with_fresnel, ltcfit_error *error) {
+ltcfit_status ltc_samples_draw(ltc_samples *samples, const ltcfit_brdf *brdf, ltcfit_point point,
+                               bool with_fresnel, ltcfit_error *error) {
     const ltc_lattice *lattice = samples->lattice;
     ltc_reflector_init(&samples->reflector, brdf, point, samples->isa);
     for (size_t i = 0; i < samples->batch_count; i++) {
         ltcfit_batch *batch = &samples->batches[i];
         batch->count = LTCFIT_BATCH;
-        ltc_reflector_sample(&samples->reflector, lattice->u + i * LTCFIT_BATCH, lattice->v + i * LTCFIT_BATCH, batch);
+        ltc_reflector_sample(&samples->reflector, lattice->u + i * LTCFIT_BATCH,
+                             lattice->v + i * LTCFIT_BATCH, batch);
         if (with_fresnel)
- ltc_reflector_schlick(&samples->reflector, batch);
+            ltc_reflector_schlick(&samples->reflector, batch);
     }
     weigh(samples);
     return ltc_reflector_status(&samples->reflector, error);
 }
 
 /* The lobe's mean of each component of m L, or of its size. */
-LTC_KERNEL(moments, samples->isa, (const ltc_samples *samples, const ltc_mat3 *matrix, bool sizes, double *means),
+LTC_KERNEL(moments, samples->isa,
+           (const ltc_samples *samples, const ltc_mat3 *matrix, bool sizes, double *means),
            (samples, matrix, sizes, means)) {
     const uint32_t mask = sizes ? 0x7fffffff : 0xffffffff;
     float m[9], sums[3][LTC_LANES] = {{0}};
     ltc_mat3_store(*matrix, m);
-    LTC_EACH_SAMPLE(samples, batch, at) LTC_EACH(lane, LTC_LANES) {
-        const size_t i = at + lane;
-        LTC_UNROLLED(row, 3) {
-            const float part = m[3 * row] * batch->x[i] + m[3 * row + 1] * batch->y[i] + m[3 * row + 2] * batch->z[i];
-            sums[row][lane] += batch->value[i] * ltc_bits_float(ltc_float_bits(part) & mask);
+    LTC_EACH_SAMPLE(samples, batch, at)
+        LTC_EACH(lane, LTC_LANES) {
+            const size_t i = at + lane;
+            LTC_UNROLLED(row, 3) {
+                const float part = m[3 * row] * batch->x[i] + m[3 * row + 1] * batch->y[i] +
+                                   m[3 * row + 2] * batch->z[i];
+                sums[row][lane] += batch->value[i] * ltc_bits_float(ltc_float_bits(part) & mask);
+            }
         }
-    }
     for (int row = 0; row < 3; row++)
         means[row] = ltc_sum_lanes(sums[row]) / samples->magnitude;
 }
@@ -98,13 +105,15 @@ ltc_mat3 ltc_samples_axes(const ltc_samples *samples, double azimuth) {
     const double length = sqrt(in_plane * in_plane + mean[1] * mean[1]);
     const double sine = mean[0] / in_plane, cosine = mean[2] / in_plane;
     const double lift = mean[1] / length, level = in_plane / length;
-    const ltc_mat3 axes = {{cosine, 0, -sine, -lift * sine, level, -lift * cosine, level * sine, lift, level * cosine}};
+    const ltc_mat3 axes = {{cosine, 0, -sine, -lift * sine, level, -lift * cosine, level * sine,
+                            lift, level * cosine}};
     return ltc_mat3_product(axes, to_view);
 }
 
 /* A slope (dx, dy) of the microsurface, in the view's frame, moves the light by about
  * (dx, dy cos theta). Undoing that lines cosine space up with the tangents in every cell, so that
- * neighbours can be blended. The widths are mean absolute deviations, which heavy tails leave finite. */
+ * neighbours can be blended. The widths are mean absolute deviations, which heavy tails leave
+ * finite. */
 ltc_mat3 ltc_samples_frame(const ltc_samples *samples, double azimuth) {
     const ltc_mat3 axes = ltc_samples_axes(samples, azimuth);
     const double squeeze = (samples->reflector.surface.view[2] + fabs(axes.m[8])) / 2;

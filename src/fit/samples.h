@@ -25,13 +25,16 @@ typedef struct ltc_samples {
 
 /* In a kernel: each run of LTC_LANES samples, as a batch and an offset into it. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names */
-#define LTC_EACH_SAMPLE(samples, batch, at) \
-    for (ltcfit_batch *batch = samples->batches; batch < samples->batches + samples->batch_count; batch++) \
+#define LTC_EACH_SAMPLE(samples, batch, at)                                                       \
+    for (ltcfit_batch *batch = samples->batches; batch < samples->batches + samples->batch_count; \
+         batch++)                                                                                 \
         for (size_t at = 0; at < LTCFIT_BATCH; at += LTC_LANES)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A lobe with no light in it has no shape to fit. */
-static inline bool ltc_samples_black(const ltc_samples *samples) { return samples->magnitude < 1e-36; }
+static inline bool ltc_samples_black(const ltc_samples *samples) {
+    return samples->magnitude < 1e-36;
+}
 
 ltcfit_status ltc_lattice_create(ltc_lattice *lattice, size_t batch_count, ltcfit_error *error);
 void ltc_lattice_free(ltc_lattice *lattice);
@@ -40,9 +43,11 @@ ltcfit_status ltc_samples_create(ltc_samples *samples, const ltc_lattice *lattic
                                  ltcfit_error *error);
 void ltc_samples_free(ltc_samples *samples);
 
-ltcfit_status ltc_samples_draw(ltc_samples *samples, const ltcfit_brdf *brdf, ltcfit_point point, bool with_fresnel, ltcfit_error *error);
+ltcfit_status ltc_samples_draw(ltc_samples *samples, const ltcfit_brdf *brdf, ltcfit_point point,
+                               bool with_fresnel, ltcfit_error *error);
 
-/* A rotation whose last row is the lobe's mean direction, and whose first is in the view's plane. */
+/* A rotation whose last row is the lobe's mean direction, and whose first is in the view's plane.
+ */
 ltc_mat3 ltc_samples_axes(const ltc_samples *samples, double azimuth);
 
 /* A W with the lobe's mean direction and widths. Relative to it, any lobe's fit is of order one. */

@@ -18,13 +18,15 @@ ltcfit_status ltc_search_cell(ltc_simplex *simplex, ltc_cell_search *search, ltc
         if (search->freedom.source[i] >= 0)
             x[search->freedom.source[i]] = search->move[i];
     const size_t size = (size_t)search->freedom.count;
-    const ltc_search plan = {cost, search, size, search->step, search->tolerance, (int)(10 * size * size)};
+    const ltc_search plan = {
+        cost, search, size, search->step, search->tolerance, (int)(10 * size * size)};
     LTC_TRY(ltc_simplex_minimise(simplex, &plan, x, &search->distance, error));
     ltc_freedom_expand(&search->freedom, x, search->move);
     return LTCFIT_OK;
 }
 
-ltcfit_status ltc_search_cell_widely(ltc_simplex *simplex, ltc_cell_search *search, int starts, ltcfit_error *error) {
+ltcfit_status ltc_search_cell_widely(ltc_simplex *simplex, ltc_cell_search *search, int starts,
+                                     ltcfit_error *error) {
     LTC_TRY(ltc_search_cell(simplex, search, error));
     uint32_t seed = 1;
     for (int start = 0; start < starts; start++) {

@@ -19,6 +19,7 @@ typedef struct ltc_cell_search {
 ltcfit_status ltc_search_cell(ltc_simplex *simplex, ltc_cell_search *search, ltcfit_error *error);
 
 /* Searches from this many seeded random starts as well, and keeps the best. */
-ltcfit_status ltc_search_cell_widely(ltc_simplex *simplex, ltc_cell_search *search, int starts, ltcfit_error *error);
+ltcfit_status ltc_search_cell_widely(ltc_simplex *simplex, ltc_cell_search *search, int starts,
+                                     ltcfit_error *error);
 
 #endif

@@ -4,8 +4,8 @@
 #include "base/half.h"
 #include "fit/cell.h"
 #include "fit/fitting.h"
-#include "fit/tilt.h"
 #include "fit/symmetry.h"
+#include "fit/tilt.h"
 #include "table/form.h"
 
 enum { MAX_WIDENINGS = 64, MAX_ATTEMPTS = 16 };
@@ -19,7 +19,9 @@ static void reshape(ltcfit_form form, double tilt, double width, float *stored) 
     ltc_form_store(form, ltc_reshaped(ltc_form_load(form, stored), tilt, width), stored);
 }
 
-static double determinant_of(const ltcfit_lobe *lobe) { return ltc_mat3_determinant(ltc_mat3_load(lobe->matrix)); }
+static double determinant_of(const ltcfit_lobe *lobe) {
+    return ltc_mat3_determinant(ltc_mat3_load(lobe->matrix));
+}
 
 static void hold_lobe(const securing *job, ltcfit_lobe *lobe) {
     if (!job->halves)
@@ -59,8 +61,8 @@ static double trace_of_product(const ltc_mat3 *a, const ltc_mat3 *b) {
 }
 
 /* det(A + s B) / det A = 1 + c1 s + c2 s^2 + c3 s^3, with c1 = tr(A^-1 B) and
- * c2 = tr(adj(B) A) / det A. It has no positive root if c1 > -sqrt(c2), and the same from B's side. The margin here leaves
- * room for blends of more than two corners. */
+ * c2 = tr(adj(B) A) / det A. It has no positive root if c1 > -sqrt(c2), and the same from B's side.
+ * The margin here leaves room for blends of more than two corners. */
 static bool blends_safely(const ltc_mat3 *a, const ltc_mat3 *inverse, const ltcfit_lobe *other) {
     const ltc_mat3 b = ltc_mat3_load(other->matrix);
     const double first = trace_of_product(inverse, &b);
@@ -90,7 +92,9 @@ static size_t neighbours_of(const ltcfit_grid *grid, size_t cell, size_t *cells)
 }
 
 static void calm(ltcfit_form form, double tilt, double thickening, float *stored) {
-    ltc_form_store(form, ltc_thickened(ltc_reshaped(ltc_form_load(form, stored), tilt, 1), thickening), stored);
+    ltc_form_store(form,
+                   ltc_thickened(ltc_reshaped(ltc_form_load(form, stored), tilt, 1), thickening),
+                   stored);
 }
 
 /* Makes the lobes of each unsafe pair rounder and more upright; two round, upright lobes are safe.
@@ -104,7 +108,8 @@ static bool calm_unsafe_pairs(ltcfit_table *table) {
             ltcfit_lobe *lobe = ltc_cell_lobes(table, cell) + k;
             const ltc_mat3 matrix = ltc_mat3_load(lobe->matrix), inverse = ltc_mat3_inverse(matrix);
             size_t safe = 1;
-            while (safe < count && blends_safely(&matrix, &inverse, ltc_cell_lobes(table, around[safe]) + k))
+            while (safe < count &&
+                   blends_safely(&matrix, &inverse, ltc_cell_lobes(table, around[safe]) + k))
                 safe++;
             if (safe == count)
                 continue;
@@ -116,7 +121,8 @@ static bool calm_unsafe_pairs(ltcfit_table *table) {
     return found;
 }
 
-ltcfit_status ltc_secure(ltcfit_table *table, bool halves, const ltc_runner *runner, ltcfit_error *error) {
+ltcfit_status ltc_secure(ltcfit_table *table, bool halves, const ltc_runner *runner,
+                         ltcfit_error *error) {
     securing job = {table, halves};
     for (int attempt = 0;; attempt++) {
         LTC_TRY(ltc_run(runner, ltc_line_count(&table->grid, 0), hold_line, &job, error));

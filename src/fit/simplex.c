@@ -12,7 +12,8 @@ static double finite_cost(const gsl_vector *x, void *context) {
     return isfinite(cost) ? cost : 1e300;
 }
 
-ltcfit_status ltc_simplex_minimise(ltc_simplex *simplex, const ltc_search *search, double *x, double *cost, ltcfit_error *error) {
+ltcfit_status ltc_simplex_minimise(ltc_simplex *simplex, const ltc_search *search, double *x,
+                                   double *cost, ltcfit_error *error) {
     gsl_multimin_fminimizer **slot = &simplex->by_size[search->size];
     if (!*slot)
         *slot = gsl_multimin_fminimizer_alloc(gsl_multimin_fminimizer_nmsimplex2, search->size);
@@ -32,7 +33,8 @@ ltcfit_status ltc_simplex_minimise(ltc_simplex *simplex, const ltc_search *searc
             break;
     }
     if (status != GSL_SUCCESS)
-        return LTC_FAIL(error, LTCFIT_BAD_MODEL, "the simplex search failed: %s", gsl_strerror(status));
+        return LTC_FAIL(error, LTCFIT_BAD_MODEL, "the simplex search failed: %s",
+                        gsl_strerror(status));
     memcpy(x, minimiser->x->data, search->size * sizeof *x);
     *cost = minimiser->fval;
     return LTCFIT_OK;

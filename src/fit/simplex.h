@@ -20,7 +20,8 @@ typedef struct ltc_search {
 } ltc_search;
 
 /* Moves `x` downhill, and writes the cost there. */
-ltcfit_status ltc_simplex_minimise(ltc_simplex *simplex, const ltc_search *search, double *x, double *cost, ltcfit_error *error);
+ltcfit_status ltc_simplex_minimise(ltc_simplex *simplex, const ltc_search *search, double *x,
+                                   double *cost, ltcfit_error *error);
 void ltc_simplex_free(ltc_simplex *simplex);
 
 #endif

@@ -1,6 +1,7 @@
-/* Each line of cells runs from the normal to grazing views. A cell's lobe is a move from the frame of
- * its own samples, and that move changes slowly, so the last two cells predict it. Lines are
- * independent, so threads cannot change the result. */
+/* Each line of cells runs from the normal to grazing views. A cell's W is a pose times the frame of
+ * its own samples. The pose is of order one and changes slowly, so the last two cells predict it.
+ * The simplex searches from there, and a Newton step finishes. Lines are independent, so threads
+ * cannot change the result. */
 #include <math.h>
 
 #include "base/error.h"
@@ -9,7 +10,9 @@
 #include "fit/paper.h"
 #include "fit/search.h"
 #include "fit/smooth.h"
-#include "fit/tune.h"
+
+/* The simplex stops at this size; the Newton step does the rest. */
+#define TOLERANCE 0.02
 
 typedef struct sweep {
     const ltc_fitting *fitting;
@@ -20,25 +23,39 @@ typedef struct sweep {
 typedef struct walker {
     ltc_samples samples;
     ltc_simplex simplex;
-    double last[LTC_MAX_MOVES], before[LTC_MAX_MOVES];
-    double surprise; /* how far the last cell's result was from its prediction */
+    ltc_mat3 last, before; /* the poses of the last two cells */
+    double surprise;       /* how far the last cell's search moved */
     int done;
 } walker;
 
-static ltcfit_status find_move(walker *walk, ltc_cell_search *search, ltcfit_error *error) {
-    double predicted[LTC_MAX_MOVES];
-    for (int i = 0; i < LTC_MAX_MOVES; i++)
-        search->move[i] = predicted[i] = walk->last[i] + (walk->done > 1) * TUNE(extra, 0.7) * (walk->last[i] - walk->before[i]);
-    search->step = fmin(0.3, TUNE(step, 2) * search->tolerance + walk->surprise);
-    LTC_TRY(ltc_search_cell(&walk->simplex, search, error));
+/* Extrapolating less than fully keeps noise from growing. */
+static ltc_mat3 predicted_pose(const walker *walk) {
+    ltc_mat3 pose = walk->last;
+    if (walk->done > 1 && walk->surprise < 0.1)
+        for (int i = 0; i < 9; i++)
+            pose.m[i] += 0.7 * (walk->last.m[i] - walk->before.m[i]);
+    return ltc_mat3_determinant(pose) > 0 ? pose : walk->last;
+}
+
+static void remember(walker *walk, ltc_mat3 pose, const double *move) {
+    walk->before = walk->last;
+    walk->last = ltc_mat3_scale(pose, 1 / pose.m[8]);
     walk->surprise = 0;
-    for (int i = 0; i < LTC_MAX_MOVES; i++) {
-        walk->surprise = fmax(walk->surprise, fabs(search->move[i] - predicted[i]));
-        walk->before[i] = walk->last[i];
-        walk->last[i] = search->move[i];
-    }
+    for (int i = 0; i < LTC_MAX_MOVES; i++)
+        walk->surprise = fmax(walk->surprise, fabs(move[i]));
     walk->done++;
-    return LTCFIT_OK;
+}
+
+/* The published method keeps the mean direction as the lobe's axis, and has no Newton step after
+ * it. */
+static void follow_paper(ltc_cell_search *search) {
+    search->distance_of = ltc_cubed_distance;
+    search->tolerance = 0.002;
+
+    if (search->freedom.source[LTC_ZX] >= 0) {
+        search->freedom.source[LTC_ZX] = -1;
+        search->freedom.count--;
+    }
 }
 
 static ltcfit_status fit_cell(const sweep *job, walker *walk, size_t cell, ltcfit_error *error) {
@@ -46,28 +63,30 @@ static ltcfit_status fit_cell(const sweep *job, walker *walk, size_t cell, ltcfi
     const bool paper = fitting->objective == LTCFIT_OBJECTIVE_PAPER;
     const ltcfit_point point = ltc_cell_point(&fitting->table->grid, cell);
     LTC_TRY(ltc_samples_draw(&walk->samples, fitting->brdf, point, true, error));
+    const ltc_mat3 frame = ltc_samples_frame(&walk->samples, point.azimuth);
     ltc_cell_search search = {
-        .distance_of = paper ? ltc_cubed_distance : ltc_distance,
+        .distance_of = ltc_distance,
         .samples = &walk->samples,
-        .origin = {.kind = fitting->kind, .w = {ltc_samples_frame(&walk->samples, point.azimuth)}},
+        .origin = {.kind = fitting->kind, .w = {ltc_mat3_product(predicted_pose(walk), frame)}},
         .freedom = ltc_freedom_at(fitting->kind, point),
-        .tolerance = paper ? 0.002 : TUNE(tol, 0.01)};
-    if (paper && search.freedom.source[LTC_ZX] >= 0) { /* its axis is the mean direction */
-        search.freedom.source[LTC_ZX] = -1;
-        search.freedom.count--;
-    }
-    LTC_TRY(find_move(walk, &search, error));
-    const ltc_mixture found = ltc_mixture_moved(&search.origin, search.move);
+        .step = fmin(TOLERANCE + walk->surprise, 0.3),
+        .tolerance = TOLERANCE};
+    if (paper)
+        follow_paper(&search);
+    LTC_TRY(ltc_search_cell(&walk->simplex, &search, error));
     LTC_TRY(ltc_reflector_status(&walk->samples.reflector, error));
+    ltc_mixture found = ltc_mixture_moved(&search.origin, search.move);
+    ltc_quadratic slope;
+    const double band = fmin(0.005 + search.distance / 4, 0.03); /* well under the lobe's misfit */
+    if (!paper)
+        ltc_polish(&walk->samples, &search.freedom, (float)band, &found, &slope);
+    remember(walk, ltc_mat3_product(found.w[0], ltc_mat3_inverse(frame)), search.move);
     ltcfit_lobe *lobe = &fitting->table->lobes[cell];
     lobe->magnitude = (float)walk->samples.magnitude;
     lobe->fresnel = (float)walk->samples.fresnel;
     ltc_mixture_store(&found, fitting->table->form, point.azimuth, lobe);
-    if (job->smoother) {
-        ltc_quadratic slope;
-        ltc_distance_slope(&walk->samples, &found, (float)fmin(TUNE(band, 0.03), TUNE(band0, 0.005) + TUNE(bandk, 0.25) * search.distance), &slope);
+    if (job->smoother)
         ltc_smoother_set(job->smoother, cell, &search.freedom, &slope);
-    }
     return LTCFIT_OK;
 }
 
@@ -76,19 +95,24 @@ static ltcfit_status fit_line(void *context, size_t index, ltcfit_error *error) 
     const ltcfit_grid *grid = &job->fitting->table->grid;
     const ltc_line line = ltc_line_at(grid, ltc_grid_axis(grid, LTC_VIEW), index);
     const bool backwards = ltcfit_grid_point(grid, line.first).cos_theta < 1;
-    walker walk = {.surprise = 1};
-    ltcfit_status status = ltc_samples_create(&walk.samples, &job->fitting->lattice, job->isa, error);
+    walker walk = {.last = ltc_mat3_diagonal(1, 1, 1), .surprise = 1};
+    ltcfit_status status =
+        ltc_samples_create(&walk.samples, &job->fitting->lattice, job->isa, error);
     for (int i = 0; i < line.length && status == LTCFIT_OK; i++)
-        status = fit_cell(job, &walk, line.first + (size_t)(backwards ? line.length - 1 - i : i) * line.stride, error);
+        status = fit_cell(job, &walk,
+                          line.first + (size_t)(backwards ? line.length - 1 - i : i) * line.stride,
+                          error);
     ltc_simplex_free(&walk.simplex);
     ltc_samples_free(&walk.samples);
     return status;
 }
 
-ltcfit_status ltc_sweep(const ltc_fitting *fitting, ltc_smoother *smoother, const ltc_runner *runner, ltcfit_error *error) {
+ltcfit_status ltc_sweep(const ltc_fitting *fitting, ltc_smoother *smoother,
+                        const ltc_runner *runner, ltcfit_error *error) {
     const ltcfit_grid *grid = &fitting->table->grid;
     sweep job = {fitting, smoother, runner->runtime.isa};
-    LTC_TRY(ltc_run(runner, ltc_line_count(grid, ltc_grid_axis(grid, LTC_VIEW)), fit_line, &job, error));
+    LTC_TRY(ltc_run(runner, ltc_line_count(grid, ltc_grid_axis(grid, LTC_VIEW)), fit_line, &job,
+                    error));
     ltc_tie_azimuths(fitting->table);
     return LTCFIT_OK;
 }

@@ -1,1 +1,1 @@
-unit_tests += []
+unit_tests += ['fit/test_fit.c', 'fit/test_objective.c', 'fit/test_optimum.c']
