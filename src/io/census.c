@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/system.h"
+#include "io/scanner.h"
 
 enum {
     CHUNK = 1 << 15,
@@ -11,14 +12,14 @@ enum {
 };
 
 typedef struct census {
-    size_t numbers, in_array;
+    size_t numbers, in_array, statements;
     int64_t depth;
 } census;
 
 /* `text` has two earlier characters before it. A number starts at a digit that continues no word,
  * fraction or exponent. The loop has no branch, so that it vectorises. */
 static void count_chunk(const unsigned char *text, size_t size, census *tally) {
-    uint16_t numbers = 0, opened = 0, closed = 0;
+    uint16_t numbers = 0, opened = 0, closed = 0, statements = 0;
     for (const unsigned char *at = text; at < text + size; at++) {
         const unsigned char before = at[-1], folded = at[0] | 0x20;
         const bool digit = (unsigned char)(at[0] - '0') < 10;
@@ -28,9 +29,12 @@ static void count_chunk(const unsigned char *text, size_t size, census *tally) {
         numbers = (uint16_t)(numbers + (digit & !inside));
         opened = (uint16_t)(opened + (folded == '{')); /* or [ */
         closed = (uint16_t)(closed + (folded == '}'));
+        statements = (uint16_t)(statements + ((((before | 0x20) == '}') & (at[0] == ';')) |
+                                              ((before == '"') & (at[0] == ':'))));
     }
     const bool new_array = memchr(text, '=', size) || memchr(text, ':', size);
     tally->numbers += numbers;
+    tally->statements += statements;
     tally->in_array = new_array ? 0 : tally->in_array + numbers;
     tally->depth += opened - closed;
 }
@@ -43,10 +47,11 @@ static ltcfit_status skim(FILE *file, ltcfit_error *error) {
         memmove(buffer, buffer + size, 2);
         if (tally.in_array > LTC_MAX_IMAGE_VALUES + SLACK)
             return ltc_check_value_count((double)tally.in_array, error);
-        if (tally.numbers > LTC_MAX_FILE_VALUES + SLACK || tally.depth > SLACK)
-            return LTC_FAIL(error, LTCFIT_BAD_FILE,
-                            "the file is past the limit of %zu values or %d nested brackets",
-                            LTC_MAX_FILE_VALUES, LTC_MAX_NESTING);
+        if (tally.numbers > LTC_MAX_FILE_VALUES + SLACK || tally.statements > SLACK)
+            return LTC_FAIL(error, LTCFIT_BAD_FILE, LTC_TOO_MANY_ARRAYS, LTC_MAX_IMAGES,
+                            LTC_MAX_FILE_VALUES);
+        if (tally.depth > SLACK)
+            return LTC_FAIL(error, LTCFIT_BAD_FILE, LTC_TOO_DEEP, LTC_MAX_NESTING);
     }
     return LTCFIT_OK;
 }

@@ -9,7 +9,7 @@
 enum {
     SCHEME_NONE = 0,
     SCHEME_ZSTD = 2,
-    ZSTD_LEVEL = 9,
+
     MODEL_RGBSDA = 1,
     PRIMARIES_BT709 = 1,
     TRANSFER_LINEAR = 1,
@@ -92,7 +92,8 @@ static void write_compressed(const ltc_image *image, ltc_text *out) {
     ltc_image_encode(image, &plain);
     const size_t room = ZSTD_compressBound(plain.size);
     char *end = plain.failed ? NULL : ltc_text_reserve(out, room);
-    const size_t size = end ? ZSTD_compress(end, room, plain.data, plain.size, ZSTD_LEVEL) : 0;
+    const size_t size =
+        end ? ZSTD_compress(end, room, plain.data, plain.size, ZSTD_CLEVEL_DEFAULT) : 0;
     out->failed |= !end || ZSTD_isError(size);
     if (!out->failed) {
         end[size] = '\0';

@@ -124,8 +124,7 @@ static char closer_of(char opener) {
 
 static ltcfit_status open_list(ltc_scanner *scanner, nesting *lists) {
     if (lists->depth == LTC_MAX_NESTING)
-        return ltc_scanner_fail(scanner, "brackets are nested past the limit of %d",
-                                LTC_MAX_NESTING);
+        return ltc_scanner_fail(scanner, LTC_TOO_DEEP, LTC_MAX_NESTING);
     lists->items[lists->depth] = 0;
     lists->closers[lists->depth++] = closer_of(*scanner->at++);
     return LTCFIT_OK;

@@ -59,8 +59,7 @@ ltcfit_status ltc_scanner_grow(ltc_scanner *scanner) {
 ltcfit_status ltc_scanner_add(ltc_scanner *scanner, ltc_image *image) {
     scanner->total += scanner->count;
     if (++scanner->arrays > LTC_MAX_IMAGES || scanner->total > LTC_MAX_FILE_VALUES)
-        return ltc_scanner_fail(scanner, "the file is past the limit of %d arrays or %zu values",
-                                LTC_MAX_IMAGES, LTC_MAX_FILE_VALUES);
+        return ltc_scanner_fail(scanner, LTC_TOO_MANY_ARRAYS, LTC_MAX_IMAGES, LTC_MAX_FILE_VALUES);
     ltc_image_set_length(image, scanner->count);
     image->texels = scanner->values;
     scanner->values = NULL;

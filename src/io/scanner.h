@@ -7,6 +7,9 @@
 #include "io/formats.h"
 #include "io/numbers.h"
 
+#define LTC_TOO_MANY_ARRAYS "the file is past the limit of %d arrays or %zu values"
+#define LTC_TOO_DEEP "brackets are nested past the limit of %d"
+
 typedef struct ltc_scanner {
     const char *start, *at, *end; /* `end` is a NUL */
     ltc_images *images;

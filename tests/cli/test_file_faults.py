@@ -88,8 +88,11 @@ def test_a_header_that_claims_a_huge_size(ltcfit, tmp_path, form, claim, side):
     assert message.count("\n") == 1 and str(path) in message
 
 
-def test_text_with_too_many_numbers(ltcfit, tmp_path):
+@pytest.mark.parametrize("piece, cause", [
+    (b"0,", "an array is past the limit of 33554432 values"), (b"[", "brackets are nested past the limit of 64"),
+    (b'"a": [1, 2, 3, 4],', "the file is past the limit of 256 arrays")])
+def test_huge_text_is_refused_while_it_is_skimmed(ltcfit, tmp_path, piece, cause):
     path = tmp_path / "huge.json"
-    path.write_bytes(b"[" + b"0," * 34_000_000 + b"0]")
-    assert "huge.json: an array is past the limit of 33554432 values" in ltcfit("check", path, status=3).stderr
+    path.write_bytes(b"{" + piece * (68_000_000 // len(piece)))
+    assert f"huge.json: {cause}" in ltcfit("check", path, status=3).stderr  # the parser would name a line
     path.unlink()
