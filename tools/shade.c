@@ -13,32 +13,32 @@
 static const option_spec
     roughness_option = {.name = "roughness",
                         .value = "R",
-                        .help = "the square root of alpha, from 0 to 1; along x if anisotropic"},
+                        .help = "The square root of alpha, from 0 to 1; along x if anisotropic"},
     roughness_y_option = {.name = "roughness-y",
                           .value = "R",
-                          .help = "the roughness along y, for an anisotropic table"},
+                          .help = "The roughness along y, for an anisotropic table"},
     cos_theta_option = {.name = "cos-theta",
                         .value = "C",
-                        .help = "the view is (sin theta, 0, cos theta), with the normal on +z"},
+                        .help = "The view is (sin theta, 0, cos theta), with the normal on +z"},
     azimuth_option = {.name = "azimuth",
                       .value = "DEGREES",
-                      .help = "turn the view about the normal, from x towards y"},
+                      .help = "Turn the view about the normal, from x towards y"},
     polygon_option = {.name = "polygon",
                       .value = "POINTS",
-                      .help = "a flat polygon's vertices, as \"x,y,z x,y,z x,y,z ...\""},
+                      .help = "A flat polygon's vertices, as \"x,y,z x,y,z x,y,z ...\""},
     rect_option = {.name = "rect",
                    .value = "POINTS",
-                   .help = "a rectangle's centre and two half-edges, each as x,y,z"},
+                   .help = "A rectangle's centre and two half-edges, each as x,y,z"},
     disk_option = {.name = "disk",
                    .value = "POINTS",
-                   .help = "an ellipse's centre and two semi-axes, each as x,y,z"},
-    sphere_option = {.name = "sphere", .value = "POINT", .help = "a sphere's centre, as x,y,z"},
-    tube_option = {.name = "tube", .value = "POINTS", .help = "a tube's two ends, each as x,y,z"},
-    radius_option = {.name = "radius", .value = "R", .help = "the radius of a sphere or a tube"},
+                   .help = "An ellipse's centre and two semi-axes, each as x,y,z"},
+    sphere_option = {.name = "sphere", .value = "POINT", .help = "A sphere's centre, as x,y,z"},
+    tube_option = {.name = "tube", .value = "POINTS", .help = "A tube's two ends, each as x,y,z"},
+    radius_option = {.name = "radius", .value = "R", .help = "The radius of a sphere or a tube"},
     one_sided_option = {.name = "one-sided",
-                        .help = "shine only along u x v, or where vertices run counter-clockwise"},
-    no_caps_option = {.name = "no-caps", .help = "leave a tube's ends dark"},
-    json_option = {.name = "json", .help = "print the results as JSON"};
+                        .help = "Shine only along u x v, or where vertices run counter-clockwise"},
+    no_caps_option = {.name = "no-caps", .help = "Leave a tube's ends dark"},
+    json_option = {.name = "json", .help = "Print the results as JSON"};
 
 static const struct {
     const option_spec *option;
@@ -111,8 +111,8 @@ static ltcfit_light light_of(const arguments *call, double angle, ltcfit_vec3 *p
     const option_spec *option = shapes[shape].option;
     const size_t count = read_points(option, arg_text(call, option), points);
     if (shapes[shape].points && count != shapes[shape].points)
-        die(EXIT_WRONG_CALL, "--%s takes %s, but has %d point%s", option->name, option->help,
-            (int)count, count == 1 ? "" : "s");
+        die(EXIT_WRONG_CALL, "--%s takes %d points, not %d; see 'ltcfit shade --help'",
+            option->name, (int)shapes[shape].points, (int)count);
     for (size_t i = 0; i < count; i++)
         points[i] = (ltcfit_vec3){points[i].x * cos(angle) - points[i].y * sin(angle),
                                   points[i].x * sin(angle) + points[i].y * cos(angle), points[i].z};
@@ -150,7 +150,10 @@ static shading shade(const arguments *call, const ltcfit_table *table, ltcfit_po
                       .lambert = ltcfit_shade_lambert(&light),
                       .lobe_count = table->lobe_count};
     ltcfit_error error;
-    require(ltcfit_ground_truth(&brdf, point, &light, NULL, &result.truth, &error), &error);
+    /* Every sample is tested against every edge, so large polygons get fewer. */
+    const ltcfit_truth_options sampling = {
+        .samples = light.vertex_count > 128 ? (1 << 27) / (int)light.vertex_count : 0};
+    require(ltcfit_ground_truth(&brdf, point, &light, &sampling, &result.truth, &error), &error);
     ltcfit_table_lookup(table, point, result.lobes);
     for (int k = 0; k < table->lobe_count; k++) {
         const ltcfit_lobe *lobe = &result.lobes[k];

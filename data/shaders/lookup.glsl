@@ -11,7 +11,8 @@ vec4 ltc_read(${sampler} texels, sampler filtering, ${tile_parameter}${position}
 @if four_axes
     // The last two axes share the depth. The sampler filters the first of them, and we the second.
     float slab = min(floor(texel.w - 0.5), size.w - 2.0);
-    float slice = clamp(texel.z, 0.501, size.z - 0.501) + slab * size.z;
+    float margin = 0.5 + 3e-7 * size.z * size.w;
+    float slice = clamp(texel.z, margin, size.z - margin) + slab * size.z;
     vec3 lower = vec3(texel.xy / size.xy, slice / (size.z * size.w));
     vec3 upper = vec3(lower.xy, lower.z + 1.0 / size.w);
     return mix(textureLod(texels, filtering, lower, 0.0),
@@ -19,7 +20,8 @@ vec4 ltc_read(${sampler} texels, sampler filtering, ${tile_parameter}${position}
 @end
 @if atlas_tiles
     // Stay just inside the tile, so that rounding lets nothing bleed in from the next.
-    float row = clamp(texel.y, 0.501, size.y - 0.501) + float(tile) * size.y;
+    float margin = 0.5 + 3e-7 * size.y * ${atlas_tiles};
+    float row = clamp(texel.y, margin, size.y - margin) + float(tile) * size.y;
     return textureLod(texels, filtering, vec2(texel.x, row / ${atlas_tiles}) / size, 0.0);
 @end
 @if layer_coordinates

@@ -131,7 +131,7 @@ LtcSurface ltc_multiscatter(LtcSurface surface, vec3 f0) {
     }
     LtcSurface changed = surface;
     for (int k = 0; k < LTC_LOBES; k++) {
-        changed.color[k] *= 1.0 + f0 * (1.0 / clamp(albedo, 1e-3, 1.0) - 1.0);
+        changed.color[k] *= 1.0 + f0 * (1.0 / max(albedo, 1e-3) - 1.0);
     }
     return changed;
 }

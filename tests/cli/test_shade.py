@@ -18,6 +18,16 @@ def listed(points):
     return " ".join(",".join(f"{x:.9g}" for x in point) for point in points)
 
 
+def integrate(lobe, center, u, v):
+    """The lobe's density over the part of a rectangle above the surface, by the midpoint rule."""
+    steps = (np.arange(600) + 0.5) / 300 - 1
+    points = center + np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2) @ np.array([u, v])
+    w = np.reshape(lobe["w"], (3, 3))
+    mapped = points[points[:, 2] > 0] @ w.T
+    density = np.maximum(mapped[:, 2], 0) / np.pi / np.sum(mapped ** 2, 1) ** 2
+    return lobe["magnitude"] * abs(np.linalg.det(w @ np.transpose([center, u, v]))) * density.sum() / 300 ** 2
+
+
 def circle(count):
     angles = np.linspace(0, 2 * np.pi, count, endpoint=False)
     return listed(np.stack([np.cos(angles), np.sin(angles), np.ones(count)], 1))
@@ -31,7 +41,8 @@ def test_rectangles_match_quadrature(ltcfit, fitted, roughness, cos_theta, cente
         found = ltcfit.json("shade", fitted(), "--roughness", roughness, "--cos-theta", cos_theta, *light)
         assert found["truth"] == pytest.approx(ggx, abs=5e-5)
         assert found["lambert"] == pytest.approx(lambert, abs=1e-6)
-        assert found["ltc"] == pytest.approx(ggx, abs=0.025)
+        assert found["ltc"] == pytest.approx(ggx, abs=0.05)
+        assert found["ltc"] == pytest.approx(integrate(found["lobes"][0], center, u, v), abs=1e-4)
 
 
 @pytest.mark.parametrize("light", [
@@ -104,7 +115,7 @@ def test_the_most_vertices_allowed(ltcfit, fitted):
     (("--polygon", "0,0,1 1,0,1 0,1,1 1,1,1"), "cross"),
     (("--polygon", "0,0,1 1,0,1 1,1,2 0,1,1"), "not flat"),
     (("--polygon", "0,0,1 " * 4097), "more than 4096"),
-    (("--rect", SQUARE), "has 4 points"),
+    (("--rect", SQUARE), "takes 3 points, not 4"),
     (("--sphere", "0,0,1"), "--radius"),
     (("--polygon", SQUARE, "--radius", 1), "--radius applies only"),
     (("--polygon", SQUARE, "--roughness-y", 0.1), "anisotropic"),

@@ -5,9 +5,9 @@ import json
 import numpy as np
 import pytest
 
-from cases import picture
+from cases import RECT, picture
 from opengl import Context
-from programs import VECTORS, Shaders, tool
+from programs import VECTORS, Shaders, compiled_hlsl, tool
 
 
 class Bench:
@@ -16,7 +16,7 @@ class Bench:
         self.oracle, self.scratch, self.node = build / "tests/unit/shader/shade_cases", scratch, node
         self.context = functools.lru_cache(None)(Context)
         self.shaders = functools.lru_cache(None)(Shaders)
-        self.hlsl = functools.lru_cache(None)(lambda shaders: shaders.compiled_hlsl(scratch))
+        self.hlsl = functools.lru_cache(None)(lambda program: compiled_hlsl(program, scratch))
         picture().tofile(scratch / "picture")
 
     def in_c(self, folder, cases, brdf=""):
@@ -31,7 +31,7 @@ class Bench:
         height, width, _ = picture().shape
         while len(texels):
             level, texels = np.split(texels, [width * height])
-            levels.append(np.pad(level, ((0, 0), (0, 1))).reshape(1, height, width, 4))
+            levels.append(np.pad(level, ((0, 0), (0, 1))).reshape(1, height, width, 4).astype(np.float16))
             width, height = max(width // 2, 1), max(height // 2, 1)
         return levels
 
@@ -52,9 +52,13 @@ class Bench:
             return self.in_c(folder, cases, brdf)
         shaders, rows = self.shaders(folder), cases.view(np.float32).reshape(-1, VECTORS, 4)
         textures = {**shaders.textures, "picture": ("2d", self.pyramid(folder))}
+        rects_only = np.all(cases["shape"] == RECT)
+        if rects_only:
+            del textures["picture"]
+        program = shaders.program("glsl" if runner in ("gl", "gles") else runner, rects_only)
         if runner == "wgsl":
-            return self.on_dawn(shaders.program("wgsl"), textures, rows)[:, :3]
-        program = self.hlsl(shaders) if runner == "hlsl" else shaders.program("glsl")
+            return self.on_dawn(program, textures, rows)[:, :3]
+        program = self.hlsl(program) if runner == "hlsl" else program
         return self.context(runner == "gles").run(program, textures, rows)[:, :3]
 
 

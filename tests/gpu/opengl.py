@@ -6,10 +6,10 @@ import numpy as np
 
 WIDTH = 64  # cases in a row of the picture that is drawn
 TARGETS = {"2d": 0x0DE1, "array": 0x8C1A, "3d": 0x806F}
-LAYOUTS = {1: 0x1903, 2: 0x8227, 4: 0x1908}
+LAYOUTS = {1: 0x1903, 2: 0x8227, 3: 0x1907, 4: 0x1908}
 TYPES = {  # the type of a value, then the internal format by number of channels
     "float16": (0x140B, {1: 0x822D, 2: 0x822F, 4: 0x881A}),
-    "float32": (0x1406, {1: 0x822E, 2: 0x8230, 4: 0x8814}),
+    "float32": (0x1406, {1: 0x822E, 2: 0x8230, 3: 0x8815, 4: 0x8814}),
     "uint16": (0x1403, {1: 0x822A, 2: 0x822C, 4: 0x805B}),
     "uint8": (0x1401, {1: 0x8229, 2: 0x822B, 4: 0x8058}),
 }

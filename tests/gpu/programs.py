@@ -1,4 +1,5 @@
 """Whole programs round the shaders that ltcfit writes, which shade one row of cases.py each."""
+import json
 import re
 import struct
 import subprocess
@@ -20,17 +21,20 @@ BODY = f"""
         color = ltc_rect_vector(ltc_lambert_space(c[0].xyz), c[4].xyz, c[5].xyz, c[6].xyz, c[1].w > 0.0);
     }} else if (c[0].w == 0.0) {{
         color = ltc_rect(surface, c[4].xyz, c[5].xyz, c[6].xyz, c[1].w > 0.0);
-    }} else if (c[0].w == 1.0) {{
-        color = ltc_disk(surface, c[4].xyz, c[5].xyz, c[6].xyz, c[1].w > 0.0);
-    }} else if (c[0].w == 2.0) {{
-        color = ltc_sphere(surface, c[4].xyz, c[4].w);
-    }} else if (c[0].w == 3.0) {{
-        color = ltc_tube(surface, c[4].xyz, c[5].xyz, c[4].w, c[1].w > 0.0);
-    }} else if (c[0].w == 4.0) {{
-        color = ltc_polygon(surface, corners, INT(c[3].w), c[1].w > 0.0);
-    }} else {{
-        color = ltc_textured_rect(surface, PICTURE, c[4].xyz, c[5].xyz, c[6].xyz, c[1].w > 0.0);
     }}
+"""
+OTHER_SHAPES = """
+    else if (c[0].w == 1.0) {
+        color = ltc_disk(surface, c[4].xyz, c[5].xyz, c[6].xyz, c[1].w > 0.0);
+    } else if (c[0].w == 2.0) {
+        color = ltc_sphere(surface, c[4].xyz, c[4].w);
+    } else if (c[0].w == 3.0) {
+        color = ltc_tube(surface, c[4].xyz, c[5].xyz, c[4].w, c[1].w > 0.0);
+    } else if (c[0].w == 4.0) {
+        color = ltc_polygon(surface, corners, INT(c[3].w), c[1].w > 0.0);
+    } else {
+        color = ltc_textured_rect(surface, PICTURE, c[4].xyz, c[5].xyz, c[6].xyz, c[1].w > 0.0);
+    }
 """
 
 MAINS = {
@@ -77,8 +81,8 @@ RESOURCES = {
 # By FourCC, and by DXGI format.
 FOURCC = {111: ("f2", 1), 112: ("f2", 2), 113: ("f2", 4), 114: ("f4", 1), 115: ("f4", 2), 116: ("f4", 4),
           36: ("u2", 4)}
-DXGI = {2: ("f4", 4), 10: ("f2", 4), 11: ("u2", 4), 16: ("f4", 2), 28: ("u1", 4), 34: ("f2", 2), 35: ("u2", 2),
-        41: ("f4", 1), 49: ("u1", 2), 54: ("f2", 1)}
+DXGI = {2: ("f4", 4), 6: ("f4", 3), 10: ("f2", 4), 11: ("u2", 4), 16: ("f4", 2), 28: ("u1", 4), 34: ("f2", 2),
+        35: ("u2", 2), 41: ("f4", 1), 49: ("u1", 2), 54: ("f2", 1)}
 
 
 def read_dds(path):
@@ -92,26 +96,29 @@ def read_dds(path):
 
 
 class Shaders:
-    """A folder's shaders, bound as their own signature asks: table_2b is ltc_2b.dds, tiles is ltc.dds."""
+    """A folder's shaders, whose samplers take its DDS files in the manifest's order."""
 
     def __init__(self, folder):
         self.folder = folder
         self.signature = re.search(r"^LtcSurface ltc_surface\((.*?)\)", self.source("glsl"), re.M | re.S)[1]
         kinds = {sampler: kind for kind, sampler in RESOURCES["glsl"][1].items()}
-        self.textures = {
-            name: (kinds[sampler], [read_dds(folder / (re.sub("table|tiles", "ltc", name) + ".dds"))])
-            for sampler, name in re.findall(r"(sampler\w+) (\w+)", self.signature)}
+        files = [name for name in json.loads((folder / "ltc.json").read_text())["files"] if name.endswith(".dds")]
+        samplers = re.findall(r"(sampler\w+) (\w+)", self.signature)
+        self.textures = {name: (kinds[sampler], [read_dds(folder / file)])
+                         for (sampler, name), file in zip(samplers, files)}
 
     def source(self, language):
         return (self.folder / f"ltc.{language}").read_text()
 
-    def program(self, language):
+    def program(self, language, rects_only):
+        """Leaving out the other shapes saves seconds of compiling."""
         sampler = [] if language == "glsl" else ["filtering"]
         sources = [*self.textures, *(sampler if self.textures else [])]
         sources += ["INT(c[6].w)"] * ("int table" in self.signature)
         point = "c[2].xyz, c[1].xyz, c[3].xy" if "tangent" in self.signature else "c[1].xyz, c[3].x"
         size = {"glsl": "vec2", "hlsl": "float2", "wgsl": "vec2f"}[language] + str(picture().shape[1::-1])
-        body = (BODY.replace("SOURCES, ", "".join(source + ", " for source in sources)).replace("POINT", point)
+        body = BODY if rects_only else BODY + OTHER_SHAPES
+        body = (body.replace("SOURCES, ", "".join(source + ", " for source in sources)).replace("POINT", point)
                 .replace("PICTURE", ", ".join(["picture", *sampler, size]))
                 .replace("INT", "i32" if language == "wgsl" else "int"))
         form, types = RESOURCES[language]
@@ -120,13 +127,14 @@ class Shaders:
                      for index, (name, kind) in enumerate(kinds.items())]
         return self.source(language) + "\n".join(resources) + MAINS[language].replace("BODY", body)
 
-    def compiled_hlsl(self, scratch):
-        """The HLSL as glslang compiles it, turned back into desktop GLSL so that Mesa can run it."""
-        source, binary = scratch / "program.hlsl", scratch / "program.spv"
-        source.write_text(self.program("hlsl"))
-        tool("glslangValidator", "-D", "-V", "-S", "frag", "-e", "main", "--auto-map-bindings", source, "-o", binary)
-        text = tool("spirv-cross", "--version", "330", "--no-es", "--no-420pack-extension", binary)
-        return re.sub(r"SPIRV_Cross_Combined(\w+?)(filtering|SPIRV_Cross_DummySampler)", r"\1", text.split("\n", 1)[1])
+
+def compiled_hlsl(program, scratch):
+    """The HLSL as glslang compiles it, turned back into desktop GLSL so that Mesa can run it."""
+    source, binary = scratch / "program.hlsl", scratch / "program.spv"
+    source.write_text(program)
+    tool("glslangValidator", "-D", "-V", "-S", "frag", "-e", "main", "--auto-map-bindings", source, "-o", binary)
+    text = tool("spirv-cross", "--version", "330", "--no-es", "--no-420pack-extension", binary)
+    return re.sub(r"SPIRV_Cross_Combined(\w+?)(filtering|SPIRV_Cross_DummySampler)", r"\1", text.split("\n", 1)[1])
 
 
 def tool(*words):

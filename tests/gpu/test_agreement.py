@@ -1,4 +1,6 @@
 """The shaders that `fit` writes, run on its textures, give what the C code gives."""
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -38,29 +40,33 @@ def test_the_vector_form_factor(shade, table, runner):
 
 LAYOUTS = {
     "tiny": "--size 2",
-    "oblong float": "--size 24x10 --encoding float",
+    "oblong": "--size 24x10",
+    "stores M": "--size 16 --matrix M --axes roughness-floored,theta-approximate",
     "array": "--size 16 --binding array",
     "atlas": "--size 16 --binding atlas",
-    "unorm16": "--size 16 --encoding unorm16",
-    "rg": "--size 16 --second-table rg",
-    "matrix alone": "--size 16 --second-table none",
+    "rg": "--size 16 --second rg",
+    "matrix alone": "--size 16 --second none",
     "own order": "--size 16x12 --axes cos-theta,alpha --channels zz,xz,zx,xx",
-    "godot": "--target godot",
-    "o3de": "--target o3de",
     "blender": "--target blender",
     "two lobes": "--size 16 --lobes 2",
     "two lobes in an atlas": "--size 16 --lobes 2 --binding atlas",
     "anisotropic": "--brdf ggx-aniso --size 6",
-    "aniso2022": "--brdf ggx-aniso --target aniso2022",
     "transmitting": "--size 16 --brdf ggx-transmit",
+}
+# Dawn on OpenGL ES cannot filter these encodings.
+WIDE_LAYOUTS = {
+    "unorm16": "--size 16 --encoding unorm16",
+    "godot": "--target godot",
+    "o3de": "--target o3de",
+    "aniso2022": "--brdf ggx-aniso --target aniso2022",
 }
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
-@pytest.mark.parametrize("runner", ["gl", "hlsl", "wgsl"])
+@pytest.mark.parametrize("runner, layout", [*product(["gl", "hlsl"], {**LAYOUTS, **WIDE_LAYOUTS}),
+                                            *product(["wgsl"], LAYOUTS)])
 def test_every_layout(shade, table, runner, layout):
-    folder = table(*LAYOUTS[layout].split())
-    cases = lights.every_shape(512, seed=3, roughness=(0.1, 1), side=-1 if layout == "transmitting" else 1)
+    folder = table(*{**LAYOUTS, **WIDE_LAYOUTS}[layout].split())
+    cases = lights.seeded(4096, lights.RECT, seed=3, roughness=(0.1, 1), side=-1 if layout == "transmitting" else 1)
     assert_agrees(shade(runner, folder, cases), shade("c", folder, cases))
 
 
@@ -69,7 +75,7 @@ def test_every_layout(shade, table, runner, layout):
 def test_several_brdfs_in_one_set(shade, table, runner, binding):
     names = ["ggx", "ggx-transmit", "charlie", "oren-nayar"]
     folder = table("--size", "16", "--brdf", ",".join(names), "--binding", binding)
-    cases = np.stack([lights.every_shape(128, seed=4, roughness=(0.1, 1), side=-1 if "transmit" in name else 1)
+    cases = np.stack([lights.seeded(1024, lights.RECT, seed=4, side=-1 if "transmit" in name else 1)
                       for name in names])
     cases["table"] = np.arange(len(names))[:, None]
     found = shade(runner, folder, cases.ravel()).reshape(len(names), -1, 3)

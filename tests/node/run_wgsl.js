@@ -4,7 +4,7 @@ import { create, globals } from 'webgpu';
 
 const { GPUBufferUsage, GPUMapMode, GPUTextureUsage } = globals;
 const CHANNELS = { 1: 'r', 2: 'rg', 4: 'rgba' };
-const VALUES = { float16: '16float', float32: '32float', uint8: '8unorm' };
+const VALUES = { float16: '16float', uint8: '8unorm' };
 const DIMENSIONS = { '2d': '2d', array: '2d-array', '3d': '3d' };
 
 function upload(device, { kind, levels }) {
@@ -29,7 +29,7 @@ const job = JSON.parse(readFileSync(process.argv[2], 'utf8'));
 // Dawn stops once this object is collected.
 globalThis.gpu = create(['backend=opengles']);
 const adapter = await globalThis.gpu.requestAdapter({ featureLevel: 'compatibility' });
-const device = await adapter.requestDevice({ requiredFeatures: ['float32-filterable'] });
+const device = await adapter.requestDevice();
 device.pushErrorScope('validation');
 
 const rows = readFileSync(job.cases.path);
