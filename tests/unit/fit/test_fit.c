@@ -129,8 +129,8 @@ TEST(anisotropy_has_no_seams) {
                        (ltcfit_point){r, cosine, other, border + 1e-6}, &seed);
         assert_no_seam(table, (ltcfit_point){r, cosine, r - 1e-6, azimuth},
                        (ltcfit_point){r, cosine, r + 1e-6, azimuth}, &seed);
-        assert_no_seam(table, (ltcfit_point){r, 1, other, 0}, (ltcfit_point){r, 1, other, azimuth},
-                       &seed);
+        assert_no_seam(table, (ltcfit_point){r, 1, other, 0},
+                       (ltcfit_point){r, 1, other, i % 28 * LTC_PI / 14}, &seed);
     }
     ltcfit_table_free(table);
 }

@@ -6,11 +6,12 @@
 
 enum { CELLS = 100, STARTS = 8, DENSE_BATCHES = 8, SIDE = 64 };
 
-/* The cell nearest to a point drawn as for the `lobe` metric. */
-static size_t random_cell(uint64_t *seed) {
-    const double roughness = 0.05 + 0.95 * next_random(seed),
-                 cosine = 0.02 + 0.98 * next_random(seed);
-    return (size_t)(lround(roughness * (SIDE - 1)) + SIDE * lround(sqrt(1 - cosine) * (SIDE - 1)));
+/* A random cell of the `lobe` metric's range, stratified by roughness. */
+static size_t random_cell(int stratum, uint64_t *seed) {
+    const int first = (int)ceil(0.05 * (SIDE - 1));
+    const int column = first + (int)((stratum + next_random(seed)) / CELLS * (SIDE - first));
+    const double cosine = 0.02 + 0.98 * next_random(seed);
+    return (size_t)(column + SIDE * lround(sqrt(1 - cosine) * (SIDE - 1)));
 }
 
 /* The share of the table's mean distance that searching each cell from many starts takes off. */
@@ -23,7 +24,7 @@ static double gain_of_search(const ltcfit_brdf *brdf, const ltcfit_table *table)
     double fitted = 0, best = 0;
     uint64_t seed = 5;
     for (int done = 0; done < CELLS; done++) {
-        const size_t cell = random_cell(&seed);
+        const size_t cell = random_cell(done, &seed);
         assert_ok(
             ltc_samples_draw(&samples, brdf, ltcfit_grid_point(&table->grid, cell), false, NULL));
         ltc_cell_search search = {
