@@ -84,7 +84,7 @@ static void list_failures(findings *found, const double *limits) {
     const ltcfit_faults *faults = &found->scores.faults;
     for (int i = 0; i < found->diagnosis.mistake_count; i++)
         add_failure(found, "%s", found->diagnosis.mistakes[i].text);
-    if (!found->diagnosis.recognised)
+    if (!found->diagnosis.recognised && found->verdict.grade != LTCFIT_GRADE_UNREPRESENTABLE)
         add_failure(found, "the numbers do not resemble %s, even with the usual mistakes undone",
                     found->brdf.name);
     if (faults->not_finite)

@@ -85,6 +85,7 @@ static json_t *verdict_of(const ltcfit_verdict *verdict) {
     static const char *const grades[] = {[LTCFIT_GRADE_GOOD] = "good",
                                          [LTCFIT_GRADE_IMPROVABLE] = "improvable",
                                          [LTCFIT_GRADE_UNREPRESENTABLE] = "unrepresentable",
+                                         [LTCFIT_GRADE_COARSE] = "coarse",
                                          [LTCFIT_GRADE_BROKEN] = "broken"};
     return json_pack("{ss ss ss}", "grade", grades[verdict->grade], "headline", verdict->headline,
                      "detail", verdict->detail);

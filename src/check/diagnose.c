@@ -14,11 +14,13 @@
 
 /* Added to every error, so that a tiny gain on a tiny error is no evidence. */
 #define ERROR_FLOOR 0.04
-#define MISTAKE_PENALTY 1.5
-#define OTHER_MODEL_PENALTY 1.5
+#define MISTAKE_PENALTY 1.33
+#define OTHER_MODEL_PENALTY 1.25
 #define LATER_LAYOUT_PENALTY 1.02
-/* Above this error a reading explains nothing. */
+/* Above this error a reading explains nothing. Another BRDF must do better, since a diffuse one
+ * comes within that of any wide lobes. */
 #define UNRECOGNISED 0.9
+#define UNRECOGNISED_AS_OTHER 0.55
 
 typedef struct hypothesis {
     size_t layout, model;
@@ -26,34 +28,40 @@ typedef struct hypothesis {
     double error, cost;
 } hypothesis;
 
+enum { MAX_LAYOUTS = 16 };
+
+typedef struct candidate {
+    const ltcfit_target *target;
+    ltcfit_layout layout;
+} candidate;
+
 typedef struct inquiry {
     ltcfit_loaded *loaded;
     ltcfit_isa isa;
+    candidate layouts[MAX_LAYOUTS];
+    size_t layout_count;
     ltc_site *sites;
     ltc_probes *models; /* the expected BRDF, the other built-in ones, and one spare */
     size_t model_count;
     hypothesis best;
 } inquiry;
 
-/* Returns false past the last. */
-static bool layout_at(const ltcfit_loaded *loaded, size_t index, ltcfit_layout *layout,
-                      const ltcfit_target **target) {
-    *layout = loaded->layout;
-    *target = loaded->target;
-    if (loaded->described)
-        return index == 0;
-    *target = ltc_texels_layout_at(loaded->texels, index, layout);
-    return *target != NULL;
+/* The first is the one that the table was loaded in. */
+static void list_layouts(inquiry *job) {
+    const ltcfit_loaded *loaded = job->loaded;
+    job->layouts[0] = (candidate){loaded->target, loaded->layout};
+    for (job->layout_count = 1; !loaded->described && job->layout_count < MAX_LAYOUTS;
+         job->layout_count++) {
+        candidate *next = &job->layouts[job->layout_count];
+        next->target = ltc_texels_layout_at(loaded->texels, job->layout_count, &next->layout);
+        if (!next->target)
+            break;
+    }
 }
 
 static ltcfit_status read_table(const inquiry *job, size_t index, ltcfit_table **table,
                                 ltcfit_error *error) {
-    ltcfit_layout layout;
-    const ltcfit_target *target;
-    *table = NULL;
-    if (!layout_at(job->loaded, index, &layout, &target))
-        return LTCFIT_OK;
-    return ltc_texels_read_as(job->loaded->texels, &layout, 0, table, error);
+    return ltc_texels_read_as(job->loaded->texels, &job->layouts[index].layout, 0, table, error);
 }
 
 static double penalty_of(const hypothesis *guess) {
@@ -62,13 +70,23 @@ static double penalty_of(const hypothesis *guess) {
            (guess->layout > 0 ? LATER_LAYOUT_PENALTY : 1);
 }
 
+static double cost_of(const hypothesis *guess, double error) {
+    return (error + ERROR_FLOOR) * penalty_of(guess);
+}
+
+static double most_error(const hypothesis *guess) {
+    if (guess->model > 0)
+        return UNRECOGNISED_AS_OTHER;
+    return guess->mistakes.count > 0 || guess->layout > 0 ? UNRECOGNISED : INFINITY;
+}
+
 static void try_hypothesis(inquiry *job, const ltcfit_table *table, hypothesis guess) {
     const ltc_reading reading = ltc_undo_mistakes(table, &guess.mistakes);
-    const double penalty = penalty_of(&guess);
-    guess.error = ltc_probes_score(&job->models[guess.model], &reading,
-                                   job->best.cost / penalty - ERROR_FLOOR);
-    guess.cost = (guess.error + ERROR_FLOOR) * penalty;
-    if (guess.cost < job->best.cost)
+    const double bound =
+        fmin(job->best.cost / penalty_of(&guess) - ERROR_FLOOR, most_error(&guess));
+    guess.error = ltc_probes_score(&job->models[guess.model], &reading, bound);
+    guess.cost = cost_of(&guess, guess.error);
+    if (guess.error < bound)
         job->best = guess;
 }
 
@@ -86,17 +104,16 @@ static void try_mistakes(inquiry *job, ltcfit_table *table, size_t layout) {
 }
 
 static ltcfit_status try_layouts(inquiry *job, bool with_mistakes, ltcfit_error *error) {
-    for (size_t layout = 0;; layout++) {
+    for (size_t layout = 0; layout < job->layout_count; layout++) {
         ltcfit_table *table;
         LTC_TRY(read_table(job, layout, &table, error));
-        if (!table)
-            return LTCFIT_OK;
         if (with_mistakes)
             try_mistakes(job, table, layout);
         for (size_t model = 0; model < job->model_count && !with_mistakes; model++)
             try_hypothesis(job, table, (hypothesis){.layout = layout, .model = model});
         ltcfit_table_free(table);
     }
+    return LTCFIT_OK;
 }
 
 /* A hypothesis's error on the texels themselves. */
@@ -123,10 +140,17 @@ static ltcfit_status confirm(inquiry *job, hypothesis simpler, ltcfit_error *err
     double bold, plain;
     LTC_TRY(error_on_texels(job, &job->best, &bold, error));
     LTC_TRY(error_on_texels(job, &simpler, &plain, error));
-    if (job->best.error > UNRECOGNISED || (bold + ERROR_FLOOR) * penalty_of(&job->best) >=
-                                              (plain + ERROR_FLOOR) * penalty_of(&simpler))
+    if (cost_of(&job->best, bold) >= cost_of(&simpler, plain))
         job->best = simpler;
     return LTCFIT_OK;
+}
+
+/* Whether an axis has too few texels, away from its two ends, to judge by. */
+static bool is_tiny(const ltcfit_grid *grid) {
+    for (int axis = 0; axis < grid->axis_count; axis++)
+        if (grid->axes[axis].size < 4)
+            return true;
+    return false;
 }
 
 /* Readings with no mistake come first, since they usually leave a tight bound for the rest. */
@@ -140,7 +164,8 @@ static ltcfit_status search(inquiry *job, ltcfit_error *error) {
     LTC_TRY(try_layouts(job, false, error));
     LTC_TRY(confirm(job, expected, error));
     const hypothesis plain = job->best;
-    LTC_TRY(try_layouts(job, true, error));
+    if (!is_tiny(&job->loaded->table->grid))
+        LTC_TRY(try_layouts(job, true, error));
     LTC_TRY(confirm(job, plain, error));
     return ltc_probes_status(&job->models[0], error);
 }
@@ -148,17 +173,13 @@ static ltcfit_status search(inquiry *job, ltcfit_error *error) {
 /* Gives `loaded` the best hypothesis's layout, and its BRDF if none was known. */
 static ltcfit_status adopt(const inquiry *job, bool label, ltcfit_error *error) {
     ltcfit_loaded *loaded = job->loaded;
-    if (!loaded->described) {
+    if (job->best.layout > 0) {
         ltcfit_table *table;
-        ltcfit_layout layout;
-        const ltcfit_target *target;
         LTC_TRY(read_table(job, job->best.layout, &table, error));
-        layout_at(loaded, job->best.layout, &layout, &target);
-        table->brdf = loaded->table->brdf;
         ltcfit_table_free(loaded->table);
         loaded->table = table;
-        loaded->layout = layout;
-        loaded->target = target;
+        loaded->layout = job->layouts[job->best.layout].layout;
+        loaded->target = job->layouts[job->best.layout].target;
     }
     if (label)
         loaded->table->brdf = ltcfit_brdf_label_of(&job->models[job->best.model].brdf);
@@ -167,11 +188,11 @@ static ltcfit_status adopt(const inquiry *job, bool label, ltcfit_error *error) 
 
 static ltcfit_status conclude(inquiry *job, ltcfit_diagnosis *diagnosis, ltcfit_error *error) {
     const hypothesis *best = &job->best;
-    const ltc_reading as_is = {.table = *job->loaded->table};
+    const ltc_reading as_is = ltc_undo_mistakes(job->loaded->table, &(ltc_mistakes){0});
     double on_texels;
     LTC_TRY(error_on_texels(job, best, &on_texels, error));
     *diagnosis = (ltcfit_diagnosis){
-        .recognised = fmin(best->error, on_texels) <= UNRECOGNISED,
+        .recognised = is_tiny(&as_is.table.grid) || fmin(best->error, on_texels) <= UNRECOGNISED,
         .lobe = ltc_probes_score(&job->models[best->model], &as_is, INFINITY),
         .corrected_lobe = best->error,
         .other_model = best->model > 0 ? job->models[best->model].brdf.model : NULL};
@@ -199,6 +220,7 @@ static ltcfit_status diagnose(inquiry *job, const ltcfit_brdf *brdf, ltcfit_diag
         return LTC_OUT_OF_MEMORY(error);
     if (brdf)
         LTC_TRY(ltc_brdf_suits(job->loaded->table, brdf, error));
+    list_layouts(job);
     add_models(job, brdf);
     LTC_TRY(search(job, error));
     LTC_TRY(adopt(job, !brdf, error));

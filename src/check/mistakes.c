@@ -55,7 +55,8 @@ void ltc_transpose_table(ltcfit_table *table) {
 ltc_reading ltc_undo_mistakes(const ltcfit_table *table, const ltc_mistakes *set) {
     ltc_reading reading = {*table,
                            {ltc_has_mistake(set, LTCFIT_MISTAKE_FLIPPED_COLUMNS),
-                            ltc_has_mistake(set, LTCFIT_MISTAKE_FLIPPED_ROWS)}};
+                            ltc_has_mistake(set, LTCFIT_MISTAKE_FLIPPED_ROWS)},
+                           table};
     ltcfit_axis *axes = reading.table.grid.axes;
     ltcfit_axis_kind *roughness = &axes[ltc_grid_axis(&table->grid, LTC_ROUGHNESS)].kind;
     if (ltc_has_mistake(set, LTCFIT_MISTAKE_INVERTED))

@@ -133,7 +133,7 @@ LTC_KERNEL(add_ratios, isa, (const ltcfit_batch *batch, ltcfit_isa isa, double *
 static void add_draws(const ltc_mixture *mixture, ltc_reflector *reflector, int source,
                       const ltc_square_points *points, ltcfit_isa isa, double *sum) {
     ltcfit_batch batch;
-    float density[LTCFIT_BATCH];
+    float density[LTCFIT_BATCH] = {0};
     batch.count = points->count;
     if (source < 0) {
         ltc_reflector_sample(reflector, points->u, points->v, &batch);

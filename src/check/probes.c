@@ -9,6 +9,9 @@
 #include "light/truth_lattice.h"
 #include "table/axis.h"
 
+#define ALBEDO_WEIGHT 4
+#define MOST_FOR_ALBEDO 0.4
+
 enum { SAMPLES = 64 };
 
 /* The nearest texel that is not a mirror or on the horizon, where no table is accurate. */
@@ -54,21 +57,34 @@ static void look_up(const ltc_reading *reading, ltcfit_point point, ltcfit_lobe 
     ltcfit_table_lookup(&reading->table, point, lobes);
 }
 
-/* The shape is scored with the true magnitude, and the table's own counts for less: it is often in
- * a second file, which may not share the first one's mistake. */
+static double albedo_error(const ltc_probe *probe, const ltcfit_lobe *lobes, int count) {
+    return fabs(ltc_lobes_total(lobes, count).magnitude - probe->magnitude);
+}
+
+/* Magnitudes tell BRDFs of like shape apart. They are often in a second file, which may not share
+ * the first one's mistake, so the better of two readings counts. */
+static double score_magnitude(const ltc_probe *probe, const ltc_reading *reading,
+                              const ltcfit_lobe *lobes) {
+    const int count = reading->table.lobe_count;
+    ltcfit_lobe as_stored[LTCFIT_MAX_LOBES];
+    ltcfit_table_lookup(reading->as_stored, probe->point, as_stored);
+    const double error =
+        fmin(albedo_error(probe, lobes, count), albedo_error(probe, as_stored, count));
+    return fmin(ALBEDO_WEIGHT * error, MOST_FOR_ALBEDO);
+}
+
 static double score_probe(ltc_probe *probe, const ltc_reading *reading, uint64_t seed) {
     const int count = reading->table.lobe_count;
     ltcfit_lobe lobes[LTCFIT_MAX_LOBES];
     look_up(reading, probe->point, lobes);
-    const double albedo_error = fabs(ltc_lobes_total(lobes, count).magnitude - probe->magnitude);
+    const double albedo = reading->table.has_magnitude ? score_magnitude(probe, reading, lobes) : 0;
     ltc_lobes_set_magnitude(lobes, count, probe->magnitude);
     ltc_mixture shape = {0};
     ltc_mixture_add(&shape, lobes, count, 1);
     const double lobe = ltc_mixture_distance(&shape, &probe->reflector, SAMPLES, seed,
                                              probe->reflector.surface.isa) /
                         fmax(probe->magnitude, LTC_LEAST_MAGNITUDE);
-    return (shape.count > 0 ? fmin(lobe, 2) : 2) +
-           (reading->table.has_magnitude ? fmin(albedo_error, 1) / 2 : 0);
+    return albedo + (shape.count > 0 ? fmin(lobe, 2) : 2);
 }
 
 double ltc_probes_score(ltc_probes *probes, const ltc_reading *reading, double bound) {

@@ -22,6 +22,7 @@ typedef struct ltc_probes {
 typedef struct ltc_reading {
     ltcfit_table table; /* borrows the lobes */
     bool flipped[2];    /* axis 0, axis 1 */
+    const ltcfit_table *as_stored;
 } ltc_reading;
 
 /* Places the probes of `probes->brdf` at LTC_PROBES sites. With a `grid`, each moves to the nearest
@@ -29,7 +30,8 @@ typedef struct ltc_reading {
 void ltc_probes_place(ltc_probes *probes, const ltc_site *sites, const ltcfit_grid *grid,
                       ltcfit_isa isa);
 
-/* About the `lobe` metric. Gives up, and returns more than `bound`, once it is sure to exceed it.
+/* About `lobe`, plus a few times `albedo`. Gives up, and returns more than `bound`, once it is sure
+ * to exceed it.
  */
 double ltc_probes_score(ltc_probes *probes, const ltc_reading *reading, double bound);
 

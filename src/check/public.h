@@ -130,13 +130,14 @@ LTCFIT_API ltcfit_status ltcfit_check(const ltcfit_table *table, const ltcfit_br
                                       const ltcfit_runtime *runtime, ltcfit_scores *scores,
                                       ltcfit_error *error);
 
-/* A `lobe` above this is poor: a quarter of the light goes the wrong way. */
-#define LTCFIT_POOR_LOBE 0.5
+/* A `lobe` above this is poor: a tenth of the light goes the wrong way. */
+#define LTCFIT_POOR_LOBE 0.2
 
 typedef enum ltcfit_grade {
     LTCFIT_GRADE_GOOD,
-    LTCFIT_GRADE_IMPROVABLE,      /* a new fit is clearly better; with four axes, poor in places */
-    LTCFIT_GRADE_UNREPRESENTABLE, /* somewhere, this many lobes cannot take the BRDF's shape */
+    LTCFIT_GRADE_IMPROVABLE,      /* a new fit would be clearly better */
+    LTCFIT_GRADE_UNREPRESENTABLE, /* poor in places, and so is a new fit with as many lobes */
+    LTCFIT_GRADE_COARSE,          /* poor in places; with four axes no new fit is tried */
     LTCFIT_GRADE_BROKEN           /* the table is not sound */
 } ltcfit_grade;
 
@@ -179,7 +180,7 @@ typedef enum ltcfit_mistake {
 LTCFIT_API const char *ltcfit_mistake_name(size_t mistake);
 
 typedef struct ltcfit_diagnosis {
-    bool recognised; /* under some reading, the numbers resemble some BRDF */
+    bool recognised; /* the numbers resemble some BRDF somehow, or are too few to tell */
     int mistake_count;
     struct {
         ltcfit_mistake kind;

@@ -4,12 +4,14 @@
 
 #include "base/text.h"
 
-/* Under this `lobe`, and with no poor region, a table is not worth a rival fit. */
+/* Under this `lobe`, and with few poor regions, a table is not worth a rival fit. */
 #define GOOD_LOBE 0.14
+/* One region above this is too many. */
+#define SEVERE_LOBE 0.5
 /* A rival is clearly better with this share of the error. */
 #define CLEAR_GAIN 0.8
 
-enum { RIVAL_SIDE = 32 };
+enum { RIVAL_SIDE = 32, FEW_REGIONS = 5 };
 
 #define ADD_DETAIL(verdict, ...)                              \
     ltc_format((verdict)->detail + strlen((verdict)->detail), \
@@ -26,8 +28,9 @@ static regions poor_regions(const ltcfit_scores *a, const ltcfit_scores *b) {
     regions poor = {.roughness_from = 1, .cos_from = 1};
     for (int band = 0; band < LTCFIT_BANDS; band++) {
         for (int view = 0; view < LTCFIT_BANDS; view++) {
-            const double lobe = a->bands[band].lobe_by_view[view];
-            if (!(lobe > LTCFIT_POOR_LOBE && b->bands[band].lobe_by_view[view] > LTCFIT_POOR_LOBE))
+            const double lobe =
+                fmin(a->bands[band].lobe_by_view[view], b->bands[band].lobe_by_view[view]);
+            if (!(lobe > LTCFIT_POOR_LOBE) || isnan(a->bands[band].lobe_by_view[view]))
                 continue;
             poor.count++;
             poor.roughness_from = fmin(poor.roughness_from, a->bands[band].from);
@@ -40,10 +43,20 @@ static regions poor_regions(const ltcfit_scores *a, const ltcfit_scores *b) {
     return poor;
 }
 
+static bool are_serious(regions poor) {
+    return poor.count > FEW_REGIONS || poor.worst > SEVERE_LOBE;
+}
+
+static double percent_misplaced(const ltcfit_scores *scores) {
+    return 50 * fmin(scores->metrics[LTCFIT_METRIC_LOBE], 2);
+}
+
 static void describe_place(regions poor, char *place, size_t size) {
-    ltc_format(place, size, "%s roughness %g to %g and cos theta %g to %g",
-               poor.count > 1 ? "within" : "at", poor.roughness_from, poor.roughness_to,
-               poor.cos_from, poor.cos_to);
+    char views[32] = "any view angle";
+    if (poor.cos_from > 0 || poor.cos_to < 1)
+        ltc_format(views, sizeof views, "cos theta %g to %g", poor.cos_from, poor.cos_to);
+    ltc_format(place, size, "at roughness %g to %g and %s", poor.roughness_from, poor.roughness_to,
+               views);
 }
 
 static void judge_broken(const ltcfit_table *table, const ltcfit_faults *faults,
@@ -79,56 +92,59 @@ static ltcfit_status score_rival(const ltcfit_table *table, const ltcfit_brdf *b
 
 static void judge_against(const ltcfit_table *table, const char *name, const ltcfit_scores *scores,
                           const ltcfit_scores *rival, ltcfit_verdict *verdict) {
-    const double rival_lobe = rival->metrics[LTCFIT_METRIC_LOBE];
-    if (rival_lobe < CLEAR_GAIN * scores->metrics[LTCFIT_METRIC_LOBE]) {
+    const regions beyond = poor_regions(scores, rival);
+    char place[96], limit[sizeof verdict->headline];
+    describe_place(beyond, place, sizeof place);
+    ltc_format(limit, sizeof limit, "%s cannot represent %s %s.",
+               table->lobe_count == 1 ? "One lobe" : "Two lobes", name, place);
+    const bool worse =
+        rival->metrics[LTCFIT_METRIC_LOBE] < CLEAR_GAIN * scores->metrics[LTCFIT_METRIC_LOBE];
+    if (worse || (verdict->grade != LTCFIT_GRADE_GOOD && !are_serious(beyond))) {
         verdict->grade = LTCFIT_GRADE_IMPROVABLE;
         ltc_format(verdict->headline, sizeof verdict->headline,
-                   "A new fit would follow %s clearly better than this table does.", name);
-        ADD_DETAIL(verdict, " A quick %d x %d fit misplaces %.1f%% overall.", RIVAL_SIDE,
-                   RIVAL_SIDE, 50 * rival_lobe);
+                   "A new fit would follow %s better than this table does.", name);
+        ADD_DETAIL(verdict, " A quick %d x %d fit misplaces %.1f%% and is poor in %d.", RIVAL_SIDE,
+                   RIVAL_SIDE, percent_misplaced(rival), poor_regions(rival, rival).count);
+        if (are_serious(beyond))
+            ADD_DETAIL(verdict, " %s", limit);
+    } else if (are_serious(beyond)) {
+        verdict->grade = LTCFIT_GRADE_UNREPRESENTABLE;
+        ltc_format(verdict->headline, sizeof verdict->headline, "%s", limit);
+        ADD_DETAIL(verdict, " A new fit is poor in %d of them too.%s", beyond.count,
+                   table->lobe_count == 1 ? " A second lobe may help." : "");
     }
-    const regions beyond = poor_regions(scores, rival);
-    if (beyond.count == 0)
-        return;
+}
+
+static void describe_errors(const ltcfit_scores *scores, regions poor, ltcfit_verdict *verdict) {
+    if (!isnan(scores->metrics[LTCFIT_METRIC_LIGHT]))
+        ADD_DETAIL(verdict, "Lighting is off by %.1f%% on average. ",
+                   100 * scores->metrics[LTCFIT_METRIC_LIGHT]);
+    ADD_DETAIL(verdict,
+               "The table misplaces %.1f%% of the reflected light, and is poor in %d of %d regions",
+               percent_misplaced(scores), poor.count, LTCFIT_BANDS * LTCFIT_BANDS);
     char place[96];
-    describe_place(beyond, place, sizeof place);
-    verdict->grade = LTCFIT_GRADE_UNREPRESENTABLE;
-    ltc_format(verdict->headline, sizeof verdict->headline, "%s cannot represent %s %s.",
-               table->lobe_count == 1 ? "One lobe" : "Two lobes", name, place);
-    ADD_DETAIL(verdict, " A fresh fit is poor in %d of these regions too, so %s.", beyond.count,
-               table->lobe_count == 1 ? "the limit is the lobe's shape; a second lobe may help"
-                                      : "the limit is the lobes' shape");
+    describe_place(poor, place, sizeof place);
+    if (poor.count > 0)
+        ADD_DETAIL(verdict, ", %s", place);
+    ADD_DETAIL(verdict, ".");
 }
 
 ltcfit_status ltcfit_judge(const ltcfit_table *table, const ltcfit_brdf *brdf,
                            const ltcfit_scores *scores, const ltcfit_runtime *runtime,
                            ltcfit_verdict *verdict, ltcfit_error *error) {
-    const char *name = brdf->model->name;
-    const double lobe = scores->metrics[LTCFIT_METRIC_LOBE];
     const regions poor = poor_regions(scores, scores);
-    *verdict = (ltcfit_verdict){.grade = LTCFIT_GRADE_GOOD};
-    if (!isnan(scores->metrics[LTCFIT_METRIC_LIGHT]))
-        ADD_DETAIL(verdict, "Lighting is off by %.1f%% on average. ",
-                   100 * scores->metrics[LTCFIT_METRIC_LIGHT]);
-    ADD_DETAIL(verdict, "The lobes misplace %.1f%% of the reflected light.", 50 * lobe);
+    const bool serious = are_serious(poor);
+    *verdict = (ltcfit_verdict){.grade = serious ? LTCFIT_GRADE_COARSE : LTCFIT_GRADE_GOOD};
+    ltc_format(verdict->headline, sizeof verdict->headline, "The table follows %s %s.",
+               brdf->model->name, serious ? "only roughly in places" : "well");
+    describe_errors(scores, poor, verdict);
     if (!scores->sound) {
         judge_broken(table, &scores->faults, verdict);
-        return LTCFIT_OK;
-    }
-    ltc_format(verdict->headline, sizeof verdict->headline, "The table follows %s %s.", name,
-               poor.count == 0 ? "well" : "poorly in places");
-    ltcfit_scores rival;
-    const bool has_rival = table->grid.axis_count == 2 && (poor.count > 0 || lobe > GOOD_LOBE);
-    if (has_rival)
+    } else if (table->grid.axis_count == 2 &&
+               (serious || scores->metrics[LTCFIT_METRIC_LOBE] > GOOD_LOBE)) {
+        ltcfit_scores rival;
         LTC_TRY(score_rival(table, brdf, runtime, &rival, error));
-    if (poor.count > 0) {
-        char place[96];
-        describe_place(poor, place, sizeof place);
-        verdict->grade = LTCFIT_GRADE_IMPROVABLE;
-        ADD_DETAIL(verdict, " It is poor in %d of %d regions, %s, where `lobe` reaches %.2f.",
-                   poor.count, LTCFIT_BANDS * LTCFIT_BANDS, place, poor.worst);
+        judge_against(table, brdf->model->name, scores, &rival, verdict);
     }
-    if (has_rival)
-        judge_against(table, name, scores, &rival, verdict);
     return LTCFIT_OK;
 }

@@ -209,6 +209,7 @@ ltcfit_status ltcfit_ground_truth(const ltcfit_brdf *brdf, ltcfit_point point,
     ltc_reflector reflector;
     ltc_reflector_init(&reflector, brdf ? brdf : &lambert,
                        brdf ? point : (ltcfit_point){1, 1, 1, 0}, given.isa);
+    reflector.trusted |= !brdf;
     ltc_integrate_lights(&reflector, light, 1, &plan, truth, NULL);
     for (int c = 0; c < 3; c++) { /* noise can take a notched polygon's sum under 0 */
         truth->value[c] = fmax(truth->value[c], 0);
