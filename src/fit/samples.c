@@ -97,7 +97,7 @@ ltc_mat3 ltc_samples_axes(const ltc_samples *samples, double azimuth) {
     double mean[3] = {0, 0, flags & LTCFIT_MODEL_TRANSMITS ? -1 : 1};
     if (!ltc_samples_black(samples))
         moments(samples, &to_view, false, mean);
-    if (!(flags & LTCFIT_MODEL_ANISOTROPIC))
+    if (azimuth == 0 || azimuth >= LTC_PI / 2) /* the lobe is symmetric about the view's plane */
         mean[1] = 0;
     if (samples->reflector.surface.view[2] == 1)
         mean[0] = mean[1] = 0;

@@ -115,7 +115,7 @@ static void assert_no_seam(const ltcfit_table *table, ltcfit_point one, ltcfit_p
     const double x = -sine * cos(one.azimuth) + spread * (next_random(seed) - 0.5),
                  y = -sine * sin(one.azimuth) + spread * (next_random(seed) - 0.5);
     const double light[] = {x, y, one.cos_theta};
-    assert_near(density_at(table, one, light) / density_at(table, other, light), 1, 0.01);
+    assert_near(density_at(table, one, light) / density_at(table, other, light), 1, 0.005);
 }
 
 TEST(anisotropy_has_no_seams) {

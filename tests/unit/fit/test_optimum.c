@@ -1,4 +1,4 @@
-/* The table's lobes against a search that knows nothing of sweeps, smoothing or the filter. */
+/* The table's lobes against a search that knows nothing of sweeps or smoothing. */
 #include "testing.h"
 
 #include "fit/cell.h"
@@ -50,7 +50,8 @@ TEST(many_starts_gain_under_three_percent_for_every_model) {
         if (brdf.model->flags & LTCFIT_MODEL_ANISOTROPIC)
             continue;
         ltcfit_table *table;
-        assert_ok(ltcfit_fit(&brdf, NULL, NULL, &table, NULL));
+        /* Refining moves texels off their own optimum on purpose, for the points between them. */
+        assert_ok(ltcfit_fit(&brdf, &(ltcfit_fit_options){.unrefined = true}, NULL, &table, NULL));
         const double gain = gain_of_search(&brdf, table);
         print_message("# %s: %.2f%%\n", brdf.model->name, 100 * gain);
         assert_between(gain, 0, 0.03);

@@ -1,0 +1,117 @@
+"""What `fit` promises about its tables, as `check` scores the written files."""
+import os
+import pty
+import subprocess
+
+import numpy
+import pytest
+
+ISOTROPIC = ["ggx", "ggx-separable", "ggx-multiscatter", "ggx-transmit", "beckmann", "cook-torrance", "ward",
+             "blinn-phong", "disney-diffuse", "oren-nayar", "charlie"]
+
+
+def texels(path):
+    return numpy.fromfile(path, "<f2", offset=128).astype(float).reshape(-1, 4)
+
+
+def assert_within(metrics, **limits):
+    assert {name: metrics[name] for name, limit in limits.items() if not metrics[name] <= limit} == {}
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.fixture(scope="module")
+def reference(ltcfit, peers):
+    return ltcfit.json("check", peers / "reference" / "ltc_1.dds", peers / "reference" / "ltc_2.dds")
+
+
+def test_the_default_table(ltcfit, fitted):
+    assert_within(ltcfit.metrics(fitted()), lobe=0.108, lobe_p99=0.5, leak=0.005, albedo=0.0005, noise=0.0003)
+
+
+def test_half_the_error_of_the_reference(ltcfit, fitted, reference):
+    ours, theirs = ltcfit.json("check", fitted()), reference["metrics"]
+    assert_within(ours["metrics"], light=0.5 * theirs["light"], clipless=0.76 * theirs["clipless"],
+                  lobe_mirror=theirs["lobe_mirror"])
+    for band, other in zip(ours["bands"], reference["bands"], strict=True):
+        assert_within(band["metrics"], **{name: other["metrics"][name] for name in ("lobe", "light", "clipless")})
+
+
+def test_two_lobes(ltcfit, fitted):
+    assert_within(ltcfit.metrics(fitted("--lobes", 2)), lobe=0.058, noise=0.001)
+
+
+def test_two_lobes_have_a_quarter_of_the_error(ltcfit, fitted, reference):
+    assert_within(ltcfit.metrics(fitted("--lobes", 2)), light=0.25 * reference["metrics"]["light"])
+
+
+def test_small_tables_gain_from_refining(ltcfit, fitted):
+    small = ltcfit.metrics(fitted("--size", 16))
+    assert_within(small, lobe=0.13, light=0.022)
+    assert_within(ltcfit.metrics(fitted("--size", 32)), lobe=0.11)
+    assert ltcfit.metrics(fitted("--size", 16, "--unrefined"))["lobe"] > 1.1 * small["lobe"]
+
+
+def test_anisotropic(ltcfit, fitted):
+    assert_within(ltcfit.metrics(fitted("--brdf", "ggx-aniso", "--size", 8)), lobe=0.21, lobe_p99=0.9)
+
+
+def test_the_paper_objective_gives_the_published_table(fitted, peers):
+    ours = texels(fitted("--objective", "paper") / "ltc_1.dds")
+    assert abs(ours - texels(peers / "reference" / "ltc_1.dds")).mean() <= 0.003
+
+
+@pytest.mark.parametrize("model", ISOTROPIC)
+def test_every_model_beats_the_paper_objective(ltcfit, fitted, model):
+    paper = ltcfit.metrics(fitted("--brdf", model, "--objective", "paper"))
+    ours = ltcfit.metrics(fitted("--brdf", model))
+    assert ours["lobe"] < paper["lobe"] and ours["light"] < paper["light"] and ours["noise"] <= 0.001
+
+
+def test_no_model_is_left_out(ltcfit):
+    assert {line.split()[0] for line in ltcfit("list", "brdfs").stdout.splitlines()} == {*ISOTROPIC, "ggx-aniso"}
+
+
+@pytest.mark.parametrize("words", [("--threads", 1, "--isa", "baseline"), ("--threads", 3, "--isa", "avx2")])
+def test_the_bytes_do_not_depend_on_the_machine(fitted, words):
+    assert contents(fitted(*words)) == contents(fitted())
+
+
+def test_the_shipped_table_is_current(root, fitted):
+    """After a change to the fitter, run scripts/regenerate."""
+    for name in ("ltc_1.dds", "ltc_2.dds"):
+        assert abs(texels(root / "data" / "ggx" / name) - texels(fitted() / name)).mean() <= 1e-4
+    assert (root / "data" / "ggx" / "ltc.glsl").read_text() == (fitted() / "ltc.glsl").read_text()
+
+
+@pytest.mark.parametrize("words, cause", [
+    (("--size", "1"), "--size cannot be '1'"),
+    (("--size", "64x1025"), "from 2 to 1024"),
+    (("--size", "64x"), "--size"),
+    (("--objective", "l2"), "choose from l1, paper"),
+    (("--lobes", "3"), "--lobes cannot be '3'; give a whole number from 1 to 2"),
+    (("--threads", "many"), "--threads"),
+    (("--sise", "8"), "no option --sise; it takes"),
+    (("--lobes", "2", "--objective", "paper"), "one lobe"),
+    (("--lobes", "2", "--brdf", "ggx-aniso"), "one lobe"),
+    (("stray",), "'stray'"),
+    (("--size",), "--size needs a value"),
+])
+def test_a_wrong_call_names_its_cause(ltcfit, tmp_path, words, cause):
+    done = ltcfit("fit", "-o", tmp_path / "table", *words, status=2)
+    assert cause in done.stderr and done.stderr.count("\n") == 1
+    assert not (tmp_path / "table").exists()
+
+
+def test_progress_shows_on_a_terminal_only(ltcfit, tmp_path):
+    assert ltcfit("fit", "-o", tmp_path).stderr == ""
+    screen, terminal = pty.openpty()
+    with subprocess.Popen([ltcfit.path, "fit", "--size", "1024", "--threads", "1", "-o", tmp_path],
+                          stderr=terminal) as long_fit:
+        os.close(terminal)
+        shown = os.read(screen, 100)
+        long_fit.terminate()
+    os.close(screen)
+    assert shown.startswith(b"\rfit") and b"%" in shown
