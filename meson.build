@@ -12,6 +12,17 @@ add_project_arguments('-ffp-contract=off', '-fno-math-errno', '-fno-trapping-mat
   '-Wconversion', '-Wshadow', '-DLTCFIT_VERSION="@0@"'.format(meson.project_version()),
   language: 'c')
 
+# GCC spills AVX registers to a stack that it does not align on Windows.
+if host_machine.system() == 'windows' and host_machine.cpu_family() == 'x86_64' and cc.get_id() == 'gcc'
+  add_project_arguments('-Wa,-muse-unaligned-vector-move', language: 'c')
+endif
+
+# A subproject installs and tests nothing, and stays fast in its parent's debug build.
+standalone = not meson.is_subproject()
+target_options = standalone ? [] : ['optimization=3', 'c_std=c11', 'unity=off']
+
 subdir('src')
 subdir('tools')
-subdir('tests')
+if standalone
+  subdir('tests')
+endif

@@ -4,26 +4,38 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 as_root() {
-    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+    if [ "$(id -u)" = 0 ]; then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        echo "There is no sudo here: install those packages as root, then run this again." >&2
+        exit 1
+    fi
+}
+
+packages_in() {
+    grep -Ehv '^(#|$)' "$@" | sort -u
 }
 
 # Installs those of the Debian packages in these lists that are missing.
 install_packages() {
     local package missing=()
     if ! command -v apt-get >/dev/null; then
-        echo "This is not Debian or Ubuntu; install the equivalents of: $(cat "$@" | xargs)" >&2
+        echo "This is not Debian or Ubuntu; install the equivalents of: $(packages_in "$@" | xargs)" >&2
         return
     fi
     while read -r package; do
         if [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" != installed ]; then
             missing+=("$package")
         fi
-    done < <(grep -hv '^\(#\|$\)' "$@" | sort -u)
+    done < <(packages_in "$@")
     [ ${#missing[@]} -gt 0 ] || return 0
     echo "Installing with apt-get: ${missing[*]}"
-    as_root apt-get update -qq
-    as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null
+    # One unreachable source need not stop us, and a new machine may be busy with its own upgrades.
+    as_root apt-get update -qq || true
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=600 \
+        install -y -qq --no-install-recommends "${missing[@]}" </dev/null
 }
 
 # Installs the npm packages of the tests, and Node.js if the machine has none.

@@ -8,7 +8,7 @@ library_dependencies = [
   dependency('stb', include_type: 'system').partial_dependency(compile_args: true, includes: true),
   jansson,
 ]
-library_arguments = []
+library_arguments = ['-DLTCFIT_BUILDING']
 library_sources = []
 
 # Turns data/x/name.ext into the NUL-terminated array ltc_data_name_ext.
@@ -23,6 +23,30 @@ library_includes = include_directories('.')
 libltcfit = static_library('ltcfit', library_sources,
   c_args: library_arguments,
   dependencies: library_dependencies,
-  gnu_symbol_visibility: 'hidden')
-ltcfit_dep = declare_dependency(link_with: libltcfit, include_directories: library_includes,
-  dependencies: library_dependencies)
+  gnu_symbol_visibility: 'hidden',
+  override_options: target_options,
+  pic: true,
+  install: standalone)
+
+# The command and a parent project use the public header alone; unit tests reach further in.
+ltcfit_public_dep = declare_dependency(link_with: libltcfit, include_directories: library_includes)
+ltcfit_dep = declare_dependency(dependencies: [ltcfit_public_dep, library_dependencies])
+meson.override_dependency('ltcfit', ltcfit_public_dep)
+
+if standalone
+  exports = meson.current_source_dir() / 'exports.map'
+  shared = shared_library('ltcfit',
+    objects: libltcfit.extract_all_objects(recursive: false),
+    dependencies: library_dependencies,
+    link_args: cc.get_supported_link_arguments('-Wl,--version-script=' + exports),
+    link_depends: exports,
+    version: meson.project_version(),
+    install: true)
+  install_headers('ltcfit.h')
+  linked = []
+  foreach dependency : library_dependencies
+    linked += dependency.name() in ['stb', 'OpenEXR'] ? [] : dependency # these lend only headers
+  endforeach
+  import('pkgconfig').generate(shared, libraries_private: linked,
+    description: 'Fits, stores and checks Linearly Transformed Cosine tables')
+endif

@@ -144,6 +144,20 @@ static int find_choice(const option_spec *option, const char *text, size_t lengt
         list);
 }
 
+size_t arg_operand(const arguments *call) {
+    const command_spec *command = call->command;
+    const char *text = call->operands[0];
+    char list[1024] = "";
+    for (size_t i = 0; command->operand_choices[i]; i++) {
+        if (call->operand_count == 1 && is_word(command->operand_choices[i], text, strlen(text)))
+            return i;
+        add_to_list(list, sizeof list, "", command->operand_choices[i]);
+    }
+    if (call->operand_count > 1)
+        die(EXIT_WRONG_CALL, "%s takes one of %s at a time", command->name, list);
+    die(EXIT_WRONG_CALL, "cannot %s '%s'; choose from %s", command->name, text, list);
+}
+
 int arg_choice(const arguments *call, const option_spec *option, int absent) {
     const char *text = arg_text(call, option);
     return text ? find_choice(option, text, strlen(text)) : absent;

@@ -8,7 +8,11 @@
 enum { EXIT_FAILED_CHECK = 1, EXIT_WRONG_CALL = 2, EXIT_BAD_FILE = 3, EXIT_INTERRUPTED = 130 };
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#ifdef __clang__
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+#else /* MinGW's plain `printf` is Microsoft's, which has no %zu */
+#define PRINTF_LIKE(position) __attribute__((format(gnu_printf, position, (position) + 1)))
+#endif
 
 typedef struct option_spec {
     const char *name;
@@ -59,6 +63,9 @@ void require(ltcfit_status status, const ltcfit_error *error);
 
 /* An option's allowed value at this index, or NULL past the last. */
 const char *option_choice(const option_spec *option, size_t index);
+
+/* The index of the command's one operand among its `operand_choices`. */
+size_t arg_operand(const arguments *call);
 
 /* The value of the option's nth use, or NULL. */
 const char *arg_nth(const arguments *call, const option_spec *option, size_t nth);

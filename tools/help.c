@@ -43,12 +43,8 @@ void print_command_help(const command_spec *command) {
 }
 
 void print_overview(void) {
-    puts("Usage: ltcfit COMMAND [OPTION...]\n\n"
-         "Fits and checks Linearly Transformed Cosine tables for area lights.\n");
+    printf("Usage: ltcfit COMMAND [OPTION...]\n\n%s.\n\n", TOOL_SUMMARY);
     for (size_t i = 0; commands[i]; i++)
         printf("  %-9s %s\n", commands[i]->name, commands[i]->summary);
-    puts("\n'ltcfit COMMAND --help' lists a command's options; 'ltcfit --version' prints the "
-         "version.\n"
-         "Exit status: 0 success, 1 a table that fails its check, 2 a wrong call,\n"
-         "3 a file that cannot be read or written.");
+    printf("\n%s\n\nExit status:\n%s\n", TOOL_HINT, TOOL_STATUSES);
 }

@@ -1,6 +1,27 @@
-ltcfit = executable('ltcfit',
-  'main.c', 'arguments.c', 'help.c', 'running.c',
+tool_sources = files(
+  'main.c', 'arguments.c', 'help.c', 'running.c', 'manual.c', 'completion.c',
   'brdf_options.c', 'layout_options.c', 'light_options.c', 'scores.c', 'scores_json.c', 'table_input.c',
-  'check.c', 'convert.c', 'fit.c', 'list.c', 'render.c', 'report.c', 'shade.c',
-  dependencies: ltcfit_dep,
-  install: true)
+  'check.c', 'convert.c', 'describe.c', 'fit.c', 'list.c', 'render.c', 'report.c', 'shade.c')
+if host_machine.system() == 'windows'
+  tool_sources += import('windows').compile_resources('windows.rc', depend_files: 'windows.manifest')
+endif
+
+# The static library makes the command start sooner, and run from any prefix.
+ltcfit = executable('ltcfit', tool_sources,
+  dependencies: [ltcfit_public_dep, dependency('openmp')],
+  override_options: target_options,
+  install: standalone)
+meson.override_find_program('ltcfit', ltcfit)
+
+# The command writes these itself, so a cross build that cannot run it goes without.
+if standalone and meson.can_run_host_binaries()
+  foreach topic, path : {
+    'man': get_option('mandir') / 'man1/ltcfit.1',
+    'bash': get_option('datadir') / 'bash-completion/completions/ltcfit.bash',
+    'zsh': get_option('datadir') / 'zsh/site-functions/_ltcfit',
+    'fish': get_option('datadir') / 'fish/vendor_completions.d/ltcfit.fish',
+  }
+    custom_target(topic, command: [ltcfit, 'describe', topic], capture: true,
+      output: import('fs').name(path), install: true, install_dir: import('fs').parent(path))
+  endforeach
+endif
