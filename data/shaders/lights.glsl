@@ -54,7 +54,8 @@ vec3 ltc_sphere_vector(LtcSpace space, vec3 center, float radius) {
 
 // Adds the arc center + x cos t + y sin t, for |t| <= spread, as a chain of corners. They stand off
 // the rim by just enough to keep the arc's area.
-LtcOutline ltc_outline_arc(LtcOutline outline, vec3 center, vec3 x, vec3 y, float spread, int corners) {
+LtcOutline ltc_outline_arc(LtcOutline outline, vec3 center, vec3 x, vec3 y, float spread,
+        int corners) {
     float turn = spread / float(corners);
     float sine = sin(turn);
     float root = sqrt(sine * sine + 2.0 * spread * float(corners - 1) * abs(sin(2.0 * turn)));
@@ -101,7 +102,8 @@ vec3 ltc_reflected(LtcSurface surface, int k, vec3 f) {
 vec3 ltc_rect(LtcSurface surface, vec3 center, vec3 u, vec3 v, bool two_sided) {
     vec3 sum = vec3(0.0);
     for (int k = 0; k < surface.lobes; k++) {
-        sum += ltc_reflected(surface, k, ltc_rect_vector(surface.space[k], center, u, v, two_sided));
+        vec3 f = ltc_rect_vector(surface.space[k], center, u, v, two_sided);
+        sum += ltc_reflected(surface, k, f);
     }
     return sum;
 }
@@ -149,7 +151,8 @@ vec3 ltc_polygon(LtcSurface surface, vec3 corners[LTC_MAX_VERTICES], int count, 
 vec3 ltc_disk(LtcSurface surface, vec3 center, vec3 u, vec3 v, bool two_sided) {
     vec3 sum = vec3(0.0);
     for (int k = 0; k < surface.lobes; k++) {
-        sum += ltc_reflected(surface, k, ltc_disk_vector(surface.space[k], center, u, v, two_sided));
+        vec3 f = ltc_disk_vector(surface.space[k], center, u, v, two_sided);
+        sum += ltc_reflected(surface, k, f);
     }
     return sum;
 }
@@ -158,7 +161,8 @@ vec3 ltc_disk(LtcSurface surface, vec3 center, vec3 u, vec3 v, bool two_sided) {
 vec3 ltc_sphere(LtcSurface surface, vec3 center, float radius) {
     vec3 sum = vec3(0.0);
     for (int k = 0; k < surface.lobes; k++) {
-        sum += ltc_reflected(surface, k, ltc_sphere_vector(surface.space[k], center, radius));
+        vec3 f = ltc_sphere_vector(surface.space[k], center, radius);
+        sum += ltc_reflected(surface, k, f);
     }
     return sum;
 }

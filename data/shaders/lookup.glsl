@@ -32,6 +32,13 @@ vec4 ltc_read(${sampler} texels, sampler filtering, ${tile_parameter}${position}
 @end
 }
 
+@if acos
+// Some drivers' acos is off by more than a narrow lobe's width.
+float ltc_acos(float x) {
+    return ltc_angle(x, sqrt((1.0 - x) * (1.0 + x)));
+}
+
+@end
 @if four_axes
 // `roughness` is the larger of the two, `ratio` the smaller over it, and `azimuth` the view's angle
 // from the rougher direction, up to pi / 2.

@@ -22,7 +22,8 @@ vec3 ltc_edge(vec3 a, vec3 b) {
     vec3 sum = b + a;
     vec3 difference = b - a;
     float scale = 1.0 / max(dot(sum, sum), 1e-30);
-    return cross(sum, difference) * (2.0 * scale * ltc_atan_ratio(dot(difference, difference) * scale));
+    float ratio = ltc_atan_ratio(dot(difference, difference) * scale);
+    return cross(sum, difference) * (2.0 * scale * ratio);
 }
 
 // The direction in which an edge meets a plane, given its ends' heights on opposite sides.

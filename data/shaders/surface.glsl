@@ -107,7 +107,7 @@ LtcSpace ltc_lambert_space(vec3 normal) {
 }
 
 // Trades accuracy for speed on the result of ltc_surface. By default lights are clipped exactly,
-// both to the cosine's horizon and to the surface. LTC_RATIO with no clipping is what three.js does.
+// both to the cosine's horizon and to the surface. three.js uses LTC_RATIO with no clipping.
 LtcSurface ltc_with_horizon(LtcSurface surface, int horizon, bool clip_to_surface) {
     LtcSurface changed = surface;
     for (int k = 0; k < LTC_LOBES; k++) {

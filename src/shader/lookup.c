@@ -2,6 +2,7 @@
 #include "shader/lookup.h"
 
 #include "io/numbers.h"
+#include "shader/translate.h"
 #include "table/axis.h"
 
 extern const char ltc_data_lookup_glsl[];
@@ -132,9 +133,12 @@ static void set_axes(const ltcfit_grid *grid, ltc_variables *variables) {
     for (int axis = 0; axis < grid->axis_count; axis++) {
         ltc_text_printf(ltc_variable(variables, "sizes"), "%s%d.0", axis ? ", " : "",
                         grid->axes[axis].size);
-        ltc_text_printf(ltc_variable(variables, "coordinates"), "%s%s",
-                        axis == 2 ? ",\n        " : (axis ? ", " : ""),
-                        ltc_axis_info_of(grid->axes[axis].kind)->expression);
+        const char *expression = ltc_axis_info_of(grid->axes[axis].kind)->expression;
+        const bool own_acos = ltc_starts_with(expression, "acos(");
+        ltc_variable_flag(variables, "acos", own_acos);
+        ltc_text_printf(ltc_variable(variables, "coordinates"), "%s%s%s",
+                        axis == 2 ? ",\n        " : (axis ? ", " : ""), own_acos ? "ltc_" : "",
+                        expression);
     }
 }
 

@@ -43,7 +43,7 @@ static ltcfit_vec3 in_frame(const frame *f, const float a[3]) {
 
 static frame frame_of(const float normal[3], const float towards[3]) {
     const ltcfit_vec3 z = ltc_unit(widened(normal)), across = ltc_cross(z, widened(towards));
-    const ltcfit_vec3 y = ltc_length(across) > 0 ? ltc_unit(across) : ltc_perpendicular(z);
+    const ltcfit_vec3 y = ltc_length(across) > 1e-9 ? ltc_unit(across) : ltc_perpendicular(z);
     return (frame){ltc_cross(y, z), y, z};
 }
 
