@@ -45,7 +45,8 @@ if standalone
   install_headers('ltcfit.h')
   linked = []
   foreach dependency : library_dependencies
-    linked += dependency.name() in ['stb', 'OpenEXR'] ? [] : dependency # these lend only headers
+    only_headers = dependency.type_name() == 'pkgconfig' and dependency.name() in ['stb', 'OpenEXR']
+    linked += only_headers ? [] : dependency
   endforeach
   import('pkgconfig').generate(shared, libraries_private: linked,
     description: 'Fits, stores and checks Linearly Transformed Cosine tables')
