@@ -7,12 +7,11 @@
 #include "running.h"
 
 /* --format takes the containers, and then these. */
-enum { FORMAT_KTX2_ZSTD = LTCFIT_FORMATS, FORMAT_GLSL, FORMAT_HLSL, FORMAT_WGSL, FORMAT_CHOICES };
+enum { FORMAT_GLSL = LTCFIT_FORMATS, FORMAT_HLSL, FORMAT_WGSL, FORMAT_CHOICES };
 
 static const struct {
     const char *name, *summary;
-} further_formats[] = {{"ktx2-zstd", "Khronos texture, compressed with zstd"},
-                       {"glsl", "Shader code for desktop GL and ES 3.0; always written"},
+} further_formats[] = {{"glsl", "Shader code for desktop GL and ES 3.0; always written"},
                        {"hlsl", "Shader code for Direct3D"},
                        {"wgsl", "Shader code for WebGPU"}};
 
@@ -56,6 +55,7 @@ const option_spec
                 "for the next texture"},
     layout_horizon_option = {"horizon", .value = "NAME", .choice_at = ltcfit_horizon_name,
         .help = "How the shader handles the horizon (default: as the target does)"},
+    zstd_option = {"zstd", .help = "Compress KTX2 files"},
     prefix_option = {"prefix", .value = "NAME", .help = "Begins every identifier (default: ltc)"},
     preview_option = {"preview", .help = "Also draw the channels to ltc_preview.png"},
     force_option = {"force", .help = "Write over files that ltcfit did not write"};
@@ -166,12 +166,10 @@ static void read_formats(const arguments *call, ltcfit_store_options *options) {
     int formats[2 * FORMAT_CHOICES];
     const size_t count = arg_choices(call, &format_option, formats, COUNT(formats));
     for (size_t i = 0; i < count; i++) {
-        options->zstd |= formats[i] == FORMAT_KTX2_ZSTD;
         options->hlsl |= formats[i] == FORMAT_HLSL;
         options->wgsl |= formats[i] == FORMAT_WGSL;
-        if (formats[i] <= FORMAT_KTX2_ZSTD)
-            options->formats |=
-                1U << (formats[i] == FORMAT_KTX2_ZSTD ? LTCFIT_FORMAT_KTX2 : formats[i]);
+        if (formats[i] < LTCFIT_FORMATS)
+            options->formats |= 1U << formats[i];
     }
 }
 
@@ -185,6 +183,7 @@ static ltcfit_store_options options_from(const arguments *call, const ltcfit_lay
     arg_required(call, &output_folder_option);
     ltcfit_store_options options = {.target = target_of(call),
                                     .exact_encoding = arg_given(call, &encoding_option),
+                                    .zstd = arg_given(call, &zstd_option),
                                     .prefix = arg_text(call, &prefix_option),
                                     .command = recorded_command(call),
                                     .preview = arg_given(call, &preview_option),
@@ -206,6 +205,8 @@ static ltcfit_store_options options_from(const arguments *call, const ltcfit_lay
     ltcfit_layout_bind(layout,
                        (ltcfit_binding)arg_choice(call, &binding_option, (int)layout->binding));
     read_formats(call, &options);
+    if (options.zstd && !(options.formats >> LTCFIT_FORMAT_KTX2 & 1))
+        die(EXIT_WRONG_CALL, "--zstd compresses KTX2 files; add --format ktx2");
     ltcfit_error error;
     require(ltcfit_store_verify(&options, &error), &error);
     return options;

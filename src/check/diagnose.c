@@ -61,7 +61,7 @@ static void list_layouts(inquiry *job) {
 
 static ltcfit_status read_table(const inquiry *job, size_t index, ltcfit_table **table,
                                 ltcfit_error *error) {
-    return ltc_texels_read_as(job->loaded->texels, &job->layouts[index].layout, 0, table, error);
+    return ltc_texels_read_as(job->loaded->texels, &job->layouts[index].layout, table, error);
 }
 
 static double penalty_of(const hypothesis *guess) {

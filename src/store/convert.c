@@ -66,18 +66,18 @@ ltcfit_status ltcfit_table_convert(const ltcfit_table *table, const ltcfit_grid 
     const size_t cells = ltcfit_grid_cells(grid);
     const bool same_cells =
         ltc_grids_equal(grid, &table->grid) && form.tangent_frame == table->form.tangent_frame;
+    /* The sphere channel has axes of its own. At another size its closed form is written. */
+    if (table->sphere && grid->axes[0].size == table->grid.axes[0].size &&
+        cells == ltcfit_grid_cells(&table->grid)) {
+        made->sphere = malloc(cells * sizeof *made->sphere);
+        if (!made->sphere) {
+            ltcfit_table_free(made);
+            *converted = NULL;
+            return LTC_OUT_OF_MEMORY(error);
+        }
+        memcpy(made->sphere, table->sphere, cells * sizeof *made->sphere);
+    }
     for (size_t cell = 0; cell < cells; cell++)
         convert_cell(table, cell, same_cells, made);
-    /* The sphere channel has axes of its own. At another size its closed form is written. */
-    if (!table->sphere || grid->axes[0].size != table->grid.axes[0].size ||
-        cells != ltcfit_grid_cells(&table->grid))
-        return LTCFIT_OK;
-    made->sphere = malloc(cells * sizeof *made->sphere);
-    if (!made->sphere) {
-        ltcfit_table_free(made);
-        *converted = NULL;
-        return LTC_OUT_OF_MEMORY(error);
-    }
-    memcpy(made->sphere, table->sphere, cells * sizeof *made->sphere);
     return LTCFIT_OK;
 }

@@ -278,7 +278,7 @@ static ltcfit_status interpret(job *in) {
                             "files",
                             path);
     }
-    return ltc_texels_read_as(loaded->texels, &loaded->layout, 0, &loaded->table, in->error);
+    return ltc_texels_read_as(loaded->texels, &loaded->layout, &loaded->table, in->error);
 }
 
 ltcfit_status ltcfit_load(const char *const *paths, size_t count,

@@ -112,10 +112,11 @@ static json_t *table_json(const ltc_manifest *manifest, const ltc_copy *copies, 
                     json_pack("{ss si}", "name", ltcfit_axis_name(axis->kind), "size", axis->size));
     for (int i = 0; i < copy_count; i++)
         copy_list = push(copy_list, copy_json(&copies[i]));
-    return json_pack("{ss si ss? so so so so}", "generator", "ltcfit", "version",
+    return json_pack("{ss si ss? so so so ss so}", "generator", "ltcfit", "version",
                      LTC_MANIFEST_VERSION, "target",
                      manifest->target ? manifest->target->name : NULL, "brdfs", brdfs, "axes", axes,
-                     "layout", layout_json(layout), "copies", copy_list);
+                     "layout", layout_json(layout), "encoding",
+                     ltcfit_encoding_name(layout->encoding), "copies", copy_list);
 }
 
 static json_t *files_json(const ltc_manifest *manifest, bool earlier) {

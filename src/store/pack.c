@@ -58,7 +58,8 @@ static void pack_lobe(const ltcfit_table *table, int table_index, int lobe_index
     }
 }
 
-static ltcfit_status round_stream(ltc_packed *packed, ltcfit_error *error) {
+static ltcfit_status round_stream(const ltcfit_table *const *tables, ltc_packed *packed,
+                                  ltcfit_error *error) {
     const bool unorm = ltc_encoding_is_unorm(packed->layout.encoding);
     ltc_image images[LTC_MAX_BOUND_IMAGES];
     const int count = ltc_layout_images(&packed->layout, packed->stream, images);
@@ -68,7 +69,7 @@ static ltcfit_status round_stream(ltc_packed *packed, ltcfit_error *error) {
         LTC_TRY(ltc_image_check_range(&images[i], error));
     }
     if (unorm)
-        LTC_TRY(ltc_round_to_unorm(packed, error));
+        LTC_TRY(ltc_round_to_unorm(tables, packed, error));
     ltc_layout_round(&packed->layout, packed->stream);
     return LTCFIT_OK;
 }
@@ -85,5 +86,5 @@ ltcfit_status ltc_pack(const ltcfit_table *const *tables, const ltcfit_layout *l
     for (int table = 0; table < layout->table_count; table++)
         for (int lobe = 0; lobe < layout->lobe_count; lobe++)
             pack_lobe(tables[table], table, lobe, in_halves, packed);
-    return round_stream(packed, error);
+    return round_stream(tables, packed, error);
 }

@@ -142,9 +142,9 @@ typedef struct ltcfit_load_options {
 typedef struct ltcfit_loaded {
     ltcfit_table *table;
     ltcfit_layout layout;
-    const ltcfit_target *target; /* NULL for a layout of the user's own */
     /* Whether the files or `from` gave the layout. If not, it is a guess from their shape. */
     bool described;
+    const ltcfit_target *target;  /* NULL for a layout of the user's own */
     ltcfit_names files;           /* the paths that were read */
     ltcfit_names brdfs;           /* of every table in the files, where they say */
     ltcfit_names notes;           /* sentences for the user, such as which files have been edited */

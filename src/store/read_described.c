@@ -70,20 +70,9 @@ static ltcfit_status keep_table(const ltc_manifest *manifest, const ltcfit_layou
         LTC_TRY(ltc_names_add(&loaded->brdfs, error, "%s", manifest->brdfs[i].name));
     size_t table;
     LTC_TRY(ltc_pick_table(&loaded->brdfs, options, &table, error));
-    ltcfit_texels *texels = loaded->texels;
-    texels->layout = *layout;
-    texels->layout.table_count = 1;
-    texels->named = manifest->target;
-    texels->brdf = manifest->brdfs[table];
-    texels->values = malloc(ltc_layout_values(&texels->layout) * sizeof *stream);
-    if (!texels->values)
-        return LTC_OUT_OF_MEMORY(error);
-    const size_t cells = ltcfit_grid_cells(&layout->grid);
-    for (int k = 0; k < layout->lobe_count; k++)
-        for (int t = 0; t < layout->texture_count; t++)
-            memcpy(texels->values + ltc_layout_offset(&texels->layout, 0, k, t),
-                   stream + ltc_layout_offset(layout, (int)table, k, t),
-                   cells * (size_t)layout->textures[t].channel_count * sizeof *stream);
+    LTC_TRY(ltc_texels_extract(layout, stream, (int)table, loaded->texels, error));
+    loaded->texels->named = manifest->target;
+    loaded->texels->brdf = manifest->brdfs[table];
     loaded->layout = *layout;
     loaded->target = manifest->target;
     loaded->described = true;

@@ -41,7 +41,7 @@ static const ltc_target targets[] = {
      {{"RectAreaLightTexturesLib.js", &ltc_syntax_threejs}}, LTCFIT_FORMAT_JS, .floats = true},
 
     {{"babylon", "Babylon.js",
-      "Serve areaLightsLTC.bin as core/areaLights/areaLightsLTC.bin under a folder of your own, and\n"
+      "Serve areaLightsLTC.bin as areaLights/areaLightsLTC.bin under a folder of your own, and\n"
       "set Tools.AssetBaseUrl to that folder's URL before the first area light is made.",
       {REFERENCE_LAYOUT, .horizon = LTCFIT_HORIZON_RATIO}},
      {{"areaLightsLTC.bin", NULL}}, LTCFIT_FORMAT_RAW, .interleaved = true},
@@ -81,7 +81,8 @@ static const ltc_target targets[] = {
 
     {{"blender", "Blender's EEVEE",
       "Paste the three arrays of eevee_lut_ltc.h over those of the same names in eevee_lut.cc, under\n"
-      "source/blender/draw/engines/, and rebuild. That file holds other tables too.",
+      "source/blender/draw/engines/, and rebuild. That file holds other tables too, and newer\n"
+      "versions no longer read ltc_mag_ggx.",
       {REFERENCE_GRID, .horizon = LTCFIT_HORIZON_SPHERE,
        TEXTURES(3, RGBA(XX, ZX, XZ, ZZ), RG(MAGNITUDE, FRESNEL), R(SPHERE))}},
      {{"eevee_lut_ltc.h", &ltc_syntax_blender}}, LTCFIT_FORMATS, .floats = true},

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "store/layout.h"
 
@@ -22,6 +23,22 @@ static bool is_constant(const ltcfit_texels *texels, int texture, int channel) {
         if (values[i] != values[0])
             return false;
     return true;
+}
+
+ltcfit_status ltc_texels_extract(const ltcfit_layout *layout, const float *stream, int table,
+                                 ltcfit_texels *texels, ltcfit_error *error) {
+    texels->layout = *layout;
+    texels->layout.table_count = 1;
+    texels->values = malloc(ltc_layout_values(&texels->layout) * sizeof *stream);
+    if (!texels->values)
+        return LTC_OUT_OF_MEMORY(error);
+    const size_t cells = ltcfit_grid_cells(&layout->grid);
+    for (int k = 0; k < layout->lobe_count; k++)
+        for (int t = 0; t < layout->texture_count; t++)
+            memcpy(texels->values + ltc_layout_offset(&texels->layout, 0, k, t),
+                   stream + ltc_layout_offset(layout, table, k, t),
+                   cells * (size_t)layout->textures[t].channel_count * sizeof *stream);
+    return LTCFIT_OK;
 }
 
 bool ltc_texels_take_layout(const ltcfit_texels *texels, const ltcfit_target *target,
@@ -94,22 +111,13 @@ const ltcfit_target *ltc_texels_layout_at(const ltcfit_texels *texels, size_t in
     }
 }
 
-static size_t flipped(const ltcfit_grid *grid, unsigned flips, size_t cell) {
-    if (!flips)
-        return cell;
-    const size_t width = (size_t)grid->axes[0].size, height = (size_t)grid->axes[1].size;
-    const size_t column = cell % width, row = cell / width % height;
-    return cell - column - row * width + (flips & LTC_FLIP_COLUMNS ? width - 1 - column : column) +
-           (flips & LTC_FLIP_ROWS ? height - 1 - row : row) * width;
-}
-
 static void read_texture(const ltcfit_texels *texels, const ltcfit_texture *texture, int t, int k,
-                         unsigned flips, ltcfit_table *table) {
+                         ltcfit_table *table) {
     const size_t cells = ltcfit_grid_cells(&table->grid);
     const size_t step = (size_t)texels->layout.textures[t].channel_count;
     const float *values = channel_start(texels, k, t, 0);
     for (size_t cell = 0; cell < cells; cell++) {
-        const float *texel = values + flipped(&table->grid, flips, cell) * step;
+        const float *texel = values + cell * step;
         ltcfit_lobe *lobe = &table->lobes[cell * (size_t)table->lobe_count + (size_t)k];
         for (int c = 0; c < texture->channel_count; c++) {
             const ltcfit_channel channel = texture->channels[c];
@@ -126,7 +134,7 @@ static void read_texture(const ltcfit_texels *texels, const ltcfit_texture *text
 }
 
 ltcfit_status ltc_texels_read_as(const ltcfit_texels *texels, const ltcfit_layout *layout,
-                                 unsigned flips, ltcfit_table **table, ltcfit_error *error) {
+                                 ltcfit_table **table, ltcfit_error *error) {
     LTC_TRY(ltcfit_table_create(&layout->grid, layout->form, layout->lobe_count, table, error));
     ltcfit_table *made = *table;
     const size_t cells = ltcfit_grid_cells(&layout->grid);
@@ -145,6 +153,6 @@ ltcfit_status ltc_texels_read_as(const ltcfit_texels *texels, const ltcfit_layou
         made->lobes[i] = (ltcfit_lobe){.matrix = {1, 0, 0, 0, 1, 0, 0, 0, 1}, .magnitude = 1};
     for (int k = 0; k < layout->lobe_count; k++)
         for (int t = 0; t < layout->texture_count; t++)
-            read_texture(texels, &layout->textures[t], t, k, flips, made);
+            read_texture(texels, &layout->textures[t], t, k, made);
     return LTCFIT_OK;
 }

@@ -14,6 +14,10 @@ typedef struct ltcfit_texels {
     ltcfit_brdf_label brdf;
 } ltcfit_texels;
 
+/* Copies one table out of a stream into `texels->layout` and `texels->values`. */
+ltcfit_status ltc_texels_extract(const ltcfit_layout *layout, const float *stream, int table,
+                                 ltcfit_texels *texels, ltcfit_error *error);
+
 /* The target's layout cut down to what the texels hold. Returns false if that is no matrix. */
 bool ltc_texels_take_layout(const ltcfit_texels *texels, const ltcfit_target *target,
                             ltcfit_layout *layout);
@@ -24,13 +28,8 @@ bool ltc_texels_take_layout(const ltcfit_texels *texels, const ltcfit_target *ta
 const ltcfit_target *ltc_texels_layout_at(const ltcfit_texels *texels, size_t index,
                                           ltcfit_layout *layout);
 
-enum { LTC_FLIP_COLUMNS = 1, LTC_FLIP_ROWS = 2 }; /* reverse axis 0, or axis 1 */
-
-/* The table that the texels hold under a layout of their sizes. Other mistakes than flips are
- * other layouts: swapped axes exchange the two axes' kinds (and keep the sizes), a transposed
- * matrix exchanges the channels XZ and ZX, M for W negates form.stores_m, and alpha for roughness
- * or a wrong view axis changes an axis's kind. */
+/* The table that the texels hold under a layout of their sizes. */
 ltcfit_status ltc_texels_read_as(const ltcfit_texels *texels, const ltcfit_layout *layout,
-                                 unsigned flips, ltcfit_table **table, ltcfit_error *error);
+                                 ltcfit_table **table, ltcfit_error *error);
 
 #endif

@@ -1,13 +1,14 @@
 #include "store/unorm.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "store/layout.h"
+#include "store/texels.h"
 #include "table/form.h"
 
-/* Past this distortion a lobe has visibly changed; a table is ruined once this share of it has. */
-#define VISIBLE 0.25
-#define RUINOUS_SHARE 0.3
+#define SLIGHT_DISTORTION 0.06
+#define RUINOUS_LOBE_ERROR 0.05 /* half of what a good fit has */
 
 /* Every lobe and table shares a texture's mapping, and in one array or atlas all textures do. */
 static void span_channel(ltc_packed *packed, int texture, int channel) {
@@ -80,8 +81,8 @@ static int list_choices(ltc_packed *packed, int tile, size_t cell, choice *choic
 }
 
 /* A sharp lobe's last row is smaller than a step, and its nearest codes can even be singular. Where
- * they distort it, this tries both codes of every entry. Returns the distortion that is left. */
-static double round_texel(ltc_packed *packed, int tile, size_t cell) {
+ * they distort it, this tries both codes of every entry. Returns false if all are singular. */
+static bool round_texel(ltc_packed *packed, int tile, size_t cell) {
     const ltcfit_form form = packed->layout.form;
     choice choices[LTC_MATRIX_ENTRIES];
     const int count = list_choices(packed, tile, cell, choices);
@@ -90,10 +91,10 @@ static double round_texel(ltc_packed *packed, int tile, size_t cell) {
         matrix[choices[i].entry] = *choices[i].value;
     const ltc_mat3 exact_m = ltc_mat3_inverse(ltc_form_load(form, matrix));
     if (!(ltc_mat3_determinant(ltc_mat3_load(matrix)) > 0))
-        return 0; /* rounding is not to blame */
+        return true; /* rounding is not to blame */
     double least = INFINITY;
     unsigned best = 0;
-    for (unsigned pick = 0; pick < 1U << count && least > VISIBLE / 4; pick++) {
+    for (unsigned pick = 0; pick < 1U << count && least > SLIGHT_DISTORTION; pick++) {
         for (int i = 0; i < count; i++)
             matrix[choices[i].entry] = choices[i].codes[pick >> i & 1];
         const double found = distortion(form, exact_m, matrix);
@@ -104,11 +105,10 @@ static double round_texel(ltc_packed *packed, int tile, size_t cell) {
     }
     for (int i = 0; i < count; i++)
         *choices[i].value = choices[i].codes[best >> i & 1];
-    return least;
+    return isfinite(least);
 }
 
-static ltcfit_status refuse(const ltcfit_layout *layout, const char *harm, double percent,
-                            ltcfit_error *error) {
+static ltcfit_status refuse(const ltcfit_layout *layout, const char *harm, ltcfit_error *error) {
     int widest = 0;
     const ltcfit_texture *matrix = &layout->textures[0];
     for (int c = 1; c < matrix->channel_count; c++)
@@ -116,30 +116,44 @@ static ltcfit_status refuse(const ltcfit_layout *layout, const char *harm, doubl
             widest = c;
     return LTC_FAIL(
         error, LTCFIT_BAD_CALL,
-        "%s would ruin this table: its steps would %s %.2g%% of the lobes, as the channel "
-        "%s spans %.3g to %.3g; use halves or floats, in a format that holds them",
-        ltcfit_encoding_name(layout->encoding), harm, percent,
-        ltcfit_channel_name(matrix->channels[widest]), matrix->offset[widest],
-        matrix->offset[widest] + matrix->scale[widest]);
+        "%s would ruin this table: with the channel %s spanning %.3g to %.3g, its steps "
+        "would %s; use halves or floats, in a format that holds them",
+        ltcfit_encoding_name(layout->encoding), ltcfit_channel_name(matrix->channels[widest]),
+        matrix->offset[widest], matrix->offset[widest] + matrix->scale[widest], harm);
 }
 
-ltcfit_status ltc_round_to_unorm(ltc_packed *packed, ltcfit_error *error) {
+static ltcfit_status judge(const ltcfit_table *exact, const ltc_packed *packed, int table,
+                           ltcfit_error *error) {
+    ltcfit_texels texels = {.brdf = exact->brdf};
+    ltcfit_table *rounded = NULL;
+    ltcfit_difference added;
+    ltcfit_status status =
+        ltc_texels_extract(&packed->layout, packed->stream, table, &texels, error);
+    if (status == LTCFIT_OK)
+        status = ltc_texels_read_as(&texels, &texels.layout, &rounded, error);
+    if (status == LTCFIT_OK)
+        status = ltcfit_compare(exact, rounded, &(ltcfit_runtime){.threads = 1}, &added, error);
+    free(texels.values);
+    ltcfit_table_free(rounded);
+    if (status != LTCFIT_OK || added.lobe <= RUINOUS_LOBE_ERROR)
+        return status;
+    char harm[64];
+    ltc_format(harm, sizeof harm, "add a lobe error of %.3f", added.lobe);
+    return refuse(&packed->layout, harm, error);
+}
+
+ltcfit_status ltc_round_to_unorm(const ltcfit_table *const *tables, ltc_packed *packed,
+                                 ltcfit_error *error) {
     const ltcfit_layout *layout = &packed->layout;
     for (int t = 0; t < layout->texture_count; t++)
         for (int c = 0; c < layout->textures[t].channel_count; c++)
             span_channel(packed, t, c);
     const size_t cells = ltcfit_grid_cells(&layout->grid);
-    for (int tile = 0; tile < layout->table_count * layout->lobe_count; tile++) {
-        double singular = 0, changed = 0;
-        for (size_t cell = 0; cell < cells; cell++) {
-            const double left = round_texel(packed, tile, cell);
-            singular += isinf(left) != 0;
-            changed += left > VISIBLE;
-        }
-        if (changed > RUINOUS_SHARE * (double)cells)
-            return refuse(layout, "visibly change", 100 * changed / (double)cells, error);
-        if (singular > 0)
-            return refuse(layout, "make singular", 100 * singular / (double)cells, error);
-    }
+    for (int tile = 0; tile < layout->table_count * layout->lobe_count; tile++)
+        for (size_t cell = 0; cell < cells; cell++)
+            if (!round_texel(packed, tile, cell))
+                return refuse(layout, "make some texels singular", error);
+    for (int table = 0; table < layout->table_count; table++)
+        LTC_TRY(judge(tables[table], packed, table, error));
     return LTCFIT_OK;
 }

@@ -4,8 +4,9 @@
 
 #include "store/pack.h"
 
-/* Gives the layout the mapping that just spans the stream, and moves each value to a code. Refuses
- * if that turns a texel singular or distorts much of the table. */
-ltcfit_status ltc_round_to_unorm(ltc_packed *packed, ltcfit_error *error);
+/* Gives the layout the mapping that just spans the stream, and moves each matrix entry to a code.
+ * Refuses if that turns a texel singular or takes the table far from what it was. */
+ltcfit_status ltc_round_to_unorm(const ltcfit_table *const *tables, ltc_packed *packed,
+                                 ltcfit_error *error);
 
 #endif

@@ -1,0 +1,154 @@
+"""What a folder's manifest protects, and what it must put up with."""
+import json
+import shutil
+
+import pytest
+from stored_files import assert_same_numbers, contents, numbers
+
+SMALL = ("--size", 8)
+
+
+@pytest.fixture
+def folder(fitted, tmp_path):
+    return shutil.copytree(fitted(*SMALL), tmp_path / "a table é")
+
+
+def shade(ltcfit, *paths, status=0):
+    return ltcfit("shade", *paths, "--roughness", 0.5, "--cos-theta", 0.5, "--polygon", "-1,0,1 -2,1,1 -2,-1,1",
+                  "--json", status=status)
+
+
+def test_version_1_stays_readable(ltcfit, root, tmp_path):
+    fixture = root / "tests" / "fixtures" / "version-1"
+    expected = json.loads(shade(ltcfit, fixture).stdout)
+    assert expected["ltc"] == pytest.approx(expected["truth"], rel=0.2)
+    for names in (["ltc_1.dds", "ltc_2.dds", "ltc.json"], ["ltc.h"], ["ltc_1.png", "ltc_2.png"]):
+        part = tmp_path / names[0]
+        part.mkdir()
+        for name in names:
+            shutil.copy(fixture / name, part)
+        done = shade(ltcfit, part)
+        assert done.stderr == ""
+        assert json.loads(done.stdout)["ltc"] == pytest.approx(expected["ltc"], rel=0.01)
+
+
+def test_the_bytes_do_not_depend_on_how_or_where_it_ran(ltcfit, fitted, tmp_path):
+    ltcfit("fit", *SMALL, "--threads", 1, "--isa", "baseline", "-o", tmp_path / "x")
+    assert contents(tmp_path / "x") == contents(fitted(*SMALL))
+
+
+@pytest.mark.parametrize("name", ["ltc_1.dds", "ltc_2.dds", "ltc.json"])
+def test_a_mix_of_two_runs_is_refused(ltcfit, fitted, folder, name):
+    shutil.copy(fitted(*SMALL, "--brdf", "beckmann") / name, folder)
+    message = shade(ltcfit, folder, status=3).stderr
+    assert "checksum" in message and (name == "ltc.json" or name in message)
+    assert "checksum" in shade(ltcfit, folder / "ltc_1.dds", folder / "ltc_2.dds").stderr
+
+
+@pytest.mark.parametrize("name", ["ltc.h", "ltc.glsl"])
+def test_a_companion_from_another_run_is_noticed(ltcfit, fitted, folder, name):
+    shutil.copy(fitted("--size", 6) / name, folder)
+    assert name in shade(ltcfit, folder).stderr
+
+
+@pytest.mark.parametrize("container", ["h", "js", "json", "csv", "octave"])
+def test_text_can_be_saved_again(ltcfit, fitted, tmp_path, container):
+    original = fitted(*SMALL, "--brdf", "ward", "--format", container)
+    for path in original.iterdir():
+        (tmp_path / path.name).write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    done = shade(ltcfit, tmp_path)
+    assert (done.stdout, done.stderr) == (shade(ltcfit, original).stdout, "")
+
+
+@pytest.mark.parametrize("container, name", [("h", "ltc.h"), ("json", "ltc_table.json"), ("ktx2", "ltc.ktx2"),
+                                             ("exr", "ltc.exr"), ("png", "ltc.png"), ("csv", "ltc.csv")])
+def test_one_copied_file_describes_itself(ltcfit, fitted, tmp_path, container, name):
+    original = fitted(*SMALL, "--brdf", "ward", "--axes", "theta,alpha", "--binding", "atlas", "--format", container)
+    copy = shutil.copy(original / name, tmp_path / f"mine.{name.split('.')[1]}")
+    assert shade(ltcfit, copy).stdout == shade(ltcfit, original).stdout
+
+
+def test_any_part_of_a_folder_names_its_table(ltcfit, folder):
+    expected = shade(ltcfit, folder).stdout
+    for paths in (["ltc.json"], ["ltc_2.dds", "ltc_1.dds"], ["ltc_1.dds"], sorted(contents(folder))):
+        assert shade(ltcfit, *(folder / path for path in paths)).stdout == expected
+
+
+def test_a_missing_file_is_named(ltcfit, folder):
+    (folder / "ltc_2.dds").unlink()
+    assert "ltc_2.dds is missing" in shade(ltcfit, folder).stderr
+    (folder / "ltc.h").unlink()
+    assert "ltc_2.dds is missing" in shade(ltcfit, folder, status=3).stderr
+
+
+@pytest.mark.parametrize("old, new, reason", [
+    ('"version": 1', '"version": 2', "format version 2"), ('"size": 8', '"size": 2000000', "2 to 1024"),
+    ('"zx"', '"zz"', "two channels"), ('"lobes": 1', '"lobes": "one"', "lobes"), ("ltc_2.dds", "../ltc_2.dds", "files"),
+    ("}\n", "", "damaged")])
+def test_a_bad_manifest_gets_one_line(ltcfit, folder, old, new, reason):
+    (folder / "ltc.json").write_text((folder / "ltc.json").read_text().replace(old, new))
+    message = shade(ltcfit, folder, status=3).stderr
+    assert "ltc.json" in message and reason in message and message.count("\n") == 1
+    ltcfit("fit", *SMALL, "-o", folder)
+    shade(ltcfit, folder)
+
+
+def test_a_manifest_cannot_name_code_to_load(ltcfit, folder):
+    (folder / "ltc.json").write_text((folder / "ltc.json").read_text().replace('"ggx"', '"./libm.so.6"'))
+    assert "--plugin" in shade(ltcfit, folder, status=2).stderr
+
+
+@pytest.mark.parametrize("name, text, reason", [
+    ("a.js", "var a = [1, 2, 3];", "not a table"), ("a.js", f"var a = {list(range(4 * 64 * 64 - 4))};", "truncated"),
+    ("a.h", f"float a[] = {{{'1, ' * 256}}}, b[] = {{{'1, ' * 200}}};", "truncated"), ("a.txt", "Dear reader", "")])
+def test_what_is_no_table_gets_one_line(ltcfit, tmp_path, name, text, reason):
+    (tmp_path / name).write_text(text)
+    message = shade(ltcfit, tmp_path / name, status=3).stderr
+    assert name in message and reason in message and message.count("\n") == 1
+
+
+def test_files_that_do_not_belong_together_are_refused(ltcfit, fitted, tmp_path):
+    assert "6 x 6" in shade(ltcfit, fitted(*SMALL) / "ltc_1.dds", fitted("--size", 6) / "ltc_2.dds", status=3).stderr
+    assert "no table file" in shade(ltcfit, tmp_path, status=3).stderr
+    assert "godot" in shade(ltcfit, fitted(*SMALL, "--second", "none"), "--from", "godot", status=3).stderr
+
+
+@pytest.mark.parametrize("name", ["ltc.h", "ltc.json", "ltc_1.dds"])
+def test_someone_elses_file_is_not_written_over(ltcfit, tmp_path, name):
+    (tmp_path / name).write_text('{"mine": true}')
+    assert name in ltcfit("fit", *SMALL, "-o", tmp_path, status=3).stderr
+    assert contents(tmp_path) == {name: b'{"mine": true}'}
+    ltcfit("fit", *SMALL, "--force", "-o", tmp_path)
+    shade(ltcfit, tmp_path)
+
+
+def test_a_new_table_removes_only_what_would_pass_for_part_of_it(ltcfit, tmp_path):
+    ltcfit("fit", "--target", "babylon", "-o", tmp_path)
+    ltcfit("fit", *SMALL, "--lobes", 2, "--format", "dds,h,hlsl", "-o", tmp_path)
+    (tmp_path / "ltc.hlsl").write_text("edited")
+    (tmp_path / "notes.txt").write_text("mine")
+    done = ltcfit("fit", *SMALL, "--format", "dds", "-o", tmp_path)
+    assert "ltc_1b.dds" in done.stdout and "ltc.hlsl stays" in done.stdout
+    assert set(contents(tmp_path)) == {"areaLightsLTC.bin", "ltc_1.dds", "ltc_2.dds", "ltc.glsl", "ltc.json",
+                                       "ltc.hlsl", "notes.txt"}
+    assert shade(ltcfit, tmp_path).stderr == ""
+    ltcfit("fit", "--target", "babylon", "--brdf", "beckmann", "-o", tmp_path)
+
+
+def test_another_format_of_the_same_table_is_added(ltcfit, folder):
+    before = set(contents(folder))
+    ltcfit("fit", *SMALL, "--format", "ktx2", "-o", folder)
+    assert set(contents(folder)) == before | {"ltc_1.ktx2", "ltc_2.ktx2"}
+
+
+def test_convert_never_writes_over_its_input(ltcfit, folder, tmp_path):
+    (tmp_path / "link").symlink_to(folder)
+    before = contents(folder)
+    for words in ([folder, "-o", folder], [folder, "--format", "exr", "--force", "-o", tmp_path / "link"]):
+        assert "input" in ltcfit("convert", *words, status=2).stderr
+    assert contents(folder) == before
+    (folder / "ltc.json").unlink()
+    assert "input" in ltcfit("convert", folder, "--size", 4, "--force", "-o", folder, status=2).stderr
+    ltcfit("convert", folder, "--format", "exr", "--force", "-o", folder)
+    assert (folder / "ltc_1.dds").read_bytes() == before["ltc_1.dds"]
+    assert_same_numbers(numbers(ltcfit, tmp_path / "a", folder), numbers(ltcfit, tmp_path / "b", *folder.glob("*.dds")))
