@@ -40,7 +40,7 @@ void ltc_samples_free(ltc_samples *samples) { free(samples->memory); }
 /* magnitude = sum f / (N p); fresnel = sum (1 - V.H)^5 f / (N p). */
 LTC_KERNEL(weigh, samples->isa, (ltc_samples * samples), (samples)) {
     const float share = 1 / (float)(samples->batch_count * LTCFIT_BATCH);
-    float magnitude[LTC_LANES] = {0}, fresnel[LTC_LANES] = {0};
+    float magnitude[LTC_LANES] = {0}, fresnel[LTC_LANES] = {0}, heaviest[LTC_LANES] = {0};
     LTC_EACH_SAMPLE(samples, batch, at)
         LTC_EACH(lane, LTC_LANES) {
             const size_t i = at + lane;
@@ -49,14 +49,18 @@ LTC_KERNEL(weigh, samples->isa, (ltc_samples * samples), (samples)) {
             batch->density[i] = solid_angle;
             batch->value[i] *= solid_angle;
             magnitude[lane] += batch->value[i];
+            heaviest[lane] = ltc_maxf(heaviest[lane], batch->value[i]);
             fresnel[lane] += batch->value[i] * batch->schlick[i];
         }
     samples->magnitude = ltc_sum_lanes(magnitude);
     samples->fresnel = ltc_sum_lanes(fresnel);
+    samples->heaviest = 0;
+    for (int lane = 0; lane < LTC_LANES; lane++)
+        samples->heaviest = ltc_maxf(samples->heaviest, heaviest[lane]);
 }
 
-ltcfit_status ltc_samples_draw(ltc_samples *samples, const ltcfit_brdf *brdf, ltcfit_point point,
-                               bool with_fresnel, ltcfit_error *error) {
+static ltcfit_status draw(ltc_samples *samples, const ltcfit_brdf *brdf, ltcfit_point point,
+                          bool with_fresnel, ltcfit_error *error) {
     const ltc_lattice *lattice = samples->lattice;
     ltc_reflector_init(&samples->reflector, brdf, point, samples->isa);
     for (size_t i = 0; i < samples->batch_count; i++) {
@@ -69,6 +73,22 @@ ltcfit_status ltc_samples_draw(ltc_samples *samples, const ltcfit_brdf *brdf, lt
     }
     weigh(samples);
     return ltc_reflector_status(&samples->reflector, error);
+}
+
+/* Where under a sixteenth of a model's own samples carry the lobe, as past the critical angle of
+ * glass, the sampler that adapts to any lobe takes over. */
+ltcfit_status ltc_samples_draw(ltc_samples *samples, const ltcfit_brdf *brdf, ltcfit_point point,
+                               bool with_fresnel, ltcfit_error *error) {
+    LTC_TRY(draw(samples, brdf, point, with_fresnel, error));
+    const double enough = (double)(samples->batch_count * LTCFIT_BATCH) / 16;
+    if (!brdf->model->sample || samples->magnitude > enough * samples->heaviest)
+        return LTCFIT_OK;
+    samples->unsampled_model = *brdf->model;
+    samples->unsampled_model.sample = NULL;
+    samples->unsampled_model.density = NULL;
+    samples->unsampled = *brdf;
+    samples->unsampled.model = &samples->unsampled_model;
+    return draw(samples, &samples->unsampled, point, with_fresnel, error);
 }
 
 /* The lobe's mean of each component of m L, or of its size. */

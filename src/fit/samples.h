@@ -21,6 +21,9 @@ typedef struct ltc_samples {
     ltcfit_batch *batches; /* within `memory`, on a cache line */
     char *memory;
     double magnitude, fresnel;
+    float heaviest;        /* the largest value */
+    ltcfit_brdf unsampled; /* the BRDF without its sampler, for where that misses the lobe */
+    ltcfit_model unsampled_model;
 } ltc_samples;
 
 /* In a kernel: each run of LTC_LANES samples, as a batch and an offset into it. */
@@ -31,9 +34,9 @@ typedef struct ltc_samples {
         for (size_t at = 0; at < LTCFIT_BATCH; at += LTC_LANES)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* A lobe with no light in it has no shape to fit. */
+/* A lobe with no light in it, or with all of it in a few samples, has no shape to fit. */
 static inline bool ltc_samples_black(const ltc_samples *samples) {
-    return samples->magnitude < 1e-36;
+    return samples->magnitude < 1e-36 || samples->magnitude < 8 * samples->heaviest;
 }
 
 ltcfit_status ltc_lattice_create(ltc_lattice *lattice, size_t batch_count, ltcfit_error *error);

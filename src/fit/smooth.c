@@ -146,6 +146,11 @@ LTC_INLINE float fourth_difference(const float *x, ptrdiff_t stride) {
     return (x[-2 * stride] + x[2 * stride]) - 4 * (x[-stride] + x[stride]) + 6 * x[0];
 }
 
+/* A true jump in the lobes pulls no harder than this, so it does not drag its neighbours along. */
+LTC_INLINE float held_difference(const float *x, ptrdiff_t stride) {
+    return ltc_clampf(fourth_difference(x, stride), -1, 1);
+}
+
 LTC_KERNEL(iterate, isa, (ltc_smoother * smoother, float momentum, ltcfit_isa isa),
            (smoother, momentum, isa)) {
     const size_t plane = smoother->plane_size, cells = smoother->cells;
@@ -159,8 +164,8 @@ LTC_KERNEL(iterate, isa, (ltc_smoother * smoother, float momentum, ltcfit_isa is
         const float *now = smoother->now + at, *start = smoother->start + at;
         float *force = smoother->force + at;
         LTC_EACH(i, cells) {
-            bends[i] = weights[i] * fourth_difference(now + i, 1);
-            bends[plane + i] = weights[plane + i] * fourth_difference(now + i, width);
+            bends[i] = weights[i] * held_difference(now + i, 1);
+            bends[plane + i] = weights[plane + i] * held_difference(now + i, width);
         }
         LTC_EACH(i, cells) {
             force[i] = fourth_difference(bends + i, 1) +

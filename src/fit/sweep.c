@@ -23,6 +23,7 @@ typedef struct sweep {
 typedef struct walker {
     ltc_samples samples;
     ltc_simplex simplex;
+    ltc_mat3 frame;
     ltc_mat3 last, before; /* the poses of the last two cells */
     double surprise;       /* how far the last cell's search moved */
     int done;
@@ -63,11 +64,13 @@ static ltcfit_status fit_cell(const sweep *job, walker *walk, size_t cell, ltcfi
     const bool paper = fitting->objective == LTCFIT_OBJECTIVE_PAPER;
     const ltcfit_point point = ltc_cell_point(&fitting->table->grid, cell);
     LTC_TRY(ltc_samples_draw(&walk->samples, fitting->brdf, point, true, error));
-    const ltc_mat3 frame = ltc_samples_frame(&walk->samples, point.azimuth);
+    if (walk->done == 0 || !ltc_samples_black(&walk->samples)) /* a black cell continues the last */
+        walk->frame = ltc_samples_frame(&walk->samples, point.azimuth);
     ltc_cell_search search = {
         .distance_of = ltc_distance,
         .samples = &walk->samples,
-        .origin = {.kind = fitting->kind, .w = {ltc_mat3_product(predicted_pose(walk), frame)}},
+        .origin = {.kind = fitting->kind,
+                   .w = {ltc_mat3_product(predicted_pose(walk), walk->frame)}},
         .freedom = ltc_freedom_at(fitting->kind, point),
         .step = fmin(TOLERANCE + walk->surprise, 0.3),
         .tolerance = TOLERANCE};
@@ -80,7 +83,7 @@ static ltcfit_status fit_cell(const sweep *job, walker *walk, size_t cell, ltcfi
     const double band = fmin(0.005 + search.distance / 4, 0.03); /* well under the lobe's misfit */
     if (!paper)
         ltc_polish(&walk->samples, &search.freedom, (float)band, &found, &slope);
-    remember(walk, ltc_mat3_product(found.w[0], ltc_mat3_inverse(frame)), search.move);
+    remember(walk, ltc_mat3_product(found.w[0], ltc_mat3_inverse(walk->frame)), search.move);
     ltcfit_lobe *lobe = &fitting->table->lobes[cell];
     lobe->magnitude = (float)walk->samples.magnitude;
     lobe->fresnel = (float)walk->samples.fresnel;

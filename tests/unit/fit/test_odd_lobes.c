@@ -1,0 +1,94 @@
+/* The fitter finds its own start and scale. These models can only be evaluated. */
+#include "testing.h"
+
+#include "base/vmath.h"
+
+static float cosine_to(const ltcfit_batch *batch, size_t i, float x, float z) {
+    return batch->x[i] * x + batch->z[i] * z;
+}
+
+/* An exact LTC of width alpha about the direction (x, 0, z), cut off by the surface. */
+static float spot(const ltcfit_batch *batch, size_t i, float x, float z, float alpha) {
+    const float along = cosine_to(batch, i, x, z), across = cosine_to(batch, i, z, -x);
+    const float length2 =
+        (across * across + batch->y[i] * batch->y[i]) / (alpha * alpha) + along * along;
+    return batch->z[i] > 0 ? fmaxf(along, 0) / (LTC_PI_F * alpha * alpha * length2 * length2) : 0;
+}
+
+static void retro(const ltcfit_surface *s, ltcfit_batch *batch) {
+    for (size_t i = 0; i < batch->count; i++)
+        batch->value[i] = spot(batch, i, s->view[0], s->view[2], s->alpha_x);
+}
+
+static void ring(const ltcfit_surface *s, ltcfit_batch *batch) {
+    for (size_t i = 0; i < batch->count; i++) {
+        const float off =
+            (cosine_to(batch, i, -s->view[0], s->view[2]) - 0.8f) / (0.05f + 0.3f * s->roughness);
+        batch->value[i] = fmaxf(batch->z[i], 0) * expf(-off * off);
+    }
+}
+
+/* Black under a roughness of 0.3, and with a jump in width at 0.6. */
+static void jumpy(const ltcfit_surface *s, ltcfit_batch *batch) {
+    for (size_t i = 0; i < batch->count; i++)
+        batch->value[i] =
+            s->roughness < 0.3f ? 0 : 1e-9f * spot(batch, i, 0, 1, s->roughness < 0.6f ? 0.05f : 2);
+}
+
+static ltcfit_scores scores_of(const ltcfit_brdf *brdf, ltcfit_objective objective, int side) {
+    const ltcfit_fit_options options = {
+        .grid = {2, {{LTCFIT_AXIS_ROUGHNESS, side}, {LTCFIT_AXIS_SQRT_ONE_MINUS_COS, side}}},
+        .objective = objective,
+        .full_precision = true};
+    ltcfit_table *table;
+    ltcfit_scores scores;
+    assert_ok(ltcfit_fit(brdf, &options, NULL, &table, NULL));
+    assert_ok(ltcfit_check(table, brdf, &(ltcfit_check_options){.points = 512, .lights = 2}, NULL,
+                           &scores, NULL));
+    ltcfit_table_free(table);
+    print_message("# %s: lobe %.4f, light %.4f\n", brdf->model->name,
+                  scores.metrics[LTCFIT_METRIC_LOBE], scores.metrics[LTCFIT_METRIC_LIGHT]);
+    return scores;
+}
+
+static void assert_beats_the_paper(const ltcfit_brdf *brdf) {
+    const ltcfit_scores ours = scores_of(brdf, LTCFIT_OBJECTIVE_L1, 40),
+                        paper = scores_of(brdf, LTCFIT_OBJECTIVE_PAPER, 40);
+    assert_true(ours.sound);
+    assert_int_equal(ours.faults.singular_blends, 0);
+    assert_at_most(ours.metrics[LTCFIT_METRIC_LOBE], paper.metrics[LTCFIT_METRIC_LOBE]);
+}
+
+#define MODEL(function) \
+    { .version = LTCFIT_MODEL_VERSION, .name = #function, .evaluate = (function) }
+
+TEST(retro_reflective_and_ring_shaped_lobes_fit) {
+    static const ltcfit_model models[] = {MODEL(retro), MODEL(ring)};
+    for (size_t i = 0; i < LTC_COUNT(models); i++)
+        assert_beats_the_paper(&(ltcfit_brdf){.model = &models[i]});
+}
+
+TEST(glass_fits_past_the_critical_angle) {
+    ltcfit_brdf brdf = builtin_brdf("ggx-transmit");
+    assert_ok(ltcfit_brdf_set(&brdf, "ior", "0.667", NULL));
+    assert_beats_the_paper(&brdf);
+}
+
+/* Each side of the jump is exactly one LTC, so only the texels next to it may be off. */
+TEST(a_jump_stays_where_it_is) {
+    static const ltcfit_model model = MODEL(jumpy);
+    const ltcfit_scores scores =
+        scores_of(&(ltcfit_brdf){.model = &model}, LTCFIT_OBJECTIVE_L1, 64);
+    assert_true(scores.sound);
+    assert_at_most(scores.metrics[LTCFIT_METRIC_LOBE], 0.06);
+    assert_at_most(scores.bands[LTCFIT_BANDS - 1].metrics[LTCFIT_METRIC_LOBE], 0.01);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(retro_reflective_and_ring_shaped_lobes_fit),
+        cmocka_unit_test(glass_fits_past_the_critical_angle),
+        cmocka_unit_test(a_jump_stays_where_it_is),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
