@@ -74,8 +74,8 @@ static bool is_identifier(const char *name) {
     return length > 0 && !name[length] && !ltc_is_digit(*name);
 }
 
-static ltcfit_status check_encoding(const ltc_container *container, ltcfit_encoding encoding,
-                                    ltcfit_error *error) {
+ltcfit_status ltc_container_check_encoding(const ltc_container *container, ltcfit_encoding encoding,
+                                           ltcfit_error *error) {
     if (container->encodings & LTC_ENCODING_BIT(encoding))
         return LTCFIT_OK;
     char allowed[64] = "";
@@ -89,7 +89,7 @@ static ltcfit_status check_encoding(const ltc_container *container, ltcfit_encod
 static ltcfit_status check_image(const ltc_container *container, const ltc_image *image,
                                  ltcfit_error *error) {
     const unsigned flags = container->flags;
-    LTC_TRY(check_encoding(container, image->encoding, error));
+    LTC_TRY(ltc_container_check_encoding(container, image->encoding, error));
     if (image->layers > 1 && !(flags & LTC_HOLDS_LAYERS))
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "%s cannot hold an array texture", container->name);
     if (image->depth > 1 && !(flags & LTC_HOLDS_DEPTH))

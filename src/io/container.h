@@ -44,6 +44,10 @@ typedef struct ltc_container {
 
 const ltc_container *ltc_container_of(ltcfit_format format);
 
+/* Refuses an encoding that the container lacks, and names those that it has. */
+ltcfit_status ltc_container_check_encoding(const ltc_container *container, ltcfit_encoding encoding,
+                                           ltcfit_error *error);
+
 /* Appends a file to `out`. Refuses an encoding or a shape that the container lacks, and any value
  * that would be clamped. In source code, halves are written as bit patterns and UNORM as codes. */
 ltcfit_status ltc_container_write(ltcfit_format format, const ltc_document *document, ltc_text *out,
