@@ -33,7 +33,7 @@ ltcfit_status ltc_refine(const ltc_fitting *fitting, const ltc_runner *runner, l
 ltcfit_status ltc_secure(ltcfit_table *table, bool halves, const ltc_runner *runner,
                          ltcfit_error *error);
 
-/* Rounds a lobe to halves with the least harm. */
-void ltc_round_lobe(ltcfit_form form, ltcfit_lobe *lobe);
+/* Rounds a matrix to halves with the least harm. */
+void ltc_round_matrix(ltcfit_form form, float stored[9]);
 
 #endif

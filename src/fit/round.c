@@ -58,13 +58,11 @@ static void round_line(ltcfit_form form, const ltc_mat3 *exact_inverse, matrix_l
         stored[line.first + j * line.step] = best[j];
 }
 
-void ltc_round_lobe(ltcfit_form form, ltcfit_lobe *lobe) {
+void ltc_round_matrix(ltcfit_form form, float stored[9]) {
 
-    const ltc_mat3 inverse = ltc_mat3_inverse(ltc_mat3_load(lobe->matrix));
+    const ltc_mat3 inverse = ltc_mat3_inverse(ltc_mat3_load(stored));
     for (int axis = 0; axis < 3; axis++)
         round_line(form, &inverse,
                    form.stores_m ? (matrix_line){axis, axis, 3} : (matrix_line){axis, 3 * axis, 1},
-                   lobe->matrix);
-    lobe->magnitude = ltc_round_to_half(lobe->magnitude);
-    lobe->fresnel = ltc_round_to_half(lobe->fresnel);
+                   stored);
 }

@@ -31,7 +31,7 @@ static void hold_lobe(const securing *job, ltcfit_lobe *lobe) {
         *lobe = exact;
         ltc_form_hold_in_halves(job->table->form, true, lobe->matrix);
         const double before = determinant_of(lobe);
-        ltc_round_lobe(job->table->form, lobe);
+        ltc_round_matrix(job->table->form, lobe->matrix);
         if (determinant_of(lobe) > before / 2)
             return;
         reshape(job->table->form, 1, 1.25, exact.matrix);
