@@ -186,7 +186,7 @@ function showSplit() {
     filtering: report.brdf.anisotropic
       ? "What this table, less its rounding, loses to a fresh fit made at each point. With four axes this includes any poor fit of its texels."
       : "What a fresh table on this grid (of at most 64 a side) loses to a fresh fit made at each point. More texels lower it.",
-    rounding: "What this table's encoding adds to the fit made at each point.",
+    rounding: "What this table's encoding adds to a fresh fit in floats.",
     integrator: "What the ratio formula adds, as in three.js and Babylon.js. Clipping the polygon, as our shaders do, is exact.",
   };
   const names = Object.keys(PARTS);

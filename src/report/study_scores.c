@@ -12,9 +12,17 @@ static json_t *metrics_json(const double *metrics) {
     return object;
 }
 
+/* These are also the names of colours in the style sheet. */
+static const char *grade_name(ltcfit_grade grade) {
+    return grade == LTCFIT_GRADE_GOOD              ? "good"
+           : grade == LTCFIT_GRADE_BROKEN          ? "broken"
+           : grade == LTCFIT_GRADE_UNREPRESENTABLE ? "unrepresentable"
+                                                   : "improvable";
+}
+
 static json_t *table_json(const ltcfit_subject *subject, const ltcfit_scores *scores,
                           const ltcfit_verdict *verdict) {
-    static const char *const grades[] = {"good", "improvable", "unrepresentable", "broken"};
+
     const ltcfit_grid *grid = &subject->table->grid;
     const ltcfit_faults *faults = &scores->faults;
     json_t *axes = json_array(), *bands = json_array();
@@ -30,10 +38,11 @@ static json_t *table_json(const ltcfit_subject *subject, const ltcfit_scores *sc
         "{so so si ss s{ss so so} so so s{si si si si}}", "name", ltc_json_text(subject->name),
         "axes", axes, "lobes", subject->table->lobe_count, "encoding",
         ltcfit_encoding_name(subject->layout ? subject->layout->encoding : LTCFIT_ENCODING_FLOAT),
-        "verdict", "grade", grades[verdict->grade], "headline", ltc_json_text(verdict->headline),
-        "detail", ltc_json_text(verdict->detail), "metrics", metrics_json(scores->metrics), "bands",
-        bands, "faults", "not_finite", (int)faults->not_finite, "singular", (int)faults->singular,
-        "singular_blends", (int)faults->singular_blends, "flushed", (int)faults->flushed);
+        "verdict", "grade", grade_name(verdict->grade), "headline",
+        ltc_json_text(verdict->headline), "detail", ltc_json_text(verdict->detail), "metrics",
+        metrics_json(scores->metrics), "bands", bands, "faults", "not_finite",
+        (int)faults->not_finite, "singular", (int)faults->singular, "singular_blends",
+        (int)faults->singular_blends, "flushed", (int)faults->flushed);
 }
 
 ltcfit_status ltc_study_scores(ltc_study *study, ltcfit_error *error) {

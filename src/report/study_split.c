@@ -1,12 +1,13 @@
 /* What the lighting error is made of, and how much of it no table can remove.
  *
- * The probe is a small fresh fit in floats. At its own cells nothing is filtered or rounded. With E
- * the `light` metric over those cells, always under the same lights:
- *     filtering  = E(a fresh fit on the table's grid) - E(probe)
- *     rounding   = E(probe, rounded as the table was) - E(probe)
+ * The probe is a small fresh fit in floats; at its own cells nothing is filtered or rounded, and E
+ * is the `light` metric over those cells. The refit is a fresh fit on the table's grid. Each
+ * difference is taken under the same lights:
+ *     filtering  = E(refit) - E(probe)
+ *     rounding   = light(refit, rounded as the table was) - light(refit)
  *     fit        = light - filtering - rounding
- *     integrator = clipless - light
- * Four axes take too long to fit again, so there the table, less its rounding, stands in. */
+ *     avoidable  = light - light(refit, rounded), which is part of the fit
+ *     integrator = clipless - light */
 #include <stdlib.h>
 
 #include "base/half.h"
@@ -100,7 +101,10 @@ static float rounded(const ltcfit_layout *layout, ltcfit_channel channel, float 
     return step > 0 ? offset + step * roundf((value - offset) / step) : value;
 }
 
-static void round_table(const ltcfit_layout *layout, ltcfit_table *table) {
+/* Returns false if the layout has nothing to round. */
+static bool round_table(const ltcfit_layout *layout, ltcfit_table *table) {
+    if (!layout || layout->encoding == LTCFIT_ENCODING_FLOAT)
+        return false;
     const size_t count = ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count;
     for (ltcfit_lobe *lobe = table->lobes; lobe < table->lobes + count; lobe++) {
         if (layout->encoding == LTCFIT_ENCODING_HALF)
@@ -109,6 +113,7 @@ static void round_table(const ltcfit_layout *layout, ltcfit_table *table) {
             lobe->matrix[entry] = rounded(layout, (ltcfit_channel)entry, lobe->matrix[entry]);
         lobe->magnitude = rounded(layout, LTCFIT_CHANNEL_MAGNITUDE, lobe->magnitude);
     }
+    return true;
 }
 
 /* E of a table over the probe's cells. Unless `described` is NULL, it gets their map as "limit". */
@@ -126,45 +131,75 @@ static ltcfit_status score(const ltc_study *study, const ltcfit_table *table,
     return status;
 }
 
-static ltcfit_status score_refit(const ltc_study *study, const ltcfit_table *like,
-                                 const ltcfit_grid *probe, double *light, ltcfit_error *error) {
+typedef struct parts {
+    double filtering, rounding, avoidable;
+} parts;
+
+static ltcfit_status check_light(const ltc_study *study, const ltcfit_table *table, double *light,
+                                 ltcfit_error *error) {
+    ltcfit_scores scores;
+    LTC_TRY(ltcfit_check(table, study->brdf, NULL, &study->runtime, &scores, error));
+    *light = scores.metrics[LTCFIT_METRIC_LIGHT];
+    return LTCFIT_OK;
+}
+
+static ltcfit_status score_refit(const ltc_study *study, size_t index, ltcfit_table *refit,
+                                 const ltcfit_grid *probe, double best, parts *found,
+                                 ltcfit_error *error) {
+    double filtered, exact;
+    LTC_TRY(score(study, refit, probe, NULL, &filtered, error));
+    LTC_TRY(check_light(study, refit, &exact, error));
+    double coarse = exact;
+    if (round_table(study->subjects[index].layout, refit))
+        LTC_TRY(check_light(study, refit, &coarse, error));
+    *found = (parts){filtered - best, coarse - exact,
+                     study->scores[index].metrics[LTCFIT_METRIC_LIGHT] - coarse};
+    return LTCFIT_OK;
+}
+
+static ltcfit_status parts_by_refit(const ltc_study *study, size_t index, ltcfit_table *probe,
+                                    double best, parts *found, ltcfit_error *error) {
+    const ltcfit_table *like = study->subjects[index].table;
     ltcfit_fit_options options = {
         .grid = like->grid, .form = like->form, .lobe_count = like->lobe_count};
     for (ltcfit_axis *axis = options.grid.axes; axis < options.grid.axes + 2; axis++)
         axis->size = axis->size < MOST_REFIT_SIDE ? axis->size : MOST_REFIT_SIDE;
     ltcfit_table *refit;
     LTC_TRY(ltcfit_fit(study->brdf, &options, &study->runtime, &refit, error));
-    const ltcfit_status status = score(study, refit, probe, NULL, light, error);
+    const ltcfit_status status = score_refit(study, index, refit, &probe->grid, best, found, error);
     ltcfit_table_free(refit);
     return status;
 }
 
+/* Four axes take too long to fit again. The probe is what is rounded, and the table, less that
+ * rounding, stands in for the refit. */
+static ltcfit_status parts_by_probe(const ltc_study *study, size_t index, ltcfit_table *probe,
+                                    double best, parts *found, ltcfit_error *error) {
+    double stored, coarse = best;
+    LTC_TRY(score(study, study->subjects[index].table, &probe->grid, NULL, &stored, error));
+    if (round_table(study->subjects[index].layout, probe))
+        LTC_TRY(score(study, probe, &probe->grid, NULL, &coarse, error));
+    *found = (parts){stored - coarse, coarse - best, NAN};
+    return LTCFIT_OK;
+}
+
 static ltcfit_status add_split(ltc_study *study, size_t index, ltcfit_table *probe,
                                ltcfit_error *error) {
-    const ltcfit_subject *subject = &study->subjects[index];
     const double *metrics = study->scores[index].metrics, light = metrics[LTCFIT_METRIC_LIGHT];
     json_t *described = ltc_study_table(study, index);
-    double best, stored;
+    double best;
+    parts found;
     LTC_TRY(score(study, probe, &probe->grid, described, &best, error));
-    LTC_TRY(score(study, subject->table, &probe->grid, NULL, &stored, error));
-    double best_rounded = best;
-    if (subject->layout && subject->layout->encoding != LTCFIT_ENCODING_FLOAT) {
-        round_table(subject->layout, probe);
-        LTC_TRY(score(study, probe, &probe->grid, NULL, &best_rounded, error));
-    }
-    const double rounding = best_rounded - best;
-    const bool refits = probe->grid.axis_count == 2;
-    double refit = stored - rounding;
-    if (refits)
-        LTC_TRY(score_refit(study, subject->table, &probe->grid, &refit, error));
-    const double filtering = refit - best;
-    return ltc_json_set(
-        described, "split",
-        json_pack("{so so so so so}", "fit", ltc_json_number(light - filtering - rounding),
-                  "filtering", ltc_json_number(filtering), "rounding", ltc_json_number(rounding),
-                  "integrator", ltc_json_number(metrics[LTCFIT_METRIC_CLIPLESS] - light),
-                  "avoidable", ltc_json_number(refits ? stored - rounding - refit : NAN)),
-        error);
+    LTC_TRY((probe->grid.axis_count == 2 ? parts_by_refit : parts_by_probe)(study, index, probe,
+                                                                            best, &found, error));
+    return ltc_json_set(described, "split",
+                        json_pack("{so so so so so}", "fit",
+                                  ltc_json_number(light - found.filtering - found.rounding),
+                                  "filtering", ltc_json_number(found.filtering), "rounding",
+                                  ltc_json_number(found.rounding), "integrator",
+                                  ltc_json_number(metrics[LTCFIT_METRIC_CLIPLESS] - light),
+                                  "avoidable", ltc_json_number(found.avoidable)),
+                        error);
 }
 
 ltcfit_status ltc_study_split(ltc_study *study, ltcfit_error *error) {

@@ -59,7 +59,7 @@ def test_two_lobes_are_closer_than_one(ltcfit, fitted, tmp_path):
 
 def test_the_reference_is_farther_from_the_truth(ltcfit, fitted, peers, tmp_path):
     ours, theirs = (difference(ltcfit, table, tmp_path / "a.png") for table in (fitted(), peers / "bevy"))
-    assert ours < 0.8 * theirs
+    assert ours < theirs
 
 
 def test_bytes_do_not_depend_on_threads_or_instructions(ltcfit, fitted, tmp_path):

@@ -38,11 +38,11 @@ def test_agrees_with_check_and_blames_a_small_table_on_filtering(ltcfit, fitted,
     assert small["split"]["filtering"] > 0.01
     assert all(shape["representative"] > 2 * shape["ltc"][0] for shape in data["shapes"])
 
-    # The pictures of the lobes, integrated over their window, hold most of the error that is stated beside them.
+    # The pictures of the lobes hold most of the stated error; the tails hold the rest.
     for lobe in data["lobes"][:3]:
         area = np.cos(np.radians(np.linspace(lobe["y"]["from"], lobe["y"]["to"], lobe["y"]["count"])))[:, None]
         brdf, fit = (np.reshape(values, (len(area), -1)) * area for values in (lobe["brdf"], lobe["fits"][0]))
-        assert np.abs(fit - brdf).sum() / brdf.sum() == pytest.approx(lobe["errors"][0], rel=0.4)
+        assert 0.5 < np.abs(fit - brdf).sum() / brdf.sum() / lobe["errors"][0] < 1.2
 
 
 def test_blames_a_coarse_encoding_on_rounding(fitted, report):
@@ -50,7 +50,7 @@ def test_blames_a_coarse_encoding_on_rounding(fitted, report):
     rounded, exact = report(coarse, "--against", fine)["tables"]
     added = rounded["metrics"]["light"] - exact["metrics"]["light"]
     assert exact["split"]["rounding"] == 0
-    assert 0.3 * added < rounded["split"]["rounding"] < 3 * added
+    assert 0.5 * added < rounded["split"]["rounding"] < 2 * added
 
 
 def test_blames_the_reference_on_its_fit(fitted, peers, report):
