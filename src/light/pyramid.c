@@ -59,12 +59,14 @@ ltcfit_status ltcfit_pyramid_create(const float *rgb, int width, int height,
         return LTC_FAIL(error, LTCFIT_BAD_CALL,
                         "a light's texture has 1 to %d texels a side, not %d x %d",
                         LTCFIT_MAX_PICTURE_SIDE, width, height);
+    const float *value = rgb;
+    for (int y = 0; y < height; y++)
+        for (int i = 0; i < 3 * width; i++, value++)
+            if (!isfinite(*value) || *value < 0)
+                return LTC_FAIL(error, LTCFIT_BAD_CALL,
+                                "texel (%d, %d) of the light's texture is negative or not finite",
+                                i / 3, y);
     const size_t count = floats_in(width, height);
-    for (size_t i = 0; i < count; i++)
-        if (!isfinite(rgb[i]) || rgb[i] < 0)
-            return LTC_FAIL(error, LTCFIT_BAD_CALL,
-                            "texel (%d, %d) of the light's texture is negative or not finite",
-                            (int)(i / 3) % width, (int)(i / 3) / width);
     ltcfit_pyramid *made = calloc(1, sizeof *made);
     if (!made)
         return LTC_OUT_OF_MEMORY(error);

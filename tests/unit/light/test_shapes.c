@@ -43,20 +43,22 @@ TEST(disks_and_spheres_match_closed_forms) {
 TEST(every_shape_matches_lambert_ground_truth) {
     uint64_t seed = 1;
     for (int shape = 0; shape < LTCFIT_SHAPES; shape++) {
-        double worst = 0, total = 0;
-        for (int i = 0; i < 100; i++) {
+        double worst = 0, missed = 0, total = 0;
+        for (int i = 0; i < 500; i++) {
             ltcfit_vec3 vertices[STAR_VERTICES];
             const ltcfit_light light = any_light(&seed, shape, vertices);
             const double truth = lambert_truth(&light);
             const double found = ltcfit_form_factor(identity, &light, NULL);
             /* A tube's rims are chains of straight edges. */
-            assert_near(found, truth, 2e-4 + (shape == LTCFIT_SHAPE_TUBE ? 0.01 * truth : 0));
+            assert_near(found, truth, shape == LTCFIT_SHAPE_TUBE ? 5e-3 : 2e-4);
             assert_near(ltcfit_shade_lambert(&light).value[0], found, 1e-7);
             worst = fmax(worst, fabs(found - truth));
+            missed += fabs(found - truth);
             total += truth;
         }
-        print_message("%s: worst error %.2g\n", ltcfit_shape_name((size_t)shape), worst);
-        assert_between(total, 1, 50);
+        print_message("%s: worst error %.2g, mean %.2g\n", ltcfit_shape_name((size_t)shape), worst,
+                      missed / total);
+        assert_between(missed / total, 0, 1e-3);
     }
 }
 
