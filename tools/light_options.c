@@ -1,17 +1,11 @@
 #include "light_options.h"
 
-const option_spec light_option = {
-    .name = "light", .value = "SHAPE", .help = "The light's shape", .choice_at = ltcfit_shape_name};
 const option_spec horizon_option = {.name = "horizon",
                                     .value = "METHOD",
                                     .help = "How the lobe's horizon is handled (default: clip)",
                                     .choice_at = ltcfit_horizon_name};
 const option_spec ignore_surface_option = {
     .name = "ignore-surface", .help = "Do not clip lights to the surface, as most engines do not"};
-
-ltcfit_shape shape_of(const arguments *call) {
-    return (ltcfit_shape)arg_choice(call, &light_option, LTCFIT_SHAPE_RECT);
-}
 
 ltcfit_integrator integrator_of(const arguments *call) {
     return (ltcfit_integrator){
