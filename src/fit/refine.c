@@ -21,6 +21,7 @@ typedef struct refinement {
     int32_t *slots; /* a cell's place in `sums`, or RESTING */
     double *sums;   /* the numbers above, the gradient, then the Hessian's lower triangle */
     size_t sum_count, moving;
+    double brightest; /* no texel may outshine the BRDF, even to lift the blends around it */
     int round;
     bool exact;      /* the last rounds take more samples, and refine the magnitudes too */
     unsigned colour; /* lines of patches of one colour share no texel */
@@ -98,6 +99,13 @@ static ltcfit_status measure_line(void *context, size_t index, ltcfit_error *err
     return status;
 }
 
+static double magnitude_of(const ltcfit_table *table, size_t cell) {
+    double sum = 0;
+    for (int lobe = 0; lobe < table->lobe_count; lobe++)
+        sum += ltc_cell_lobes(table, cell)[lobe].magnitude;
+    return sum;
+}
+
 static void step_cell(const refinement *job, size_t cell, double *sums) {
     const ltc_kind kind = job->fitting->kind;
     const ltcfit_table *table = job->fitting->table;
@@ -115,7 +123,9 @@ static void step_cell(const refinement *job, size_t cell, double *sums) {
     const ltc_mixture present = ltc_mixture_load(kind, table->form, point.azimuth, lobes);
     const ltc_mixture moved = ltc_mixture_moved(&present, move);
     if (job->exact) {
-        lobes->magnitude = (float)fmax(lobes->magnitude + sums[MAGNITUDE_GAP] / sums[WEIGHT], 0);
+        const double room = job->brightest - magnitude_of(table, cell);
+        lobes->magnitude =
+            (float)fmax(lobes->magnitude + fmin(sums[MAGNITUDE_GAP] / sums[WEIGHT], room), 0);
         lobes->fresnel = (float)fmax(lobes->fresnel + sums[FRESNEL_GAP] / sums[WEIGHT], 0);
     }
     ltc_mixture_store(&moved, table->form, point.azimuth, lobes);
@@ -167,8 +177,10 @@ ltcfit_status ltc_refine(const ltc_fitting *fitting, const ltc_runner *runner,
     if (!job.slots)
         return LTC_OUT_OF_MEMORY(error);
     int32_t moving = 0;
-    for (size_t cell = 0; cell < cells; cell++)
+    for (size_t cell = 0; cell < cells; cell++) {
         job.slots[cell] = ltc_filter_bends(fitting, cell) ? moving++ : RESTING;
+        job.brightest = fmax(job.brightest, magnitude_of(fitting->table, cell));
+    }
     job.moving = (size_t)moving;
     const int rounds = fitting->kind == LTC_FULL ? 9 : cells < 64 * 64 ? 6 : 4;
     job.sums = calloc((size_t)moving * job.sum_count + 1, sizeof *job.sums);
