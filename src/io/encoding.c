@@ -54,20 +54,6 @@ void ltc_image_codes(const ltc_image *image, size_t first, size_t count, uint16_
             codes[i] = ltc_half_from_float(image->texels[first + i]);
 }
 
-void ltc_image_choose_mapping(ltc_image *image) {
-    const size_t values = ltc_image_values(image), channels = (size_t)image->channels;
-    image->mapped = ltc_encoding_is_unorm(image->encoding) && channels <= LTC_TEXTURE_CHANNELS;
-    for (size_t channel = 0; image->mapped && channel < channels; channel++) {
-        float low = INFINITY, high = -INFINITY;
-        for (size_t i = channel; i < values; i += channels) {
-            low = ltc_minf(image->texels[i], low);
-            high = ltc_maxf(image->texels[i], high);
-        }
-        image->bias[channel] = low;
-        image->scale[channel] = high > low ? high - low : 1;
-    }
-}
-
 void ltc_image_apply_mapping(ltc_image *image, const float *scale, const float *bias) {
     const size_t values = ltc_image_values(image), channels = (size_t)image->channels;
     const ltc_image samples = *image;

@@ -10,9 +10,6 @@
 size_t ltc_encoding_size(ltcfit_encoding encoding);
 bool ltc_encoding_is_unorm(ltcfit_encoding encoding);
 
-/* Gives a UNORM image the mapping that just spans each channel's values. */
-void ltc_image_choose_mapping(ltc_image *image);
-
 /* Turns the samples of a UNORM image that was read without a mapping into values. Set `channels`
  * first. */
 void ltc_image_apply_mapping(ltc_image *image, const float *scale, const float *bias);

@@ -19,7 +19,11 @@ static inline ltc_image sample_image(int width, int height, int depth, int layer
     uint64_t seed = 7;
     for (size_t i = 0; i < ltc_image_values(&image); i++)
         image.texels[i] = (float)((next_random(&seed) - 0.4) * exp(12 * next_random(&seed) - 10));
-    ltc_image_choose_mapping(&image);
+    image.mapped = ltc_encoding_is_unorm(encoding);
+    for (int i = 0; i < LTC_TEXTURE_CHANNELS; i++) {
+        image.bias[i] = -3 - (float)i;
+        image.scale[i] = 8 + 1.1f * (float)i;
+    }
     return image;
 }
 
