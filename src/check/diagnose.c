@@ -59,9 +59,18 @@ static void list_layouts(inquiry *job) {
     }
 }
 
+/* Release the table with put_back. */
 static ltcfit_status read_table(const inquiry *job, size_t index, ltcfit_table **table,
                                 ltcfit_error *error) {
+    *table = job->loaded->table;
+    if (index == 0)
+        return LTCFIT_OK;
     return ltc_texels_read_as(job->loaded->texels, &job->layouts[index].layout, table, error);
+}
+
+static void put_back(const inquiry *job, ltcfit_table *table) {
+    if (table != job->loaded->table)
+        ltcfit_table_free(table);
 }
 
 static double penalty_of(const hypothesis *guess) {
@@ -90,28 +99,18 @@ static void try_hypothesis(inquiry *job, const ltcfit_table *table, hypothesis g
         job->best = guess;
 }
 
-static void try_mistakes(inquiry *job, ltcfit_table *table, size_t layout) {
-    ltc_mistakes sets[LTC_MAX_MISTAKE_SETS];
-    const size_t count = ltc_list_mistakes(&table->grid, sets);
-    for (int transposed = 0; transposed < 2; transposed++) {
-        if (transposed)
-            ltc_transpose_table(table);
-        for (size_t model = 0; model < job->model_count; model++)
-            for (size_t i = 1; i < count; i++)
-                if (ltc_has_mistake(&sets[i], LTCFIT_MISTAKE_TRANSPOSED) == transposed)
-                    try_hypothesis(job, table, (hypothesis){layout, model, sets[i], 0, 0});
-    }
-}
-
-static ltcfit_status try_layouts(inquiry *job, bool with_mistakes, ltcfit_error *error) {
+/* Tries every layout with the first few models, either with no mistake or with each set of them. */
+static ltcfit_status try_layouts(inquiry *job, size_t models, bool with_mistakes,
+                                 ltcfit_error *error) {
     for (size_t layout = 0; layout < job->layout_count; layout++) {
         ltcfit_table *table;
         LTC_TRY(read_table(job, layout, &table, error));
-        if (with_mistakes)
-            try_mistakes(job, table, layout);
-        for (size_t model = 0; model < job->model_count && !with_mistakes; model++)
-            try_hypothesis(job, table, (hypothesis){.layout = layout, .model = model});
-        ltcfit_table_free(table);
+        ltc_mistakes sets[LTC_MAX_MISTAKE_SETS] = {0};
+        const size_t count = with_mistakes ? ltc_list_mistakes(&table->grid, sets) : 1;
+        for (size_t model = 0; model < models; model++)
+            for (size_t i = 0; i < count; i++)
+                try_hypothesis(job, table, (hypothesis){layout, model, sets[i], 0, 0});
+        put_back(job, table);
     }
     return LTCFIT_OK;
 }
@@ -121,14 +120,12 @@ static ltcfit_status error_on_texels(inquiry *job, const hypothesis *guess, doub
                                      ltcfit_error *error) {
     ltcfit_table *table;
     LTC_TRY(read_table(job, guess->layout, &table, error));
-    if (ltc_has_mistake(&guess->mistakes, LTCFIT_MISTAKE_TRANSPOSED))
-        ltc_transpose_table(table);
     const ltc_reading reading = ltc_undo_mistakes(table, &guess->mistakes);
     ltc_probes *probes = &job->models[job->model_count];
     probes->brdf = job->models[guess->model].brdf;
     ltc_probes_place(probes, job->sites, &reading.table.grid, job->isa);
     *result = ltc_probes_score(probes, &reading, INFINITY);
-    ltcfit_table_free(table);
+    put_back(job, table);
     return LTCFIT_OK;
 }
 
@@ -155,17 +152,14 @@ static bool is_tiny(const ltcfit_grid *grid) {
 
 /* Readings with no mistake come first, since they usually leave a tight bound for the rest. */
 static ltcfit_status search(inquiry *job, ltcfit_error *error) {
-    const size_t model_count = job->model_count;
     job->best.cost = INFINITY;
-    job->model_count = 1;
-    LTC_TRY(try_layouts(job, false, error));
+    LTC_TRY(try_layouts(job, 1, false, error));
     const hypothesis expected = job->best;
-    job->model_count = model_count;
-    LTC_TRY(try_layouts(job, false, error));
+    LTC_TRY(try_layouts(job, job->model_count, false, error));
     LTC_TRY(confirm(job, expected, error));
     const hypothesis plain = job->best;
     if (!is_tiny(&job->loaded->table->grid))
-        LTC_TRY(try_layouts(job, true, error));
+        LTC_TRY(try_layouts(job, job->model_count, true, error));
     LTC_TRY(confirm(job, plain, error));
     return ltc_probes_status(&job->models[0], error);
 }

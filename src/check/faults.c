@@ -17,7 +17,14 @@ static bool is_finite(const ltcfit_lobe *lobe) {
     return finite;
 }
 
-static bool is_regular(ltc_mat3 matrix) { return ltc_mat3_determinant(matrix) > 0; }
+/* A determinant within the rounding of its own terms counts as 0. */
+static bool is_regular(ltc_mat3 matrix) {
+    const double *m = matrix.m;
+    const double terms = fabs(m[0] * m[4] * m[8]) + fabs(m[1] * m[5] * m[6]) +
+                         fabs(m[2] * m[3] * m[7]) + fabs(m[0] * m[5] * m[7]) +
+                         fabs(m[1] * m[3] * m[8]) + fabs(m[2] * m[4] * m[6]);
+    return ltc_mat3_determinant(matrix) > 1e-14 * terms;
+}
 
 /* Returns whether any entry changed. */
 static bool flush_subnormals(ltc_mat3 *matrix) {
@@ -130,7 +137,7 @@ static bool load_box(const ltcfit_table *table, size_t cell, int lobe, ltc_mat3 
 
 static bool all_regular(const ltc_mat3 *corners, int count) {
     for (int k = 0; k < count; k++)
-        if (!is_regular(corners[k]) || isinf(ltc_mat3_determinant(corners[k])))
+        if (!is_regular(corners[k]))
             return false;
     return true;
 }

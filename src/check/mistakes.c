@@ -1,6 +1,5 @@
 #include "check/mistakes.h"
 
-#include "base/mat3.h"
 #include "base/text.h"
 #include "table/axis.h"
 
@@ -11,6 +10,10 @@ const char *ltcfit_mistake_name(size_t mistake) {
     return mistake < LTCFIT_MISTAKES ? names[mistake] : NULL;
 }
 
+static bool has(const ltc_mistakes *set, ltcfit_mistake kind) {
+    return (set->count > 0 && set->kinds[0] == kind) || (set->count > 1 && set->kinds[1] == kind);
+}
+
 static ltcfit_axis_kind kind_of(const ltcfit_grid *grid, ltc_quantity quantity) {
     return grid->axes[ltc_grid_axis(grid, quantity)].kind;
 }
@@ -19,7 +22,7 @@ static ltcfit_axis_kind kind_of(const ltcfit_grid *grid, ltc_quantity quantity) 
 static void add_set(const ltcfit_grid *grid, ltc_mistakes set, ltc_mistakes *sets, size_t *count) {
     static const ltcfit_axis_kind views[] = {LTCFIT_AXIS_SQRT_ONE_MINUS_COS, LTCFIT_AXIS_THETA,
                                              LTCFIT_AXIS_COS_THETA};
-    if (!ltc_has_mistake(&set, LTCFIT_MISTAKE_VIEW_AXIS)) {
+    if (!has(&set, LTCFIT_MISTAKE_VIEW_AXIS)) {
         sets[(*count)++] = set;
         return;
     }
@@ -32,7 +35,6 @@ static void add_set(const ltcfit_grid *grid, ltc_mistakes set, ltc_mistakes *set
 
 size_t ltc_list_mistakes(const ltcfit_grid *grid, ltc_mistakes sets[LTC_MAX_MISTAKE_SETS]) {
     size_t count = 0;
-    add_set(grid, (ltc_mistakes){0}, sets, &count);
     for (ltcfit_mistake a = 0; a < LTCFIT_MISTAKES; a++)
         add_set(grid, (ltc_mistakes){.count = 1, .kinds = {a}}, sets, &count);
     for (ltcfit_mistake a = 0; a < LTCFIT_MISTAKES; a++)
@@ -41,31 +43,21 @@ size_t ltc_list_mistakes(const ltcfit_grid *grid, ltc_mistakes sets[LTC_MAX_MIST
     return count;
 }
 
-bool ltc_has_mistake(const ltc_mistakes *set, ltcfit_mistake kind) {
-    return (set->count > 0 && set->kinds[0] == kind) || (set->count > 1 && set->kinds[1] == kind);
-}
-
-void ltc_transpose_table(ltcfit_table *table) {
-    const size_t count = ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count;
-    for (size_t i = 0; i < count; i++)
-        ltc_mat3_store(ltc_mat3_transpose(ltc_mat3_load(table->lobes[i].matrix)),
-                       table->lobes[i].matrix);
-}
-
 ltc_reading ltc_undo_mistakes(const ltcfit_table *table, const ltc_mistakes *set) {
-    ltc_reading reading = {*table,
-                           {ltc_has_mistake(set, LTCFIT_MISTAKE_FLIPPED_COLUMNS),
-                            ltc_has_mistake(set, LTCFIT_MISTAKE_FLIPPED_ROWS)},
-                           table};
+    ltc_reading reading = {.table = *table,
+                           .flipped = {has(set, LTCFIT_MISTAKE_FLIPPED_COLUMNS),
+                                       has(set, LTCFIT_MISTAKE_FLIPPED_ROWS)},
+                           .transposed = has(set, LTCFIT_MISTAKE_TRANSPOSED),
+                           .as_stored = table};
     ltcfit_axis *axes = reading.table.grid.axes;
     ltcfit_axis_kind *roughness = &axes[ltc_grid_axis(&table->grid, LTC_ROUGHNESS)].kind;
-    if (ltc_has_mistake(set, LTCFIT_MISTAKE_INVERTED))
+    if (has(set, LTCFIT_MISTAKE_INVERTED))
         reading.table.form.stores_m = !table->form.stores_m;
-    if (ltc_has_mistake(set, LTCFIT_MISTAKE_ALPHA))
+    if (has(set, LTCFIT_MISTAKE_ALPHA))
         *roughness = *roughness == LTCFIT_AXIS_ALPHA ? LTCFIT_AXIS_ROUGHNESS : LTCFIT_AXIS_ALPHA;
-    if (ltc_has_mistake(set, LTCFIT_MISTAKE_VIEW_AXIS))
+    if (has(set, LTCFIT_MISTAKE_VIEW_AXIS))
         axes[ltc_grid_axis(&table->grid, LTC_VIEW)].kind = set->view;
-    if (ltc_has_mistake(set, LTCFIT_MISTAKE_SWAPPED_AXES)) {
+    if (has(set, LTCFIT_MISTAKE_SWAPPED_AXES)) {
         const ltcfit_axis_kind first = axes[0].kind;
         axes[0].kind = axes[1].kind;
         axes[1].kind = first;

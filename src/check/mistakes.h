@@ -14,13 +14,8 @@ typedef struct ltc_mistakes {
 enum { LTC_MAX_MISTAKE_SETS = 64 };
 
 /* Lists every set of mistakes that a table on this grid can have, the smaller first, and returns
- * how many there are. The first is empty. */
+ * how many there are. */
 size_t ltc_list_mistakes(const ltcfit_grid *grid, ltc_mistakes sets[LTC_MAX_MISTAKE_SETS]);
-
-bool ltc_has_mistake(const ltc_mistakes *set, ltcfit_mistake kind);
-
-/* Transposes every matrix. It is the one mistake that ltc_undo_mistakes leaves to its caller. */
-void ltc_transpose_table(ltcfit_table *table);
 
 ltc_reading ltc_undo_mistakes(const ltcfit_table *table, const ltc_mistakes *set);
 

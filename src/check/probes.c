@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "base/mat3.h"
 #include "check/errors.h"
 #include "check/mixture.h"
 #include "light/truth.h"
@@ -44,6 +45,14 @@ void ltc_probes_place(ltc_probes *probes, const ltc_site *sites, const ltcfit_gr
     }
 }
 
+/* Transposes a matrix as it is stored, which may be in a frame that turns with the view. */
+static void transpose(const ltcfit_table *table, double azimuth, float matrix[9]) {
+    const double angle = table->form.tangent_frame ? 0 : azimuth;
+    const ltc_mat3 turn = ltc_mat3_about_z(cos(angle), -sin(angle));
+    const ltc_mat3 w = ltc_mat3_transpose(ltc_mat3_load(matrix));
+    ltc_mat3_store(ltc_mat3_product(turn, ltc_mat3_product(w, turn)), matrix);
+}
+
 static void look_up(const ltc_reading *reading, ltcfit_point point, ltcfit_lobe *lobes) {
     const ltcfit_grid *grid = &reading->table.grid;
     if (reading->flipped[0] || reading->flipped[1]) {
@@ -55,6 +64,8 @@ static void look_up(const ltc_reading *reading, ltcfit_point point, ltcfit_lobe 
         point = ltc_grid_point_at(grid, position);
     }
     ltcfit_table_lookup(&reading->table, point, lobes);
+    for (int k = 0; k < reading->table.lobe_count && reading->transposed; k++)
+        transpose(&reading->table, point.azimuth, lobes[k].matrix);
 }
 
 static double albedo_error(const ltc_probe *probe, const ltcfit_lobe *lobes, int count) {

@@ -22,6 +22,7 @@ typedef struct ltc_probes {
 typedef struct ltc_reading {
     ltcfit_table table; /* borrows the lobes */
     bool flipped[2];    /* axis 0, axis 1 */
+    bool transposed;
     const ltcfit_table *as_stored;
 } ltc_reading;
 

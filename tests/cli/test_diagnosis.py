@@ -78,6 +78,15 @@ def test_a_mistake_in_a_four_axis_table_is_named(ltcfit, peers, tmp_path, name, 
     assert ltcfit.json("check", tmp_path / "table.npy", *QUICK, status=1)["mistakes"] == [name]
 
 
+def test_a_transposed_matrix_is_named_in_our_own_four_axis_layout(ltcfit, fitted, tmp_path):
+    files = [(fitted("--brdf", "ggx-aniso", "--size", 6) / f"ltc_{n}.dds").read_bytes() for n in (1, 2, 3)]
+    rows = np.stack([np.frombuffer(data[-8 * 6 ** 4:], "<f2").reshape(-1, 4) for data in files], 1)
+    rows[..., :3] = rows[..., :3].swapaxes(1, 2).copy()
+    for n, data in enumerate(files):
+        (tmp_path / f"ltc_{n + 1}.dds").write_bytes(data[:-8 * 6 ** 4] + rows[:, n].tobytes())
+    assert ltcfit.json("check", tmp_path, *QUICK, status=1)["mistakes"] == ["transposed"]
+
+
 @pytest.mark.parametrize("target, names", [("paper2016", ["ltc_mat.dds", "ltc_amp.dds"]),
                                            ("godot", ["ltc_lut1.dds", "ltc_lut2.dds"])])
 def test_layout_and_mistake_are_found_together(ltcfit, fitted, tmp_path, target, names):

@@ -35,6 +35,18 @@ TEST(broken_texels_are_counted_and_the_table_is_still_scored) {
     ltcfit_table_free(table);
 }
 
+TEST(two_equal_rows_are_singular_however_the_determinant_rounds) {
+    ltcfit_table *table = uniform_table(16, &cosine_lobe, 1);
+    uint64_t seed = 3;
+    for (int cell = 0; cell < 256; cell++) {
+        float *matrix = table->lobes[cell].matrix;
+        for (int entry = 0; entry < 9; entry++)
+            matrix[entry] = entry / 3 == 1 ? matrix[entry - 3] : (float)next_random(&seed);
+    }
+    assert_int_equal(faults_of(table).singular, 256);
+    ltcfit_table_free(table);
+}
+
 /* From the identity to diag(-1, 1, -1.1), the determinant is negative only for t in (0.476, 0.5).
  */
 TEST(a_narrow_singular_blend_is_found) {
@@ -85,6 +97,7 @@ TEST(singular_blends_agree_with_a_fine_scan) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(broken_texels_are_counted_and_the_table_is_still_scored),
+        cmocka_unit_test(two_equal_rows_are_singular_however_the_determinant_rounds),
         cmocka_unit_test(a_narrow_singular_blend_is_found),
         cmocka_unit_test(singular_blends_agree_with_a_fine_scan),
     };

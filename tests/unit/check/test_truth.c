@@ -78,6 +78,47 @@ TEST(a_light_that_fills_the_sky_gives_the_albedo_and_the_fresnel_term) {
     assert_near(truth.fresnel[0], 0.080828, 1e-4);
 }
 
+/* The midpoint rule over a level rectangle, which needs no sampler and no density. */
+static double midpoint_rule(const ltcfit_brdf *brdf, ltcfit_point point,
+                            const ltcfit_light *light) {
+    ltc_reflector reflector;
+    ltc_reflector_init(&reflector, brdf, point, LTCFIT_ISA_BEST);
+    ltcfit_batch batch = {.count = LTCFIT_BATCH};
+    double sum = 0;
+    for (int row = 0; row < LTCFIT_BATCH; row++) {
+        const ltcfit_vec3 middle =
+            ltc_combine(light->center, 1, light->v, (2.0 * row + 1) / LTCFIT_BATCH - 1);
+        for (int i = 0; i < LTCFIT_BATCH; i++) {
+            const ltcfit_vec3 at =
+                ltc_unit(ltc_combine(middle, 1, light->u, (2.0 * i + 1) / LTCFIT_BATCH - 1));
+            batch.x[i] = (float)at.x;
+            batch.y[i] = (float)at.y;
+            batch.z[i] = (float)at.z;
+        }
+        ltc_reflector_evaluate(&reflector, &batch);
+        for (int i = 0; i < LTCFIT_BATCH; i++)
+            sum += batch.value[i] * pow(fabsf(batch.z[i]), 3) / (middle.z * middle.z);
+    }
+    return sum * 4 * ltc_length(ltc_cross(light->u, light->v)) / (LTCFIT_BATCH * LTCFIT_BATCH);
+}
+
+TEST(every_model_matches_the_midpoint_rule_with_and_without_its_sampler) {
+    const ltcfit_point point = {0.6, 0.6, 0.4, 0.5};
+    for (size_t i = 0; ltcfit_model_at(i); i++) {
+        ltcfit_model model = *ltcfit_model_at(i);
+        ltcfit_brdf brdf = ltcfit_brdf_of(ltcfit_model_at(i));
+        const ltcfit_vec3 center = {-1, 0, model.flags & LTCFIT_MODEL_TRANSMITS ? -1 : 1};
+        const ltcfit_light light =
+            shaped(LTCFIT_SHAPE_RECT, center, (ltcfit_vec3){1.5, 0, 0}, (ltcfit_vec3){0, 1, 0});
+        const double expected = midpoint_rule(&brdf, point, &light);
+        assert_near(truth_of(&brdf, point, light).value[0] / expected, 1, 2e-4);
+        model.sample = NULL;
+        model.density = NULL;
+        brdf.model = &model;
+        assert_near(truth_of(&brdf, point, light).value[0] / expected, 1, 1e-3);
+    }
+}
+
 TEST(disks_and_spheres_match_their_closed_forms) {
     const ltcfit_light disk = shaped(LTCFIT_SHAPE_DISK, (ltcfit_vec3){0, 0, 2},
                                      (ltcfit_vec3){3, 0, 0}, (ltcfit_vec3){0, 3, 0});
@@ -223,6 +264,7 @@ int main(void) {
         cmocka_unit_test(rectangles_match_quadrature),
         cmocka_unit_test(albedo_matches_quadrature_at_the_checks_own_sample_count),
         cmocka_unit_test(a_light_that_fills_the_sky_gives_the_albedo_and_the_fresnel_term),
+        cmocka_unit_test(every_model_matches_the_midpoint_rule_with_and_without_its_sampler),
         cmocka_unit_test(disks_and_spheres_match_their_closed_forms),
         cmocka_unit_test(tubes_match_their_closed_forms),
         cmocka_unit_test(a_leaning_tube_matches_ray_marching),
