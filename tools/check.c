@@ -80,6 +80,12 @@ PRINTF_LIKE(2) static void add_failure(findings *found, const char *format, ...)
     va_end(values);
 }
 
+/* Beyond what a small table or another BRDF could explain. */
+static bool has_absurd_magnitudes(const findings *found) {
+    return found->scores.metrics[LTCFIT_METRIC_ALBEDO] > 0.6 * found->scores.magnitude &&
+           ltcfit_grid_cells(&found->loaded->table->grid) >= 256 && !found->diagnosis.other_model;
+}
+
 static void list_failures(findings *found, const double *limits) {
     const ltcfit_faults *faults = &found->scores.faults;
     for (int i = 0; i < found->diagnosis.mistake_count; i++)
@@ -87,6 +93,11 @@ static void list_failures(findings *found, const double *limits) {
     if (!found->diagnosis.recognised && found->verdict.grade != LTCFIT_GRADE_UNREPRESENTABLE)
         add_failure(found, "the numbers do not resemble %s, even with the usual mistakes undone",
                     found->brdf.name);
+    if (found->failure_count == 0 && has_absurd_magnitudes(found))
+        add_failure(
+            found,
+            "the magnitudes are off by %.2g, and should average %.2g; is that the right channel?",
+            found->scores.metrics[LTCFIT_METRIC_ALBEDO], found->scores.magnitude);
     if (faults->not_finite)
         add_failure(found, "texels with a NaN or an infinity: %zu", faults->not_finite);
     if (faults->singular)

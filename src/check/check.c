@@ -127,6 +127,8 @@ static ltcfit_status score(survey *all, const ltcfit_table *table, const ltcfit_
     LTC_TRY(survey_roughness(all, table, brdf, least, 1, &scores->options,
                              ltc_runner_stage(runner, 0, 0.9), error));
     summarise(all, -1, scores->metrics);
+    for (size_t i = 0; i < all->count; i++)
+        scores->magnitude += all->errors[i].magnitude / (double)all->count;
     summarise_bands(all, least, scores->bands);
     find_worst(all, &table->grid, scores);
 

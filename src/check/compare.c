@@ -1,4 +1,5 @@
 /* The difference between two tables. */
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -15,7 +16,7 @@ typedef struct comparison {
     const ltcfit_table *original, *changed;
     ltcfit_isa isa;
     ltc_site *sites;
-    double lobe[POINTS], albedo[POINTS], fresnel[POINTS];
+    double magnitude[POINTS], lobe[POINTS], albedo[POINTS], fresnel[POINTS];
 } comparison;
 
 static void compare_point(comparison *job, size_t index) {
@@ -36,8 +37,8 @@ static void compare_point(comparison *job, size_t index) {
     ltc_mixture_add(&difference, before, original->lobe_count, 1);
     ltc_mixture_add(&difference, after, changed->lobe_count, -1);
     job->lobe[index] =
-        ltc_mixture_distance(&difference, NULL, SAMPLES, ltc_seed_for(0, index), job->isa) /
-        fmax(was.magnitude, LTC_LEAST_MAGNITUDE);
+        ltc_mixture_distance(&difference, NULL, SAMPLES, ltc_seed_for(0, index), job->isa);
+    job->magnitude[index] = was.magnitude;
     job->albedo[index] = fabsf(is.magnitude - was.magnitude);
     job->fresnel[index] = fabsf(is.fresnel - was.fresnel);
 }
@@ -68,6 +69,9 @@ ltcfit_status ltcfit_compare(const ltcfit_table *original, const ltcfit_table *c
         return LTC_OUT_OF_MEMORY(error);
     const ltcfit_status status = ltc_run(&runner, JOBS, compare_points, &job, error);
     free(job.sites);
+    const double brightness = gsl_stats_max(job.magnitude, 1, POINTS);
+    for (size_t i = 0; i < POINTS; i++)
+        job.lobe[i] = ltc_relative_error(job.lobe[i], job.magnitude[i], brightness);
     difference->lobe = mean_of(job.lobe);
     difference->lobe_p99 = ltc_percentile_99(job.lobe, POINTS);
     difference->albedo =

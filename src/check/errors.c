@@ -20,6 +20,7 @@ typedef struct trial {
     size_t count;
     const ltcfit_check_options *options;
     ltcfit_isa isa;
+    double brightness;
     ltcfit_pyramid *texture;
     ltcfit_errors *errors;
 } trial;
@@ -91,9 +92,10 @@ static reading read_table(const trial *job, ltcfit_point point, ltc_reflector *r
         ltc_lobes_set_magnitude(lobes, table->lobe_count, magnitude);
     ltc_mixture shape = {0};
     ltc_mixture_add(&shape, lobes, table->lobe_count, 1);
+    const double apart =
+        ltc_mixture_distance(&shape, reflector, job->options->samples / 8, seed, job->isa);
     *errors = (ltcfit_errors){
-        .lobe = ltc_mixture_distance(&shape, reflector, job->options->samples / 8, seed, job->isa) /
-                fmax(magnitude, LTC_LEAST_MAGNITUDE),
+        .lobe = ltc_relative_error(apart, magnitude, job->brightness),
         .leak = ltc_mixture_leak(&shape, job->brdf->model->flags & LTCFIT_MODEL_TRANSMITS),
         .albedo = table->has_magnitude ? fabs(total.magnitude - magnitude) : NAN,
         .fresnel = table->has_fresnel ? fabs(total.fresnel - whole->fresnel[0]) : NAN,
@@ -133,11 +135,34 @@ static ltcfit_status score_points(void *context, size_t part, ltcfit_error *erro
     return LTCFIT_OK;
 }
 
+double ltc_quick_magnitude(ltc_reflector *reflector) {
+    const ltc_truth_plan plan = {.lobe_samples = LTCFIT_BATCH, .seed = 1};
+    ltcfit_response whole;
+    ltc_integrate_lights(reflector, NULL, 0, &plan, NULL, &whole);
+    return whole.value[0];
+}
+
+double ltc_brightness(const ltcfit_brdf *brdf, ltcfit_isa isa) {
+    static const double steps[] = {0.1, 0.5, 0.9};
+    double brightness = 0;
+    for (size_t i = 0; i < LTC_COUNT(steps); i++) {
+        for (size_t j = 0; j < LTC_COUNT(steps); j++) {
+            ltc_reflector reflector;
+            ltc_reflector_init(&reflector, brdf, (ltcfit_point){steps[i], steps[j], steps[i], 0},
+                               isa);
+            brightness = fmax(brightness, ltc_quick_magnitude(&reflector));
+        }
+    }
+    return brightness;
+}
+
 ltcfit_status ltc_find_errors(const ltcfit_table *table, const ltcfit_brdf *brdf,
                               const ltcfit_point *points, const ltc_site *sites, size_t count,
                               const ltcfit_check_options *options, const ltc_runner *runner,
                               ltcfit_errors *errors, ltcfit_error *error) {
-    trial job = {table, brdf, points, sites, count, options, runner->runtime.isa, NULL, errors};
+    const ltcfit_isa isa = runner->runtime.isa;
+    trial job = {table, brdf,  points, sites, count, options, isa, ltc_brightness(brdf, isa),
+                 NULL,  errors};
     if (options->light == LTCFIT_TEST_TEXTURED && options->lights > 0)
         LTC_TRY(ltc_test_texture(&job.texture, error));
     const ltcfit_status status =

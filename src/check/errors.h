@@ -14,6 +14,12 @@ ltcfit_status ltc_check_prepare(const ltcfit_table *table, const ltcfit_brdf *br
                                 const ltcfit_check_options *given, ltcfit_check_options *options,
                                 ltcfit_error *error);
 
+/* A rough integral of f. */
+double ltc_quick_magnitude(ltc_reflector *reflector);
+
+/* The BRDF's largest magnitude at a few fixed points. */
+double ltc_brightness(const ltcfit_brdf *brdf, ltcfit_isa isa);
+
 /* Point i gets the lights of site i. Here `options->lights` may be 0, for none. */
 ltcfit_status ltc_find_errors(const ltcfit_table *table, const ltcfit_brdf *brdf,
                               const ltcfit_point *points, const ltc_site *sites, size_t count,

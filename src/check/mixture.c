@@ -1,5 +1,7 @@
 #include "check/mixture.h"
 
+#include <float.h>
+
 #include "base/mat3.h"
 #include "base/vmath.h"
 #include "light/truth_lattice.h"
@@ -41,6 +43,10 @@ void ltc_lobes_set_magnitude(ltcfit_lobe *lobes, int count, double magnitude) {
     for (int k = 0; k < count; k++)
         lobes[k].magnitude =
             (float)(magnitude * (total > 0 ? lobes[k].magnitude / total : 1.0 / count));
+}
+
+double ltc_relative_error(double error, double magnitude, double brightness) {
+    return error / fmax(fmax(magnitude, 1e-4 * brightness), FLT_MIN);
 }
 
 /* In cosine space the surface is a plane whose normal is M's last row. A cosine has the share

@@ -4,9 +4,6 @@
 
 #include "brdf/brdf.h"
 
-/* Errors are relative to a magnitude of at least this, since a black point has no shape. */
-#define LTC_LEAST_MAGNITUDE 1e-4
-
 typedef struct ltc_term {
     float w[9], m[9]; /* each of determinant 1 */
     float weight;
@@ -28,6 +25,10 @@ ltcfit_lobe ltc_lobes_total(const ltcfit_lobe *lobes, int count);
 
 /* Scales the magnitudes to add up to `magnitude`, in equal shares if they have no sum. */
 void ltc_lobes_set_magnitude(ltcfit_lobe *lobes, int count, double magnitude);
+
+/* An error as a share of a magnitude. A black point has no shape, so the magnitude counts as at
+ * least 1e-4 of `brightness`, the largest anywhere. */
+double ltc_relative_error(double error, double magnitude, double brightness);
 
 /* The share of the mixture with z < 0, or with z > 0 if it `transmits`. */
 double ltc_mixture_leak(const ltc_mixture *mixture, bool transmits);

@@ -6,7 +6,6 @@
 #include "base/mat3.h"
 #include "check/errors.h"
 #include "check/mixture.h"
-#include "light/truth.h"
 #include "light/truth_lattice.h"
 #include "table/axis.h"
 
@@ -32,16 +31,14 @@ static ltcfit_point nearest_texel(const ltcfit_grid *grid, ltcfit_point point) {
 void ltc_probes_place(ltc_probes *probes, const ltc_site *sites, const ltcfit_grid *grid,
                       ltcfit_isa isa) {
     const bool anisotropic = ltc_is_anisotropic(&probes->brdf);
+    probes->brightness = ltc_brightness(&probes->brdf, isa);
     for (size_t i = 0; i < LTC_PROBES; i++) {
         ltc_probe *probe = &probes->at[i];
         probe->point = ltc_site_point(&sites[i], anisotropic, 0.1, 1);
         if (grid)
             probe->point = nearest_texel(grid, probe->point);
         ltc_reflector_init(&probe->reflector, &probes->brdf, probe->point, isa);
-        const ltc_truth_plan plan = {.lobe_samples = LTCFIT_BATCH, .seed = i};
-        ltcfit_response whole;
-        ltc_integrate_lights(&probe->reflector, NULL, 0, &plan, NULL, &whole);
-        probe->magnitude = whole.value[0];
+        probe->magnitude = ltc_quick_magnitude(&probe->reflector);
     }
 }
 
@@ -75,33 +72,36 @@ static double albedo_error(const ltc_probe *probe, const ltcfit_lobe *lobes, int
 /* Magnitudes tell BRDFs of like shape apart. They are often in a second file, which may not share
  * the first one's mistake, so the better of two readings counts. */
 static double score_magnitude(const ltc_probe *probe, const ltc_reading *reading,
-                              const ltcfit_lobe *lobes) {
+                              const ltcfit_lobe *lobes, double brightness) {
     const int count = reading->table.lobe_count;
     ltcfit_lobe as_stored[LTCFIT_MAX_LOBES];
     ltcfit_table_lookup(reading->as_stored, probe->point, as_stored);
     const double error =
         fmin(albedo_error(probe, lobes, count), albedo_error(probe, as_stored, count));
-    return fmin(ALBEDO_WEIGHT * error, MOST_FOR_ALBEDO);
+    return fmin(ALBEDO_WEIGHT * ltc_relative_error(error, brightness, 0), MOST_FOR_ALBEDO);
 }
 
-static double score_probe(ltc_probe *probe, const ltc_reading *reading, uint64_t seed) {
+static double score_probe(ltc_probe *probe, const ltc_reading *reading, double brightness,
+                          uint64_t seed) {
     const int count = reading->table.lobe_count;
     ltcfit_lobe lobes[LTCFIT_MAX_LOBES];
     look_up(reading, probe->point, lobes);
-    const double albedo = reading->table.has_magnitude ? score_magnitude(probe, reading, lobes) : 0;
+    const double albedo =
+        reading->table.has_magnitude ? score_magnitude(probe, reading, lobes, brightness) : 0;
     ltc_lobes_set_magnitude(lobes, count, probe->magnitude);
     ltc_mixture shape = {0};
     ltc_mixture_add(&shape, lobes, count, 1);
-    const double lobe = ltc_mixture_distance(&shape, &probe->reflector, SAMPLES, seed,
-                                             probe->reflector.surface.isa) /
-                        fmax(probe->magnitude, LTC_LEAST_MAGNITUDE);
+    const double apart = ltc_mixture_distance(&shape, &probe->reflector, SAMPLES, seed,
+                                              probe->reflector.surface.isa);
+    const double lobe = ltc_relative_error(apart, probe->magnitude, brightness);
     return albedo + (shape.count > 0 ? fmin(lobe, 2) : 2);
 }
 
 double ltc_probes_score(ltc_probes *probes, const ltc_reading *reading, double bound) {
     double score = 0;
     for (size_t i = 0; i < LTC_PROBES && score <= bound; i++)
-        score += score_probe(&probes->at[i], reading, ltc_seed_for(0, i)) / LTC_PROBES;
+        score += score_probe(&probes->at[i], reading, probes->brightness, ltc_seed_for(0, i)) /
+                 LTC_PROBES;
     return score;
 }
 

@@ -15,6 +15,7 @@ typedef struct ltc_probe {
 /* A BRDF at a few points. The probes refer to `brdf`, so it must not move. */
 typedef struct ltc_probes {
     ltcfit_brdf brdf;
+    double brightness;
     ltc_probe at[LTC_PROBES];
 } ltc_probes;
 

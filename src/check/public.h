@@ -115,6 +115,7 @@ typedef struct ltcfit_worst_cell {
 
 typedef struct ltcfit_scores {
     double metrics[LTCFIT_METRICS]; /* NaN where the table cannot have the metric */
+    double magnitude;               /* the mean of the true integral of f */
     ltcfit_band bands[LTCFIT_BANDS];
     int worst_count;
     ltcfit_worst_cell worst[LTCFIT_WORST_CELLS]; /* by `lobe`, worst first */

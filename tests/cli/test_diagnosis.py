@@ -110,6 +110,11 @@ def test_numbers_that_no_reading_explains_fail(ltcfit, fitted, tmp_path):
     assert result["mistakes"] == [] and "do not resemble" in result["failures"][0]
 
 
+def test_fresnel_in_the_place_of_the_magnitude_fails(ltcfit, fitted, tmp_path):
+    files = rewritten(fitted(), tmp_path, [lambda texels: texels[..., [0, 1, 2, 3, 5, 4, 6, 7]]])
+    assert "magnitudes are off" in ltcfit.json("check", *files, *QUICK, status=1)["failures"][0]
+
+
 @pytest.mark.parametrize("size", [2, 3, 4, 5, 8, "2x16", "16x2", "64x3", "3x64"])
 @pytest.mark.parametrize("brdf", ["ggx", "beckmann", "charlie", "oren-nayar"])
 def test_small_tables_and_poor_fits_raise_no_alarm(ltcfit, fitted, brdf, size):

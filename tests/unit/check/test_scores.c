@@ -94,6 +94,30 @@ TEST(a_table_without_magnitudes_is_taken_to_have_the_true_ones) {
     assert_true(isnan(scores.metrics[LTCFIT_METRIC_FRESNEL]));
 }
 
+#define DIMMING 0x1p-30f
+
+static void dim_cosine(const ltcfit_surface *surface, ltcfit_batch *batch) {
+    (void)surface;
+    for (size_t i = 0; i < batch->count; i++)
+        batch->value[i] = DIMMING * fmaxf(batch->z[i], 0) / LTC_PI_F;
+}
+
+TEST(a_brdf_that_is_dark_everywhere_has_the_same_relative_errors) {
+    const ltcfit_model model = {
+        .version = LTCFIT_MODEL_VERSION, .name = "dim", .evaluate = dim_cosine};
+    ltcfit_lobe lobe = turned_cosine(1);
+    const ltcfit_scores bright = scores_of_lobe(lobe);
+    lobe.magnitude = DIMMING;
+    ltcfit_table *table = uniform_table(2, &lobe, 1);
+    ltcfit_scores dim;
+    assert_ok(
+        ltcfit_check(table, &(ltcfit_brdf){.model = &model}, &bright.options, NULL, &dim, NULL));
+    assert_near(dim.metrics[LTCFIT_METRIC_LOBE], bright.metrics[LTCFIT_METRIC_LOBE], 2e-3);
+    assert_near(dim.metrics[LTCFIT_METRIC_LIGHT], bright.metrics[LTCFIT_METRIC_LIGHT],
+                0.05); /* on other lights */
+    ltcfit_table_free(table);
+}
+
 TEST(noise_is_the_deviation_of_white_noise_on_a_smooth_table) {
     ltcfit_table *table = uniform_table(64, &cosine_lobe, 1);
     uint64_t seed = 1;
@@ -157,6 +181,7 @@ int main(void) {
         cmocka_unit_test(a_far_sharper_or_wider_lobe_is_scored_without_bias),
         cmocka_unit_test(two_lobes_are_summed),
         cmocka_unit_test(a_table_without_magnitudes_is_taken_to_have_the_true_ones),
+        cmocka_unit_test(a_brdf_that_is_dark_everywhere_has_the_same_relative_errors),
         cmocka_unit_test(noise_is_the_deviation_of_white_noise_on_a_smooth_table),
         cmocka_unit_test(the_worst_cells_are_where_the_table_is_wrong),
         cmocka_unit_test(tables_differ_by_the_distance_between_their_lobes),
