@@ -165,7 +165,8 @@ static ltcfit_status read_files(job *in, ltcfit_names *paths) {
     qsort(paths->items, paths->count, sizeof *paths->items, compare_paths);
     bool claimed = false, whole = false;
     LTC_TRY(read_if_described(in, paths, &claimed, &whole));
-    for (size_t i = 0; i < paths->count && (!whole || in->loaded->files.count <= i); i++)
+    const bool listed = in->loaded->files.count > 0;
+    for (size_t i = 0; i < paths->count && !listed; i++)
         LTC_TRY(ltc_names_add(&in->loaded->files, in->error, "%s", paths->items[i]));
     if (whole)
         return LTCFIT_OK;

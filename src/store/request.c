@@ -7,17 +7,22 @@
 
 #define BIT(format) (1U << (format))
 
-enum { MAX_PREFIX = 32, BOTH_DDS = BIT(LTCFIT_FORMAT_DDS) | BIT(LTCFIT_FORMAT_DDS10) };
+enum { BOTH_DDS = BIT(LTCFIT_FORMAT_DDS) | BIT(LTCFIT_FORMAT_DDS10) };
 
-static ltcfit_status verify_prefix(const char *prefix, ltcfit_error *error) {
+/* An underscore follows the prefix, and shader languages reserve names with two in a row. */
+static ltcfit_status take_prefix(ltc_request *request, ltcfit_error *error) {
+    const char *given = request->options.prefix ? request->options.prefix : "ltc";
     size_t length = 0;
-    while (ltc_is_word_character(prefix[length]))
+    while (ltc_is_word_character(given[length]))
         length++;
-    if (length == 0 || length > MAX_PREFIX || prefix[length] || ltc_is_digit(*prefix))
+    if (length == 0 || length > LTC_MAX_PREFIX || given[length] || ltc_is_digit(*given) ||
+        *given == '_' || strstr(given, "__"))
         return LTC_FAIL(error, LTCFIT_BAD_CALL,
-                        "the prefix cannot be '%s'; give up to %d letters, digits and _, with no "
-                        "digit first",
-                        prefix, MAX_PREFIX);
+                        "the prefix cannot be '%s'; give up to %d letters, digits and single "
+                        "underscores, with a letter first",
+                        given, LTC_MAX_PREFIX);
+    memcpy(request->prefix, given, given[length - 1] == '_' ? length - 1 : length);
+    request->options.prefix = request->prefix;
     return LTCFIT_OK;
 }
 
@@ -111,7 +116,6 @@ ltcfit_status ltc_request_of(const ltcfit_store_options *options, const ltcfit_t
                              size_t count, ltc_request *request, ltcfit_error *error) {
     *request = (ltc_request){.options = options ? *options : (ltcfit_store_options){0}};
     ltcfit_store_options *filled = &request->options;
-    filled->prefix = filled->prefix ? filled->prefix : "ltc";
     if (filled->layout.texture_count == 0)
         filled->layout = filled->target ? filled->target->layout
                          : count        ? ltcfit_layout_for(&tables[0]->grid, tables[0]->form)
@@ -120,7 +124,7 @@ ltcfit_status ltc_request_of(const ltcfit_store_options *options, const ltcfit_t
         LTC_TRY(adopt_tables(&filled->layout, tables, count, error));
     LTC_TRY(ltc_layout_verify(&filled->layout, error));
     LTC_TRY(verify_tables(&filled->layout, tables, count, error));
-    LTC_TRY(verify_prefix(filled->prefix, error));
+    LTC_TRY(take_prefix(request, error));
     LTC_TRY(choose_files(request, error));
     return verify_formats(request, error);
 }

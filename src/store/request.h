@@ -4,8 +4,11 @@
 
 #include "store/targets.h"
 
+#define LTC_MAX_PREFIX 32
+
 typedef struct ltc_request {
-    ltcfit_store_options options; /* with a layout and a prefix */
+    char prefix[LTC_MAX_PREFIX + 1];
+    ltcfit_store_options options; /* with a layout and that prefix */
     const ltc_target *own;        /* the target whose own files are written, or NULL */
     uint32_t formats;             /* to write under the usual names */
 } ltc_request;

@@ -136,11 +136,11 @@ def test_convert_prints_the_error_that_it_adds(ltcfit, fitted, tmp_path):
 
 
 def test_text_files_state_their_conventions_and_command(ltcfit, tmp_path):
-    ltcfit("fit", "--size", 4, "--format", "h,c,cs,js,rust,json,csv,octave", "--prefix", "my", "--threads", 1,
+    ltcfit("fit", "--size", 4, "--format", "h,c,cs,js,rust,json,csv,octave", "--prefix", "my_", "--threads", 1,
            "-o", tmp_path)
     for path in tmp_path.iterdir():
         text = path.read_text()
-        assert "ltcfit fit --size 4 --format h,c,cs,js,rust,json,csv,octave --prefix my -o DIR" in text, path
+        assert "ltcfit fit --size 4 --format h,c,cs,js,rust,json,csv,octave --prefix my_ -o DIR" in text, path
         assert path.name in ("ltc.json", "ltc.glsl") or "W = [xx 0 xz; 0 1 0; zx 0 zz]" in text, path
         assert path.suffix == ".csv" or path.name in ("ltc.json", "ltc.glsl") or "my_2" in text, path
 
