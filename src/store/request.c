@@ -109,6 +109,10 @@ static ltcfit_status verify_formats(const ltc_request *request, ltcfit_error *er
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "a format is of no known kind");
     if ((request->formats & BOTH_DDS) == BOTH_DDS)
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "dds and dds10 write the same names; choose one");
+    for (ltcfit_format format = 0; format < LTCFIT_FORMATS; format++)
+        if (request->formats & BIT(format))
+            LTC_TRY(ltc_container_check_encoding(ltc_container_of(format),
+                                                 ltc_request_encoding(request, format), error));
     return LTCFIT_OK;
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/half.h"
 #include "io/encoding.h"
 #include "report/preview.h"
 #include "store/batch.h"
@@ -62,6 +63,37 @@ static ltcfit_status add_previews(ltc_batch *batch, ltcfit_error *error) {
     return LTCFIT_OK;
 }
 
+/* Whether rounding to halves would change the magnitudes by more than a hundredth in all. */
+static bool is_too_dark_for_halves(const ltcfit_table *table) {
+    double total = 0, lost = 0;
+    for (size_t i = 0; i < ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count; i++) {
+        const float magnitude = fminf(fabsf(table->lobes[i].magnitude), LTC_HALF_MAX);
+        total += magnitude;
+        lost += fabsf(ltc_round_to_half(magnitude) - magnitude);
+    }
+    return lost > 0.01 * total;
+}
+
+/* A header holds halves even where floats are asked for, and then a note is enough. */
+static ltcfit_status judge_darkness(ltc_batch *batch, ltcfit_error *error) {
+    const ltcfit_layout *layout = &batch->request.options.layout;
+    const bool wants_halves = layout->encoding == LTCFIT_ENCODING_HALF;
+    if (!ltcfit_layout_find(layout, LTCFIT_CHANNEL_MAGNITUDE, NULL, NULL) ||
+        !(batch->packed[LTCFIT_ENCODING_HALF].stream || (wants_halves && batch->request.own)))
+        return LTCFIT_OK;
+    for (int i = 0; i < layout->table_count; i++) {
+        if (!is_too_dark_for_halves(batch->tables[i]))
+            continue;
+        if (wants_halves)
+            return LTC_FAIL(error, LTCFIT_BAD_CALL,
+                            "half would ruin this table: the BRDF is so dark that its magnitudes "
+                            "fall under the range of halves; use the encoding float");
+        return ltc_names_add(&batch->notes, error,
+                             "the BRDF is too dark for halves; upload the header's floats");
+    }
+    return LTCFIT_OK;
+}
+
 static ltcfit_status add_notes(ltc_batch *batch, ltcfit_error *error) {
     const size_t widened = batch->packed[LTCFIT_ENCODING_HALF].widened
                                ? batch->packed[LTCFIT_ENCODING_HALF].widened
@@ -90,6 +122,7 @@ static ltcfit_status make_files(ltc_batch *batch, ltcfit_error *error) {
     for (int i = 0; i < options->layout.table_count; i++)
         batch->manifest.brdfs[i] = batch->tables[i]->brdf;
     LTC_TRY(ltc_batch_add_copies(batch, error));
+    LTC_TRY(judge_darkness(batch, error));
     const bool wanted[LTCFIT_LANGUAGES] = {true, options->hlsl, options->wgsl};
     for (ltcfit_language language = 0; language < LTCFIT_LANGUAGES; language++)
         if (wanted[language])

@@ -5,7 +5,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from stored_files import assert_same_numbers, numbers, read_dds
+from stored_files import QUICK, assert_same_numbers, numbers, read_dds
 
 FLOATING, UNORM = ["half", "float"], ["unorm16", "unorm8"]
 ENCODINGS = {"exr": FLOATING, "csv": FLOATING, "json": FLOATING, "octave": FLOATING, "png": UNORM,
@@ -88,7 +88,7 @@ def test_the_second_texture_can_be_cut_down(ltcfit, fitted, tmp_path):
     assert [path.name for path in (tmp_path / "none").glob("*.dds")] == ["ltc_1.dds"]
     done = ltcfit("convert", tmp_path / "none", "--target", "reference", "-o", tmp_path / "whole")
     assert "integrated from ggx" in done.stdout
-    assert ltcfit.metrics(tmp_path / "whole")["albedo"] <= 0.001
+    assert ltcfit.metrics(tmp_path / "whole", *QUICK)["albedo"] <= 0.001
     assert np.abs(read_dds(tmp_path / "whole/ltc_2.dds")[0] - read_dds(fitted() / "ltc_2.dds")[0]).mean() <= 0.001
 
 
@@ -99,7 +99,7 @@ def test_a_layout_of_ones_own(ltcfit, fitted):
     assert m.shape == (64, 48, 4) and weights[1, 0] == pytest.approx([0, 1, 0], abs=1e-3)
     theta = np.pi / 2 * 20 / 47  # a near mirror's axis, M's last column, is the reflected view
     assert np.arctan2(m[2, 20, 1], m[2, 20, 3]) == pytest.approx(-theta, abs=0.01)
-    assert ltcfit.metrics(folder)["light"] <= 0.022
+    assert ltcfit.metrics(folder, *QUICK)["light"] <= 0.022
 
 
 @pytest.mark.parametrize("words, reason", [
@@ -119,7 +119,7 @@ def test_a_layout_that_cannot_work_is_refused(ltcfit, tmp_path, words, reason):
 @pytest.mark.parametrize("encoding, limit", [("unorm16", 0.022), ("unorm8", 0.022)])
 def test_unorm_is_usable_and_states_its_mapping_and_error(ltcfit, fitted, tmp_path, encoding, limit):
     assert "Added error" in ltcfit("fit", "--format", "raw", "--encoding", encoding, "-o", tmp_path).stdout
-    assert ltcfit.metrics(tmp_path)["light"] <= limit
+    assert ltcfit.metrics(tmp_path, *QUICK)["light"] <= limit
     mapping = json.loads((tmp_path / "ltc.json").read_text())["copies"][0]["mapping"][1]
     codes = np.fromfile(tmp_path / "ltc_2.bin", "<u2" if encoding == "unorm16" else "u1").reshape(64, 64, 4)
     values = mapping["offset"] + codes / np.iinfo(codes.dtype).max * mapping["scale"]

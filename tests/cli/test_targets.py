@@ -6,7 +6,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from stored_files import assert_same_numbers, numbers, read_dds
+from stored_files import QUICK, assert_same_numbers, numbers, read_dds
 
 OWN_FILES = {
     "reference": ["ltc_1.dds", "ltc_2.dds", "ltc.h"],
@@ -24,7 +24,6 @@ OWN_FILES = {
     "paper2016": ["ltc_mat.dds", "ltc_amp.dds", "ltc_tables.js"],
     "reference-webgl": ["ltc.js"],
 }
-QUICK = ("--points", 1024)
 
 
 def test_every_target_is_tested_and_documented(ltcfit, root):
@@ -38,7 +37,7 @@ def test_every_target_is_tested_and_documented(ltcfit, root):
 def test_a_target_writes_its_files_and_reads_back(ltcfit, fitted, tmp_path, target):
     folder = fitted("--target", target)
     assert {path.name for path in folder.iterdir()} == {*OWN_FILES[target], "ltc.glsl", "ltc.json"}
-    assert ltcfit.metrics(folder)["light"] <= 0.022
+    assert ltcfit.metrics(folder, *QUICK)["light"] <= 0.022
 
     # Alone and with no description of ours in them, the files give the same numbers.
     bare = tmp_path / "bare"

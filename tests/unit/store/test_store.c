@@ -155,6 +155,23 @@ TEST(a_table_that_does_not_suit_the_layout_is_refused) {
     ltcfit_table_free(table);
 }
 
+TEST(a_table_too_dark_for_halves_needs_floats) {
+    ltcfit_table *table = linear_table();
+    for (size_t cell = 0; cell < 15; cell++)
+        table->lobes[cell].magnitude *= 1e-9f;
+    const ltcfit_table *tables[] = {table};
+    ltcfit_store_options options = {.layout = ltcfit_layout_for(&small, table->form)};
+    ltcfit_error error;
+    assert_int_equal(ltcfit_store(tables, 1, &options, *state, NULL, &error), LTCFIT_BAD_CALL);
+    assert_non_null(strstr(error.message, "so dark"));
+    options.layout.encoding = LTCFIT_ENCODING_FLOAT;
+    ltcfit_stored stored;
+    assert_ok(ltcfit_store(tables, 1, &options, *state, &stored, NULL));
+    assert_int_equal(stored.notes.count, 1);
+    ltcfit_stored_free(&stored);
+    ltcfit_table_free(table);
+}
+
 /* All but a last line end is needed. */
 static void refuse_each_truncation(const char *folder, const char *name) {
     char path[LTC_PATH_SIZE];
@@ -188,6 +205,7 @@ int main(void) {
         cmocka_unit_test(conversion_between_frames_keeps_the_lobe),
         IN_FOLDER(the_defaults_store_any_table),
         IN_FOLDER(a_table_that_does_not_suit_the_layout_is_refused),
+        IN_FOLDER(a_table_too_dark_for_halves_needs_floats),
         IN_FOLDER(a_folder_with_a_truncated_file_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
