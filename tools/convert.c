@@ -32,7 +32,7 @@ static void complete(const arguments *call, const ltcfit_layout *layout, ltcfit_
         if (!table->has_fresnel && whole->magnitude > 0)
             lobe->fresnel = whole->fresnel / whole->magnitude * lobe->magnitude;
     }
-    printf("The files hold no %s; it was integrated from %s.\n",
+    printf("The files hold no %s; what is missing was integrated from %s.\n",
            magnitude ? fresnel ? "magnitude or Fresnel term" : "magnitude" : "Fresnel term",
            brdf.model->name);
     table->has_magnitude = table->has_fresnel = true;

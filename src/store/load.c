@@ -1,16 +1,13 @@
 /* From paths to a table: which files, and what describes them. */
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/system.h"
 #include "io/files.h"
+#include "store/listing.h"
 #include "store/names.h"
 #include "store/read.h"
-#include "store/targets.h"
-
-enum { MAX_PATHS = 64 };
 
 typedef struct job {
     ltcfit_load_options options;
@@ -20,6 +17,13 @@ typedef struct job {
 
 static void folder_of(const char *path, char folder[LTC_PATH_SIZE]) {
     snprintf(folder, LTC_PATH_SIZE, "%.*s", (int)(ltc_path_name(path) - path), path);
+}
+
+static ltcfit_status add_once(ltcfit_names *names, const char *name, ltcfit_error *error) {
+    for (size_t i = 0; i < names->count; i++)
+        if (strcmp(names->items[i], name) == 0)
+            return LTCFIT_OK;
+    return ltc_names_add(names, error, "%s", name);
 }
 
 static bool copy_has_file(const ltc_copy *copy, const char *name) {
@@ -153,21 +157,11 @@ static ltcfit_status read_if_described(job *in, const ltcfit_names *paths, bool 
     return status;
 }
 
-/* Orders ltc_1, ltc_2, ltc_1b, ltc_2b, as the stream does. */
-static int compare_paths(const void *a, const void *b) {
-    const char *one = ltc_path_name(*(char *const *)a), *other = ltc_path_name(*(char *const *)b);
-    const size_t length = strlen(one), other_length = strlen(other);
-    const int order = length == other_length ? strcmp(one, other) : length < other_length ? -1 : 1;
-    return order ? order : strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-static ltcfit_status read_files(job *in, ltcfit_names *paths) {
-    qsort(paths->items, paths->count, sizeof *paths->items, compare_paths);
+static ltcfit_status read_files(job *in, const ltcfit_names *paths) {
     bool claimed = false, whole = false;
     LTC_TRY(read_if_described(in, paths, &claimed, &whole));
-    const bool listed = in->loaded->files.count > 0;
-    for (size_t i = 0; i < paths->count && !listed; i++)
-        LTC_TRY(ltc_names_add(&in->loaded->files, in->error, "%s", paths->items[i]));
+    for (size_t i = 0; i < paths->count; i++)
+        LTC_TRY(add_once(&in->loaded->files, paths->items[i], in->error));
     if (whole)
         return LTCFIT_OK;
     if (claimed)
@@ -176,61 +170,6 @@ static ltcfit_status read_files(job *in, ltcfit_names *paths) {
                               "edited or from different runs; they were read as anyone's",
                               paths->items[0]));
     return ltc_read_bare(paths, &in->options, in->loaded, in->error);
-}
-
-/* What is best to read in a folder with no manifest: the files of one extension. */
-typedef struct listing {
-    const char *folder;
-    ltcfit_names paths;
-    size_t rank;
-    ltcfit_status status;
-} listing;
-
-/* Lower is better; SIZE_MAX is no table. */
-static size_t rank_of(const char *name) {
-    static const char *const extensions[] = {
-        "dds", "ktx2", "exr", "npy", "bin",  "raw", "h",   "hpp", "c",   "cc",  "cpp", "cs",
-        "js",  "mjs",  "ts",  "rs",  "json", "inc", "mat", "csv", "tsv", "png", "txt"};
-    bool known = ltc_name_contains(name, "ltc");
-    for (size_t i = 0; ltcfit_target_at(i); i++)
-        known |= ltc_target_names_file(ltcfit_target_at(i), name);
-    if (*name == '.' || ltc_name_contains(name, "preview") || ltc_name_contains(name, "licen"))
-        return SIZE_MAX;
-    for (size_t i = 0; i < LTC_COUNT(extensions); i++)
-        if (ltc_path_has_extension(name, extensions[i]))
-            return i + (known ? 0 : LTC_COUNT(extensions));
-    return SIZE_MAX;
-}
-
-static void consider(void *user, const char *name) {
-    listing *list = user;
-    const size_t rank = rank_of(name);
-    char path[LTC_PATH_SIZE];
-    ltc_path_join(list->folder, name, path);
-    if (rank == SIZE_MAX || rank > list->rank || ltc_path_inspect(path).kind != LTC_PATH_FILE)
-        return;
-    if (rank < list->rank)
-        ltc_names_free(&list->paths);
-    list->rank = rank;
-    if (list->paths.count <= MAX_PATHS && list->status == LTCFIT_OK)
-        list->status = ltc_names_add(&list->paths, NULL, "%s", path);
-}
-
-static ltcfit_status read_bare_folder(job *in, const char *folder) {
-    listing list = {.folder = folder, .rank = SIZE_MAX};
-    ltcfit_status status;
-    if (!ltc_folder_list(folder, consider, &list))
-        status = LTC_FAIL(in->error, LTCFIT_BAD_FILE, "%s: %s", folder, strerror(errno));
-    else if (list.status != LTCFIT_OK)
-        status = LTC_OUT_OF_MEMORY(in->error);
-    else if (list.paths.count == 0 || list.paths.count > MAX_PATHS)
-        status = LTC_FAIL(in->error, LTCFIT_BAD_FILE,
-                          "%s: the folder has no " LTC_MANIFEST_NAME " and %s", folder,
-                          list.paths.count ? "too many files to choose from" : "no table file");
-    else
-        status = read_files(in, &list.paths);
-    ltc_names_free(&list.paths);
-    return status;
 }
 
 static ltcfit_status read_paths(job *in, const char *const *paths, size_t count) {
@@ -248,14 +187,13 @@ static ltcfit_status read_paths(job *in, const char *const *paths, size_t count)
     ltc_manifest *manifest = NULL;
     if (names_folder)
         LTC_TRY(ltc_manifest_read(path, &manifest, in->error));
-    ltcfit_status status = LTCFIT_OK;
     ltcfit_names files = {0};
-    for (size_t i = 0; i < count && status == LTCFIT_OK; i++)
-        status = ltc_names_add(&files, in->error, "%s", paths[i]);
-    if (status == LTCFIT_OK)
-        status = manifest                  ? read_folder(in, manifest, folder)
-                 : is_folder && count == 1 ? read_bare_folder(in, paths[0])
-                                           : read_files(in, &files);
+    ltcfit_status status = manifest ? read_folder(in, manifest, folder)
+                                    : ltc_list_table_files(paths, count, &files, in->error);
+    if (status == LTCFIT_OK && !manifest)
+        status = read_files(in, &files);
+    for (size_t i = 0; i < count && status == LTCFIT_OK && !is_folder; i++)
+        status = add_once(&in->loaded->files, paths[i], in->error);
     ltc_names_free(&files);
     free(manifest);
     return status;
@@ -286,9 +224,9 @@ ltcfit_status ltcfit_load(const char *const *paths, size_t count,
                           const ltcfit_load_options *options, ltcfit_loaded *loaded,
                           ltcfit_error *error) {
     *loaded = (ltcfit_loaded){0};
-    if (count < 1 || count > MAX_PATHS)
+    if (count < 1 || count > LTC_MAX_PATHS)
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "a table is read from 1 to %d paths, not %zu",
-                        MAX_PATHS, count);
+                        LTC_MAX_PATHS, count);
     loaded->texels = calloc(1, sizeof *loaded->texels);
     if (!loaded->texels)
         return LTC_OUT_OF_MEMORY(error);

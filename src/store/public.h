@@ -145,7 +145,7 @@ typedef struct ltcfit_loaded {
     /* Whether the files or `from` gave the layout. If not, it is a guess from their shape. */
     bool described;
     const ltcfit_target *target;  /* NULL for a layout of the user's own */
-    ltcfit_names files;           /* the paths that were read */
+    ltcfit_names files;           /* the paths that were read, then any others that were named */
     ltcfit_names brdfs;           /* of every table in the files, where they say */
     ltcfit_names notes;           /* sentences for the user, such as which files have been edited */
     struct ltcfit_texels *texels; /* the numbers as the files hold them */

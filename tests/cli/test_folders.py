@@ -74,6 +74,15 @@ def test_any_part_of_a_folder_names_its_table(ltcfit, folder):
         assert shade(ltcfit, *(folder / path for path in paths)).stdout == expected
 
 
+def test_a_wildcard_reads_as_its_folder_does(ltcfit, folder):
+    (folder / "ltc.json").unlink()
+    (folder / "LICENSE").write_text("None.")
+    assert shade(ltcfit, *folder.iterdir()).stdout == shade(ltcfit, folder).stdout
+    assert "typo.dds" in shade(ltcfit, *folder.iterdir(), "typo.dds", status=3).stderr
+    assert "input" in ltcfit("convert", *folder.iterdir(), "--format", "h", "--force", "-o", folder, status=2).stderr
+    assert "twice" in shade(ltcfit, folder / "ltc_1.dds", folder / "ltc_1.dds", status=2).stderr
+
+
 def test_a_missing_file_is_named(ltcfit, folder):
     (folder / "ltc_2.dds").unlink()
     assert "ltc_2.dds is missing" in shade(ltcfit, folder).stderr
