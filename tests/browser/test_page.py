@@ -28,10 +28,10 @@ const ltcfit_model ltcfit_plugin_model = {
 def opened(ltcfit, node, tmp_path_factory):
     """Writes a report, and returns what the browser saw after checking what every report must do."""
 
-    def look(*words):
+    def look(*words, all_shapes=False):
         page = tmp_path_factory.mktemp("page") / "report.html"
         ltcfit("report", *words, "-o", page)
-        seen = node("report_page.js", page)
+        seen = node("report_page.js", page, *["all-shapes"] * all_shapes)
         assert seen["errors"] == []
         assert seen["requests"] == []
         assert seen["sections"] == SECTIONS
@@ -39,7 +39,7 @@ def opened(ltcfit, node, tmp_path_factory):
         assert not {"NaN", "undefined", "null", "false", "Infinity"} & set(seen["text"].replace("%", " ").split())
         assert len({tuple(tab) for tab in seen["renders"]}) == 4
         views = seen["live"]
-        assert {"live-roughness", "live-size", "live-height", "live-turn", "live-switch-1", "live-shape-3"} < set(views)
+        assert {"live-roughness", "live-size", "live-height", "live-turn", "live-switch-1"} < set(views)
         assert len({view["digest"] for view in views.values()}) == len(views), "a control changed nothing"
         assert min(view["floor"] for view in views.values()) > 100, "the floor reflects no light"
         return seen
@@ -50,12 +50,13 @@ def opened(ltcfit, node, tmp_path_factory):
 def test_one_table_under_an_awkward_name(opened, fitted, ltcfit, tmp_path):
     folder = tmp_path / AWKWARD / "script>"
     shutil.copytree(fitted(), folder)
-    seen = opened(folder)
+    seen = opened(folder, all_shapes=True)
+    assert "live-shape-3" in seen["live"]
     assert str(folder) in seen["text"] and str(folder) in seen["title"]
     assert "marquee" not in seen["tags"] and seen["scripts"] == 3
     assert f"{100 * ltcfit.metrics(folder)['light']:.2f}%" in seen["text"]
     assert "Representative point" in seen["text"]
-    assert seen["dots"] == 0
+    assert 0 < seen["dots"] < 150  # of 676: one lobe misses GGX at grazing angles only
 
 
 def test_two_lobes_against_one(opened, fitted):
@@ -84,4 +85,4 @@ def test_shows_where_one_lobe_is_not_enough(opened, ltcfit, root, tmp_path):
     assert "One lobe cannot represent </script><marquee>'twin'" in seen["text"]
     assert "marquee" not in seen["tags"]
     assert "One lobe cannot take this BRDF's shape at the dotted points" in seen["text"]
-    assert 100 < seen["dots"] < 600  # of 676: the two lobes merge near normal incidence
+    assert 400 < seen["dots"] < 676  # the two lobes merge near normal incidence

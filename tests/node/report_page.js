@@ -1,5 +1,6 @@
 // Opens a report in Chromium, works its controls, and prints what it saw as JSON.
-// Usage: node report_page.js PAGE.html
+// Usage: node report_page.js PAGE.html [all-shapes]
+// Each shape of light is a program of its own, which takes seconds to compile in software.
 import { createHash } from "node:crypto";
 import { pathToFileURL } from "node:url";
 import { watchedPage, withChromium } from "./chromium.js";
@@ -23,7 +24,7 @@ async function workControls(page) {
     await slider.press("PageUp");
     views[await slider.getAttribute("id")] = await liveView(page);
   }
-  for (const group of ["live-switch", "live-shape"])
+  for (const group of ["live-switch", ...(process.argv[3] ? ["live-shape"] : [])])
     for (const [index, button] of (await page.locator(`#${group} button`).all()).entries()) {
       if (index === 0) continue;
       await button.click();
