@@ -1,6 +1,7 @@
 // The live view's scene. It follows the emitted GLSL and the definitions of SAMPLERS, FOUR_AXES and SHAPE.
 uniform vec2 scene_pixels;
-uniform float scene_roughness, scene_ratio, scene_size, scene_height, scene_turn, scene_exposure, scene_transmits;
+uniform float scene_roughness, scene_ratio, scene_size, scene_height, scene_turn, scene_exposure;
+uniform float scene_transmits, scene_unclipped;
 out vec4 scene_colour;
 
 const vec3 EYE = vec3(0.0, -6.4, 2.2), SKY = vec3(0.011, 0.014, 0.022), WARM = vec3(1.0, 0.86, 0.68);
@@ -50,6 +51,7 @@ vec3 reflected(vec3 position, vec3 normal, vec3 view, vec3 center, vec3 u, vec3 
 #else
     LtcSurface surface = ltc_surface(SAMPLERS, normal, view, scene_roughness, vec3(1.0), vec3(1.0));
 #endif
+    surface = ltc_with_horizon(surface, scene_unclipped > 0.0 ? LTC_RATIO : LTC_CLIP, scene_unclipped == 0.0);
     vec3 second = scene_transmits > 0.0 ? vec3(0.0, 0.2, -1.7) : vec3(-2.6, -3.2, 3.6), sum = vec3(0.0);
     for (int i = 0; i < 2; i++) {
         sum += (i == 0 ? WARM : vec3(1.1, 1.2, 1.4)) * lamp_light(surface, center - position, u, v);

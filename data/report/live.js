@@ -15,7 +15,7 @@ const SLIDERS = [
 const COVERING_TRIANGLE = `#version 300 es
 void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }`;
 
-// `table` is { width, height, depth, textures }, with RGBA halves in base64. Its textures take units from `first` on.
+// `table` is { glsl, width, height, depth, textures }, with RGBA halves in base64. Its textures take units from `first` on.
 function uploadTable(gl, { width, height, depth, textures }, first) {
   const target = depth > 1 ? gl.TEXTURE_3D : gl.TEXTURE_2D;
   textures.forEach((base64, index) => {
@@ -29,9 +29,9 @@ function uploadTable(gl, { width, height, depth, textures }, first) {
   });
 }
 
-function linkProgram(gl, glsl, table, first, shape) {
+function linkProgram(gl, table, first, shape) {
   const samplers = table.textures.map((texture, index) => `table${index}`);
-  const fragment = ["#version 300 es", glsl, `uniform highp sampler${table.depth > 1 ? 3 : 2}D ${samplers};`,
+  const fragment = ["#version 300 es", table.glsl, `uniform highp sampler${table.depth > 1 ? 3 : 2}D ${samplers};`,
     `#define SAMPLERS ${samplers}`, `#define FOUR_AXES ${Number(table.depth > 1)}`, `#define SHAPE ${shape}`,
     byId("live-scene").textContent].join("\n");
   const program = gl.createProgram();
@@ -59,7 +59,7 @@ function slider({ name, label, min, max, value, step = 0.01 }, change) {
   return element("label", label, shown, input);
 }
 
-function startLiveView({ live, tables, brdf, renders }) {
+function startLiveView({ tables, brdf, renders }) {
   const UNITS_PER_TABLE = 8;
   const canvas = byId("live-canvas");
   const gl = canvas.getContext("webgl2", { preserveDrawingBuffer: true, antialias: false, alpha: false });
@@ -67,18 +67,18 @@ function startLiveView({ live, tables, brdf, renders }) {
     canvas.parentElement.replaceWith(element("p.card", "This browser offers no WebGL2, which only this view needs."));
     return;
   }
-  live.tables.forEach((table, index) => {
-    uploadTable(gl, table, UNITS_PER_TABLE * index);
-    if (table.resampled) byId("live-lead").append(` To keep the page small, ${tables[index].name} is resampled to fewer texels here.`);
+  tables.forEach(({ name, live }, index) => {
+    uploadTable(gl, live, UNITS_PER_TABLE * index);
+    if (live.resampled) byId("live-lead").append(` To keep the page small, ${name} is resampled to fewer texels here.`);
   });
   const state = { side: 0, shape: 0, ...Object.fromEntries(SLIDERS.map(({ name, value }) => [name, value])) };
   const programs = {};
   const draw = () => {
+    // With one table, side B is the same texels under the ratio formula.
     const index = Math.min(state.side, tables.length - 1);
-    const program = (programs[[state.side, state.shape]] ??=
-      linkProgram(gl, live.shaders[state.side], live.tables[index], UNITS_PER_TABLE * index, state.shape));
+    const program = (programs[[index, state.shape]] ??= linkProgram(gl, tables[index].live, UNITS_PER_TABLE * index, state.shape));
     const uniforms = { ...state, ratio: brdf.anisotropic ? state.ratio : 1, transmits: Number(brdf.transmits),
-      exposure: renders[state.shape].exposure * 2 ** state.stops };
+      unclipped: state.side - index, exposure: renders[state.shape].exposure * 2 ** state.stops };
     gl.useProgram(program);
     for (const [name, value] of Object.entries(uniforms)) gl.uniform1f(gl.getUniformLocation(program, `scene_${name}`), value);
     gl.uniform2f(gl.getUniformLocation(program, "scene_pixels"), canvas.width, canvas.height);
@@ -88,7 +88,7 @@ function startLiveView({ live, tables, brdf, renders }) {
     state[name] = value;
     draw();
   };
-  const sides = tables.length > 1 ? tables.map(({ name }) => name) : ["clipping the light", "the ratio formula"];
+  const sides = tables.length > 1 ? tables.map(({ name }) => name) : ["clipping the light", "the ratio formula, unclipped"];
   byId("live-controls").append(
     Object.assign(choice(sides.map((name, index) => [element("b", "AB"[index]), ` · ${name}`]), (side) => change("side", side)), { id: "live-switch" }),
     Object.assign(choice(SHAPES, (shape) => change("shape", shape)), { id: "live-shape" }),

@@ -5,7 +5,9 @@
 #include "report/study.h"
 #include "table/form.h"
 
-#define MOST_BYTES 1600000 /* of texels in one page; 16^4 cells just fit */
+/* Of texels, which keeps the page under 3 MB: 16^4 cells just fit, and a second table's pictures
+ * leave less room. */
+enum { MOST_BYTES_ALONE = 1600000, MOST_BYTES_COMPARED = 550000 };
 
 static ltcfit_layout layout_of(const ltcfit_table *table) {
     ltcfit_layout layout = ltcfit_layout_for(&table->grid, table->form);
@@ -40,31 +42,22 @@ static json_t *texture_json(const ltcfit_table *table, int lobe, const ltcfit_te
     return text;
 }
 
-static ltcfit_status add_texels(json_t *live, const ltcfit_table *table, bool resampled,
-                                ltcfit_error *error) {
+static ltcfit_status add_live(json_t *described, const ltcfit_table *table, bool resampled,
+                              ltcfit_error *error) {
     const ltcfit_layout layout = layout_of(table);
     const ltcfit_axis *axes = table->grid.axes;
+    char *glsl;
+    LTC_TRY(ltcfit_shader(&layout, &(ltcfit_shader_options){.brdfs = &table->brdf}, &glsl, error));
     json_t *textures = json_array();
     for (int lobe = 0; lobe < table->lobe_count; lobe++)
         for (int t = 0; t < layout.texture_count; t++)
             textures = ltc_json_push(textures, texture_json(table, lobe, &layout.textures[t]));
-    return ltc_json_append(live, "tables",
-                           json_pack("{si si si so sb}", "width", axes[0].size, "height",
-                                     axes[1].size, "depth",
-                                     table->grid.axis_count == 4 ? axes[2].size * axes[3].size : 1,
-                                     "textures", textures, "resampled", resampled),
-                           error);
-}
-
-static ltcfit_status add_shader(json_t *live, const ltcfit_table *table, ltcfit_horizon horizon,
-                                ltcfit_error *error) {
-    ltcfit_layout layout = layout_of(table);
-    layout.horizon = horizon;
-    char *glsl;
-    LTC_TRY(ltcfit_shader(&layout, &(ltcfit_shader_options){.brdfs = &table->brdf}, &glsl, error));
-    json_t *text = ltc_json_text(glsl);
+    json_t *live = json_pack("{so si si si so sb}", "glsl", ltc_json_text(glsl), "width",
+                             axes[0].size, "height", axes[1].size, "depth",
+                             table->grid.axis_count == 4 ? axes[2].size * axes[3].size : 1,
+                             "textures", textures, "resampled", resampled);
     free(glsl);
-    return ltc_json_append(live, "shaders", text, error);
+    return ltc_json_set(described, "live", live, error);
 }
 
 static ltcfit_grid grid_within(const ltcfit_table *table, size_t bytes) {
@@ -79,21 +72,16 @@ static ltcfit_grid grid_within(const ltcfit_table *table, size_t bytes) {
     return grid;
 }
 
-/* With one table, the switch's other side is the same texels under the ratio formula. */
 ltcfit_status ltc_study_live(ltc_study *study, ltcfit_error *error) {
-    json_t *live = json_pack("{s[] s[]}", "tables", "shaders");
-    ltcfit_status status = ltc_json_set(study->data, "live", live, error);
+    ltcfit_status status = LTCFIT_OK;
     for (size_t i = 0; status == LTCFIT_OK && i < study->count; i++) {
         const ltcfit_table *whole = study->shaded[i];
-        const ltcfit_grid grid = grid_within(whole, MOST_BYTES / study->count);
+        const ltcfit_grid grid =
+            grid_within(whole, study->count == 1 ? MOST_BYTES_ALONE : MOST_BYTES_COMPARED);
         ltcfit_table *table;
         LTC_TRY(ltcfit_table_convert(whole, &grid, whole->form, &table, error));
-        status = add_texels(live, table, ltcfit_grid_cells(&grid) < ltcfit_grid_cells(&whole->grid),
-                            error);
-        if (status == LTCFIT_OK)
-            status = add_shader(live, table, LTCFIT_HORIZON_CLIP, error);
-        if (status == LTCFIT_OK && study->count == 1)
-            status = add_shader(live, table, LTCFIT_HORIZON_RATIO, error);
+        status = add_live(ltc_study_table(study, i), table,
+                          ltcfit_grid_cells(&grid) < ltcfit_grid_cells(&whole->grid), error);
         ltcfit_table_free(table);
     }
     return status;
