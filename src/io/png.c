@@ -41,6 +41,10 @@ static void get_bytes(png_structp png, png_bytep bytes, size_t size) {
         png_longjmp(png, 1);
     memcpy(bytes, job->source->data + job->offset, size);
     job->offset += size;
+    /* libpng fills a buffer of the length that a text chunk claims before it reads the chunk. */
+    if ((png_get_io_state(png) & PNG_IO_CHUNK_HDR) &&
+        ltc_need_bytes(job->source, job->offset, png_get_uint_32(bytes), job->error) != LTCFIT_OK)
+        png_longjmp(png, 1);
 }
 
 static ltcfit_status write_chunks(png_job *job, const ltc_image *image, ltc_text *out) {

@@ -93,6 +93,16 @@ TEST(a_zstd_frame_that_claims_a_terabyte) {
     free(image.texels);
 }
 
+TEST(a_png_chunk_that_claims_a_gigabyte) {
+    ltc_image image = sample_image(4, 4, 1, 1, 4, LTCFIT_ENCODING_UNORM16);
+    ltc_text file = file_of(LTCFIT_FORMAT_PNG, &image, false);
+    assert_memory_equal(file.data + 37, "tEXt", 4);
+    memcpy(file.data + 33, (uint8_t[]){0x40, 0, 0, 0}, 4);
+    assert_refused("table", file.data, file.size, "of at least 1073741865");
+    ltc_text_free(&file);
+    free(image.texels);
+}
+
 static void check_npy(const char *header, const char *cause) {
     ltc_text file = {0};
     ltc_text_printf(&file, "\x93NUMPY\1_%c_%s", (int)strlen(header), header);
@@ -134,6 +144,7 @@ int main(void) {
         cmocka_unit_test(a_dds_header_that_lies),
         cmocka_unit_test(a_ktx2_header_that_lies),
         cmocka_unit_test(a_zstd_frame_that_claims_a_terabyte),
+        cmocka_unit_test(a_png_chunk_that_claims_a_gigabyte),
         cmocka_unit_test(an_npy_header_that_lies),
         cmocka_unit_test(files_that_are_no_tables),
     };
