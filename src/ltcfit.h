@@ -209,6 +209,14 @@ typedef struct ltcfit_lobe {
     float fresnel;   /* its share of the integral of f (1 - V.H)^5 */
 } ltcfit_lobe;
 
+#define LTCFIT_COEFFICIENTS 273
+
+/* One lobe as a formula in roughness and cos theta; docs/closed-form.md defines it. */
+typedef struct ltcfit_closed_form {
+    float coefficients[LTCFIT_COEFFICIENTS];
+    bool transmits;
+} ltcfit_closed_form;
+
 typedef struct ltcfit_table {
     ltcfit_grid grid;
     ltcfit_form form;
@@ -217,6 +225,8 @@ typedef struct ltcfit_table {
     bool has_magnitude, has_fresnel;
     float *sphere;          /* the sphere channel that the files held, a value a cell, or NULL */
     ltcfit_brdf_label brdf; /* the name is empty where the files do not say */
+    /* If not NULL, a lookup evaluates this, and `lobes` only holds its values on the grid. */
+    ltcfit_closed_form *closed_form;
 } ltcfit_table;
 
 /* The name of an axis kind, or NULL past the last. */
@@ -256,6 +266,11 @@ typedef struct ltcfit_fit_options {
 LTCFIT_API ltcfit_status ltcfit_fit(const ltcfit_brdf *brdf, const ltcfit_fit_options *options,
                                     const ltcfit_runtime *runtime, ltcfit_table **table,
                                     ltcfit_error *error);
+
+/* Fits a table that has a closed form, and so needs no texture. The BRDF must be isotropic. */
+LTCFIT_API ltcfit_status ltcfit_fit_closed_form(const ltcfit_brdf *brdf,
+                                                const ltcfit_runtime *runtime, ltcfit_table **table,
+                                                ltcfit_error *error);
 
 #include "store/public.h"
 

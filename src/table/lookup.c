@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "table/axis.h"
+#include "table/closed_form.h"
 #include "table/form.h"
 
 static double clamp(double x, double high) { return x > 0 ? fmin(x, high) : 0; }
@@ -67,6 +68,10 @@ static ltc_mat3 unfold(ltc_mat3 w, ltc_mat3 map) {
 }
 
 void ltcfit_table_lookup(const ltcfit_table *table, ltcfit_point point, ltcfit_lobe *lobes) {
+    if (table->closed_form) {
+        *lobes = ltc_closed_form_lobe(table->closed_form, point);
+        return;
+    }
     const ltcfit_grid *grid = &table->grid;
     const bool folds = grid->axis_count == 4;
     double quantities[LTCFIT_MAX_AXES] = {clamp(point.roughness, 1), clamp(point.cos_theta, 1)};

@@ -1,1 +1,1 @@
-library_sources += files('axis.c', 'form.c', 'lookup.c', 'table.c')
+library_sources += files('axis.c', 'closed_form.c', 'form.c', 'lookup.c', 'table.c')

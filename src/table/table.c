@@ -34,5 +34,6 @@ void ltcfit_table_free(ltcfit_table *table) {
         return;
     free(table->lobes);
     free(table->sphere);
+    free(table->closed_form);
     free(table);
 }

@@ -1,0 +1,148 @@
+/* Fits the closed form to the best lobes on a small grid.
+ *
+ * Each field is linear in its coefficients c, so with a the basis at a cell, y the field there and
+ * w the cell's weight, GSL minimises  sum (w (a . c - y))^2 + RIDGE^2 |c|^2.  A weight is how much
+ * the lobe's error grows with the field's. */
+#include <gsl/gsl_errno.h>
+#include <gsl/gsl_multilarge.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/runtime.h"
+#include "fit/cell.h"
+#include "table/closed_form.h"
+
+enum { SIDE = 32, CELLS = SIDE * SIDE, MOST_COLUMNS = LTC_TERMS + LTC_LOGS };
+
+/* The terms are far from independent. This keeps them from cancelling each other in floats. */
+#define RIDGE 1e-3
+
+typedef struct sample {
+    ltc_basis basis;
+    double fields[LTC_FIELDS], weights[LTC_FIELDS];
+} sample;
+
+typedef struct regression {
+    const sample *samples;
+    ltcfit_closed_form closed_form;
+} regression;
+
+/* `brightness` is the cell's magnitude over the mean. A dim lobe's shape counts for less. */
+static void weigh(sample *at, double brightness, double trust) {
+    const double shape = sqrt(fmin(brightness, 1) + 1e-4);
+    for (int field = 0; field < LTC_FIELDS; field++)
+        at->weights[field] = trust * shape;
+    /* A turn moves a narrow lobe by its angle over its width, and a wide one's horizon likewise. */
+    const double width = ltc_within(exp(at->fields[LTC_SPREAD]), 1e-3, 1e3);
+    at->weights[LTC_TURN] *= 4 * sqrt(width * width + 1 / (width * width));
+    /* Halfway between the magnitude's absolute error and its relative one. */
+    at->weights[LTC_ROOT] = trust * sqrt(sqrt(brightness + 0.02));
+}
+
+static void take_samples(const ltcfit_table *table, sample *samples) {
+    double mean = 0;
+    for (size_t cell = 0; cell < CELLS; cell++)
+        mean += (double)table->lobes[cell].magnitude / CELLS;
+    for (size_t cell = 0; cell < CELLS; cell++) {
+        const ltcfit_point point = ltc_cell_point(&table->grid, cell);
+        const ltcfit_lobe *lobe = &table->lobes[cell];
+        sample *at = &samples[cell];
+        at->basis = ltc_basis_at(point.roughness, point.cos_theta);
+        ltc_closed_form_fields(lobe, table->brdf.transmits, point.cos_theta, at->fields);
+        /* The last row lies on the horizon, where few pixels do and lobes change fastest. */
+        const double trust = cell >= CELLS - SIDE ? 0.05 : 1;
+        weigh(at, mean > 0 ? lobe->magnitude / mean : 1, trust);
+    }
+}
+
+/* Lists a field's basis functions at a sample, with the coefficient of each. Returns how many. */
+static size_t list_columns(const ltc_basis *basis, int field, double *values, int *coefficients) {
+    size_t count = 0;
+    for (int term = 0; term < LTC_TERMS; term++) {
+        coefficients[count] = ltc_term_coefficient(term, field);
+        values[count++] = basis->factors[field] * basis->terms[term];
+    }
+    for (int k = 0; k < LTC_LOGS; k++) {
+        if (ltc_log_fields[k] != field)
+            continue;
+        coefficients[count] = ltc_log_coefficient(k);
+        values[count++] = basis->logs[k];
+    }
+    return count;
+}
+
+/* Adds one row of the grid to the normal equations. */
+static int add_row(const sample *samples, int field, gsl_multilarge_linear_workspace *solver) {
+    double design[SIDE][MOST_COLUMNS], wanted[SIDE];
+    int coefficients[MOST_COLUMNS];
+    size_t columns = 0;
+    for (int i = 0; i < SIDE; i++) {
+        columns = list_columns(&samples[i].basis, field, design[i], coefficients);
+        for (size_t column = 0; column < columns; column++)
+            design[i][column] *= samples[i].weights[field];
+        wanted[i] = samples[i].fields[field] * samples[i].weights[field];
+    }
+    gsl_matrix_view a = gsl_matrix_view_array_with_tda(*design, SIDE, columns, MOST_COLUMNS);
+    gsl_vector_view y = gsl_vector_view_array(wanted, SIDE);
+    return gsl_multilarge_linear_accumulate(&a.matrix, &y.vector, solver);
+}
+
+static ltcfit_status fit_field(void *context, size_t field, ltcfit_error *error) {
+    regression *job = context;
+    double solution[MOST_COLUMNS], residual, size;
+    int coefficients[MOST_COLUMNS];
+    const size_t columns = list_columns(&job->samples->basis, (int)field, solution, coefficients);
+    gsl_multilarge_linear_workspace *solver =
+        gsl_multilarge_linear_alloc(gsl_multilarge_linear_normal, columns);
+    if (!solver)
+        return LTC_OUT_OF_MEMORY(error);
+    int fault = GSL_SUCCESS;
+    for (size_t first = 0; first < CELLS && !fault; first += SIDE)
+        fault = add_row(job->samples + first, (int)field, solver);
+    gsl_vector_view c = gsl_vector_view_array(solution, columns);
+    if (!fault)
+        fault = gsl_multilarge_linear_solve(RIDGE, &c.vector, &residual, &size, solver);
+    gsl_multilarge_linear_free(solver);
+    if (fault)
+        return LTC_FAIL(error, LTCFIT_BAD_MODEL, "no closed form fits this BRDF's lobes (GSL: %s)",
+                        gsl_strerror(fault));
+    for (size_t column = 0; column < columns; column++)
+        job->closed_form.coefficients[coefficients[column]] = (float)solution[column];
+    return LTCFIT_OK;
+}
+
+static ltcfit_status fit_to_cells(const ltcfit_table *cells, const ltc_runner *runner,
+                                  ltcfit_table **table, ltcfit_error *error) {
+    sample *samples = malloc(CELLS * sizeof *samples);
+    if (!samples)
+        return LTC_OUT_OF_MEMORY(error);
+    take_samples(cells, samples);
+    regression job = {samples, {.transmits = cells->brdf.transmits}};
+    const ltc_runner end = ltc_runner_stage(runner, 1, 1);
+    const ltcfit_status status = ltc_run(&end, LTC_FIELDS, fit_field, &job, error);
+    free(samples);
+    LTC_TRY(status);
+    LTC_TRY(ltc_closed_form_table(&job.closed_form, table, error));
+    (*table)->brdf = cells->brdf;
+    return LTCFIT_OK;
+}
+
+ltcfit_status ltcfit_fit_closed_form(const ltcfit_brdf *brdf, const ltcfit_runtime *runtime,
+                                     ltcfit_table **table, ltcfit_error *error) {
+    *table = NULL;
+    LTC_TRY(ltc_brdf_verify(brdf, error));
+    if (brdf->model->flags & LTCFIT_MODEL_ANISOTROPIC)
+        return LTC_FAIL(error, LTCFIT_BAD_CALL,
+                        "a closed form holds an isotropic BRDF, and %s is anisotropic",
+                        brdf->model->name);
+    const ltcfit_fit_options options = {
+        .grid = {2, {{LTCFIT_AXIS_ROUGHNESS, SIDE}, {LTCFIT_AXIS_THETA, SIDE}}},
+        .full_precision = true,
+        .unrefined = true};
+    ltcfit_table *cells;
+    LTC_TRY(ltcfit_fit(brdf, &options, runtime, &cells, error));
+    const ltc_runner runner = ltc_runner_of(runtime);
+    const ltcfit_status status = fit_to_cells(cells, &runner, table, error);
+    ltcfit_table_free(cells);
+    return status;
+}
