@@ -9,11 +9,12 @@
  *     avoidable  = light - light(refit, rounded), which is part of the fit
  *     integrator = clipless - light */
 #include <stdlib.h>
+#include <string.h>
 
-#include "base/half.h"
 #include "report/own_cells.h"
 #include "report/study.h"
-#include "table/form.h"
+#include "store/pack.h"
+#include "store/texels.h"
 
 /* The probe's 26 intervals share no factor with those of the usual sizes, so it falls between their
  * texels. Past 64 a side, filtering adds too little to be worth a longer fit. */
@@ -88,32 +89,33 @@ static json_t *limit_json(const ltcfit_grid *grid, const ltcfit_errors *errors) 
                      ltc_json_number(poor / total), "threshold", LTCFIT_POOR_LOBE);
 }
 
-/* UNORM takes the layout's steps but not its range, which belongs to the stored table. */
-static float rounded(const ltcfit_layout *layout, ltcfit_channel channel, float value) {
-    int texture, index;
-    if (!ltcfit_layout_find(layout, channel, &texture, &index))
-        return value;
-    if (layout->encoding == LTCFIT_ENCODING_HALF)
-        return ltc_round_to_half(value);
-    const float offset = layout->textures[texture].offset[index];
-    const float step = layout->textures[texture].scale[index] /
-                       (layout->encoding == LTCFIT_ENCODING_UNORM8 ? 255.0f : 65535.0f);
-    return step > 0 ? offset + step * roundf((value - offset) / step) : value;
-}
-
-/* Returns false if the layout has nothing to round. */
-static bool round_table(const ltcfit_layout *layout, ltcfit_table *table) {
-    if (!layout || layout->encoding == LTCFIT_ENCODING_FLOAT)
-        return false;
-    const size_t count = ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count;
-    for (ltcfit_lobe *lobe = table->lobes; lobe < table->lobes + count; lobe++) {
-        if (layout->encoding == LTCFIT_ENCODING_HALF)
-            ltc_form_hold_in_halves(table->form, false, lobe->matrix);
-        for (int entry = 0; entry < 9; entry++)
-            lobe->matrix[entry] = rounded(layout, (ltcfit_channel)entry, lobe->matrix[entry]);
-        lobe->magnitude = rounded(layout, LTCFIT_CHANNEL_MAGNITUDE, lobe->magnitude);
-    }
-    return true;
+/* Gives a fresh table the values that storing it in this layout would. One that the encoding would
+ * ruin stays as it is, and `*done` is false. */
+static ltcfit_status round_table(const ltcfit_layout *stored, ltcfit_table *table, bool *done,
+                                 ltcfit_error *error) {
+    *done = !stored || stored->encoding == LTCFIT_ENCODING_FLOAT;
+    if (*done)
+        return LTCFIT_OK;
+    ltcfit_layout layout = *stored;
+    layout.grid = table->grid;
+    layout.table_count = 1;
+    ltc_packed packed;
+    ltcfit_texels texels = {.brdf = table->brdf};
+    ltcfit_table *rounded = NULL;
+    ltcfit_status status =
+        ltc_pack(&(const ltcfit_table *){table}, &layout, layout.encoding, &packed, error);
+    if (status == LTCFIT_OK)
+        status = ltc_texels_extract(&packed.layout, packed.stream, 0, &texels, error);
+    if (status == LTCFIT_OK)
+        status = ltc_texels_read_as(&texels, &texels.layout, &rounded, error);
+    *done = status == LTCFIT_OK;
+    if (*done)
+        memcpy(table->lobes, rounded->lobes,
+               ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count * sizeof *table->lobes);
+    ltcfit_table_free(rounded);
+    free(texels.values);
+    free(packed.stream);
+    return status == LTCFIT_NO_MEMORY ? status : LTCFIT_OK;
 }
 
 /* E of a table over the probe's cells. Unless `described` is NULL, it gets their map as "limit". */
@@ -133,6 +135,7 @@ static ltcfit_status score(const ltc_study *study, const ltcfit_table *table,
 
 typedef struct parts {
     double filtering, rounding, avoidable;
+    bool rounding_known; /* if not, it is 0 here, and so counts as fit */
 } parts;
 
 static ltcfit_status check_light(const ltc_study *study, const ltcfit_table *table, double *light,
@@ -146,14 +149,15 @@ static ltcfit_status check_light(const ltc_study *study, const ltcfit_table *tab
 static ltcfit_status score_refit(const ltc_study *study, size_t index, ltcfit_table *refit,
                                  const ltcfit_grid *probe, double best, parts *found,
                                  ltcfit_error *error) {
-    double filtered, exact;
+    double filtered, exact, coarse;
+    bool known;
+    refit->has_magnitude = study->subjects[index].table->has_magnitude;
     LTC_TRY(score(study, refit, probe, NULL, &filtered, error));
     LTC_TRY(check_light(study, refit, &exact, error));
-    double coarse = exact;
-    if (round_table(study->subjects[index].layout, refit))
-        LTC_TRY(check_light(study, refit, &coarse, error));
+    LTC_TRY(round_table(study->subjects[index].layout, refit, &known, error));
+    LTC_TRY(check_light(study, refit, &coarse, error));
     *found = (parts){filtered - best, coarse - exact,
-                     study->scores[index].metrics[LTCFIT_METRIC_LIGHT] - coarse};
+                     study->scores[index].metrics[LTCFIT_METRIC_LIGHT] - coarse, known};
     return LTCFIT_OK;
 }
 
@@ -175,11 +179,12 @@ static ltcfit_status parts_by_refit(const ltc_study *study, size_t index, ltcfit
  * rounding, stands in for the refit. */
 static ltcfit_status parts_by_probe(const ltc_study *study, size_t index, ltcfit_table *probe,
                                     double best, parts *found, ltcfit_error *error) {
-    double stored, coarse = best;
+    double stored, coarse;
+    bool known;
     LTC_TRY(score(study, study->subjects[index].table, &probe->grid, NULL, &stored, error));
-    if (round_table(study->subjects[index].layout, probe))
-        LTC_TRY(score(study, probe, &probe->grid, NULL, &coarse, error));
-    *found = (parts){stored - coarse, coarse - best, NAN};
+    LTC_TRY(round_table(study->subjects[index].layout, probe, &known, error));
+    LTC_TRY(score(study, probe, &probe->grid, NULL, &coarse, error));
+    *found = (parts){stored - coarse, coarse - best, NAN, known};
     return LTCFIT_OK;
 }
 
@@ -189,6 +194,7 @@ static ltcfit_status add_split(ltc_study *study, size_t index, ltcfit_table *pro
     json_t *described = ltc_study_table(study, index);
     double best;
     parts found;
+    probe->has_magnitude = study->subjects[index].table->has_magnitude;
     LTC_TRY(score(study, probe, &probe->grid, described, &best, error));
     LTC_TRY((probe->grid.axis_count == 2 ? parts_by_refit : parts_by_probe)(study, index, probe,
                                                                             best, &found, error));
@@ -196,7 +202,8 @@ static ltcfit_status add_split(ltc_study *study, size_t index, ltcfit_table *pro
                         json_pack("{so so so so so}", "fit",
                                   ltc_json_number(light - found.filtering - found.rounding),
                                   "filtering", ltc_json_number(found.filtering), "rounding",
-                                  ltc_json_number(found.rounding), "integrator",
+                                  ltc_json_number(found.rounding_known ? found.rounding : NAN),
+                                  "integrator",
                                   ltc_json_number(metrics[LTCFIT_METRIC_CLIPLESS] - light),
                                   "avoidable", ltc_json_number(found.avoidable)),
                         error);

@@ -50,7 +50,7 @@ def test_blames_a_coarse_encoding_on_rounding(fitted, report):
     rounded, exact = report(coarse, "--against", fine)["tables"]
     added = rounded["metrics"]["light"] - exact["metrics"]["light"]
     assert exact["split"]["rounding"] == 0
-    assert 0.5 * added < rounded["split"]["rounding"] < 2 * added
+    assert added > 0.0005 and rounded["split"]["rounding"] == pytest.approx(added, rel=0.2)
 
 
 def test_blames_the_reference_on_its_fit(fitted, peers, report):
