@@ -47,7 +47,4 @@ static inline bool ltc_reflector_is_adaptive(const ltc_reflector *reflector) {
 /* Ask when done with a reflector: the first bad value that the model gave, and its input. */
 ltcfit_status ltc_reflector_status(const ltc_reflector *reflector, ltcfit_error *error);
 
-/* Ask before a long job: is the descriptor whole, and does its sampler agree with its density? */
-ltcfit_status ltc_brdf_verify(const ltcfit_brdf *brdf, ltcfit_error *error);
-
 #endif

@@ -169,7 +169,7 @@ static ltcfit_status verify_sampler_at(const ltcfit_brdf *brdf, ltcfit_point poi
                     input);
 }
 
-ltcfit_status ltc_brdf_verify(const ltcfit_brdf *brdf, ltcfit_error *error) {
+ltcfit_status ltcfit_brdf_verify(const ltcfit_brdf *brdf, ltcfit_error *error) {
     static const ltcfit_point points[] = {
         {0.5, 0.6, 0.7, 0.5}, {0.9, 0.95, 0.6, 1}, {0.75, 0.2, 0.9, 2}, {0.25, 0.8, 0.35, 4}};
     if (!brdf->model)
@@ -181,8 +181,4 @@ ltcfit_status ltc_brdf_verify(const ltcfit_brdf *brdf, ltcfit_error *error) {
     for (size_t i = 0; i < LTC_COUNT(points); i++)
         LTC_TRY(verify_sampler_at(brdf, points[i], error));
     return LTCFIT_OK;
-}
-
-ltcfit_status ltcfit_brdf_verify(const ltcfit_brdf *brdf, ltcfit_error *error) {
-    return ltc_brdf_verify(brdf, error);
 }

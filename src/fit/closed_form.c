@@ -130,7 +130,7 @@ static ltcfit_status fit_to_cells(const ltcfit_table *cells, const ltc_runner *r
 ltcfit_status ltcfit_fit_closed_form(const ltcfit_brdf *brdf, const ltcfit_runtime *runtime,
                                      ltcfit_table **table, ltcfit_error *error) {
     *table = NULL;
-    LTC_TRY(ltc_brdf_verify(brdf, error));
+    LTC_TRY(ltcfit_brdf_verify(brdf, error));
     if (brdf->model->flags & LTCFIT_MODEL_ANISOTROPIC)
         return LTC_FAIL(error, LTCFIT_BAD_CALL,
                         "a closed form holds an isotropic BRDF, and %s is anisotropic",

@@ -111,7 +111,7 @@ ltcfit_status ltcfit_fit(const ltcfit_brdf *brdf, const ltcfit_fit_options *give
     if (options.lobe_count == 0)
         options.lobe_count = 1;
     *table = NULL;
-    LTC_TRY(ltc_brdf_verify(brdf, error));
+    LTC_TRY(ltcfit_brdf_verify(brdf, error));
     LTC_TRY(verify_request(brdf->model, &options, error));
     ltc_gsl_return_errors();
     const ltc_runner runner = ltc_runner_of(runtime);

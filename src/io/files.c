@@ -5,7 +5,6 @@
 
 #include "base/system.h"
 #include "io/numbers.h"
-#include "io/public.h"
 
 #ifdef _WIN32
 #define SEPARATORS "/\\"

@@ -3,7 +3,7 @@
 #define LTC_IO_IMAGE_H
 
 #include "base/text.h"
-#include "io/public.h"
+#include "ltcfit.h"
 
 /* The limits of docs/limits.md. Writing obeys them too, so whatever is written can be read. */
 #define LTC_MAX_FILE_BYTES ((size_t)1 << 30)

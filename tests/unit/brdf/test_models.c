@@ -243,7 +243,7 @@ TEST(no_right_sampler_is_rejected) {
         const ltcfit_model copy = *brdf.model;
         brdf.model = &copy;
         ltcfit_error error = {""};
-        ltc_brdf_verify(&brdf, &error);
+        ltcfit_brdf_verify(&brdf, &error);
         assert_string_equal(error.message, "");
     }
 }

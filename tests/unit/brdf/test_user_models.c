@@ -51,7 +51,7 @@ TEST(the_adaptive_sampler_finds_any_lobe) {
     for (int shape = RETRO; shape < BLACK; shape++) {
         print_message("# shape %d\n", shape);
         const ltcfit_brdf brdf = {&shapes, {shape}};
-        assert_ok(ltc_brdf_verify(&brdf, NULL));
+        assert_ok(ltcfit_brdf_verify(&brdf, NULL));
         for (int trial = 0; trial < 40; trial++) {
             const double roughness = 0.25 * pow(next_random(&seed), 2),
                          z = 0.4 + 0.6 * next_random(&seed);
@@ -158,13 +158,13 @@ TEST(a_wrong_sampler_is_named_with_its_input) {
     };
     for (int fault = WRONG_SHAPE; fault <= NOT_UNIT; fault++) {
         ltcfit_error error;
-        assert_int_equal(ltc_brdf_verify(&(ltcfit_brdf){&faulty, {fault}}, &error),
+        assert_int_equal(ltcfit_brdf_verify(&(ltcfit_brdf){&faulty, {fault}}, &error),
                          LTCFIT_BAD_MODEL);
         assert_says(&error, messages[fault]);
         assert_says(&error, "at roughness 0.5, view (0.8");
     }
-    assert_ok(ltc_brdf_verify(&(ltcfit_brdf){&faulty, {NONE}}, NULL));
-    assert_ok(ltc_brdf_verify(&(ltcfit_brdf){&faulty, {HASHED}}, NULL));
+    assert_ok(ltcfit_brdf_verify(&(ltcfit_brdf){&faulty, {NONE}}, NULL));
+    assert_ok(ltcfit_brdf_verify(&(ltcfit_brdf){&faulty, {HASHED}}, NULL));
 }
 
 TEST(a_bad_value_is_zeroed_and_reported_whenever_it_comes) {
@@ -198,13 +198,13 @@ TEST(a_broken_descriptor_is_refused) {
                                     "no density()", "no params",    "more than"};
     ltcfit_error error;
     for (size_t i = 0; i < LTC_COUNT(models); i++) {
-        assert_int_equal(ltc_brdf_verify(&(ltcfit_brdf){&models[i], {0}}, &error),
+        assert_int_equal(ltcfit_brdf_verify(&(ltcfit_brdf){&models[i], {0}}, &error),
                          LTCFIT_BAD_MODEL);
         assert_says(&error, messages[i]);
     }
     ltcfit_brdf ggx = builtin_brdf("ggx");
     ggx.params[0] = 99;
-    assert_int_equal(ltc_brdf_verify(&ggx, &error), LTCFIT_BAD_CALL);
+    assert_int_equal(ltcfit_brdf_verify(&ggx, &error), LTCFIT_BAD_CALL);
     assert_says(&error, "visibility of ggx cannot be '99'");
 }
 
