@@ -12,9 +12,13 @@ add_project_arguments('-ffp-contract=off', '-fno-math-errno', '-fno-trapping-mat
   '-Wconversion', '-Wshadow', '-DLTCFIT_VERSION="@0@"'.format(meson.project_version()),
   language: 'c')
 
-# GCC spills AVX registers to a stack that it does not align on Windows.
-if host_machine.system() == 'windows' and host_machine.cpu_family() == 'x86_64' and cc.get_id() == 'gcc'
-  add_project_arguments('-Wa,-muse-unaligned-vector-move', language: 'c')
+if host_machine.system() == 'windows'
+  # MinGW's isfinite() narrows a double in a branch that it does not take.
+  add_project_arguments('-Wno-float-conversion', language: 'c')
+  if cc.get_id() == 'gcc' and host_machine.cpu_family() == 'x86_64'
+    # GCC spills AVX registers to a stack that it does not align on Windows.
+    add_project_arguments('-Wa,-muse-unaligned-vector-move', language: 'c')
+  endif
 endif
 
 # A subproject installs and tests nothing, and stays fast in its parent's debug build.

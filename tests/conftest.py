@@ -77,3 +77,16 @@ def node():
         return json.loads(done.stdout)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Runs any program, asserts that it succeeds, and returns what it printed."""
+
+    def program(*words, env=None, **options):
+        done = subprocess.run(list(map(str, words)), capture_output=True, text=True, timeout=1800,
+                              env={**os.environ, **{k: str(v) for k, v in (env or {}).items()}}, **options)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return program
