@@ -1,6 +1,5 @@
 #include "shader/template.h"
 
-#include <assert.h>
 #include <string.h>
 
 static int find(const ltc_variables *variables, const char *name, size_t length) {
@@ -13,9 +12,10 @@ static int find(const ltc_variables *variables, const char *name, size_t length)
 ltc_text *ltc_variable(ltc_variables *variables, const char *name) {
     int index = find(variables, name, strlen(name));
     if (index < 0) {
-        assert(variables->count < LTC_MAX_VARIABLES);
-        index = variables->count++;
+        const bool full = variables->count == LTC_MAX_VARIABLES;
+        index = full ? 0 : variables->count++;
         variables->names[index] = name;
+        variables->values[index].failed |= full;
     }
     return &variables->values[index];
 }
