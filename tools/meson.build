@@ -8,7 +8,7 @@ endif
 
 # The static library makes the command start sooner, and run from any prefix.
 ltcfit = executable('ltcfit', tool_sources,
-  dependencies: [ltcfit_public_dep, dependency('openmp')],
+  dependencies: [ltcfit_public_dep, dependency('openmp'), jansson],
   override_options: target_options,
   install: standalone)
 meson.override_find_program('ltcfit', ltcfit)
