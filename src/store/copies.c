@@ -44,7 +44,7 @@ static ltcfit_status begin(ltc_batch *batch, ltcfit_format format, ltcfit_encodi
 
 /* Call this once the copy has its names. */
 static const char *note_for(const ltc_batch *batch, draft *out, bool with_manifest) {
-    ltc_text_free(&out->note);
+    out->note.size = 0; /* a failure stays recorded */
     ltc_write_origin(batch->manifest.brdfs, out->copy->layout.table_count,
                      batch->request.options.command, &out->note);
     ltc_write_conventions(&out->copy->layout, &out->note);
@@ -231,6 +231,8 @@ ltcfit_status ltc_batch_add_copies(ltc_batch *batch, ltcfit_error *error) {
     for (ltcfit_format format = 0; format < LTCFIT_FORMATS && status == LTCFIT_OK; format++)
         if (batch->request.formats >> format & 1)
             status = add_usual_files(batch, format, &out, error);
+    if (status == LTCFIT_OK && out.note.failed)
+        status = LTC_OUT_OF_MEMORY(error);
     ltc_text_free(&out.note);
     return status;
 }

@@ -1,7 +1,6 @@
 #include <inttypes.h>
 #include <jansson.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "io/encoding.h"
 #include "io/notes.h"
@@ -30,7 +29,7 @@ static json_t *put(json_t *object, const char *key, json_t *value) {
 static json_t *clean_string(const char *text) {
     ltc_text clean = {0};
     ltc_write_note(&clean, text);
-    json_t *string = json_string(clean.data);
+    json_t *string = clean.failed ? NULL : json_string(clean.data);
     ltc_text_free(&clean);
     return string;
 }
@@ -127,31 +126,39 @@ static json_t *files_json(const ltc_manifest *manifest, bool earlier) {
     return files;
 }
 
+static int append_piece(const char *piece, size_t size, void *out) {
+    ltc_text_append(out, piece, size);
+    return 0;
+}
+
+/* Releases `root`. Not json_dumps, which drops part of a key if it runs out of memory there. */
+static void dump(json_t *root, size_t flags, ltc_text *out) {
+    if (json_dump_callback(root, append_piece, out, FLOATS | flags) != 0)
+        out->failed = true;
+    json_decref(root);
+}
+
 void ltc_manifest_write(const ltc_manifest *manifest, const char *command, ltc_text *out) {
     json_t *root = table_json(manifest, manifest->copies, manifest->copy_count);
     root = put(root, "command", command ? clean_string(command) : json_null());
     root = put(root, "table_checksum", checksum_json(manifest->table_checksum));
     root = put(root, "files", files_json(manifest, false));
     root = put(root, "earlier_files", files_json(manifest, true));
-    char *text = json_dumps(root, FLOATS | JSON_INDENT(2));
-    out->failed |= !text;
-    ltc_text_printf(out, "%s\n", text ? text : "");
-    free(text);
-    json_decref(root);
+    dump(root, JSON_INDENT(2), out);
+    ltc_text_puts(out, "\n");
 }
 
 void ltc_manifest_write_line(const ltc_manifest *manifest, const ltc_copy *copy, ltc_text *out) {
-    json_t *root = table_json(manifest, copy, 1);
-    char *text = json_dumps(root, FLOATS | JSON_COMPACT);
-    out->failed |= !text;
+    ltc_text line = {0};
+    dump(table_json(manifest, copy, 1), JSON_COMPACT, &line);
+    out->failed |= line.failed;
     ltc_text_puts(out, LTC_LINE_MARK);
-    for (const char *at = text; at && *at; at++) {
+    for (const char *at = line.data; at && *at; at++) {
         if (*at == '"' || ltc_line_keeps(*at))
             ltc_text_append(out, *at == '"' ? "'" : at, 1);
         else
             ltc_text_printf(out, "%%%02x", (unsigned char)*at);
     }
     ltc_text_puts(out, "\n");
-    free(text);
-    json_decref(root);
+    ltc_text_free(&line);
 }

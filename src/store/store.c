@@ -43,7 +43,8 @@ static ltcfit_status add_shader(ltc_batch *batch, ltcfit_language language, ltcf
     const ltcfit_shader_options options = {language, batch->request.options.prefix, note.data,
                                            batch->manifest.brdfs};
     char *text = NULL;
-    const ltcfit_status status = ltcfit_shader(layout, &options, &text, error);
+    const ltcfit_status status =
+        note.failed ? LTC_OUT_OF_MEMORY(error) : ltcfit_shader(layout, &options, &text, error);
     if (status == LTCFIT_OK)
         ltc_text_puts(bytes, text);
     free(text);
