@@ -1,7 +1,5 @@
 // The live view: the emitted GLSL and the table's texels, with the scene of live.frag, in WebGL2.
 /* global element, byId, choice */
-/* exported startLiveView */
-"use strict";
 
 const SHAPES = ["Rectangle", "Disk", "Sphere", "Tube"];
 const SLIDERS = [
@@ -59,7 +57,7 @@ function slider({ name, label, min, max, value, step = 0.01 }, change) {
   return element("label", label, shown, input);
 }
 
-function startLiveView({ tables, brdf, renders }) {
+export function startLiveView({ tables, brdf, renders }) {
   const UNITS_PER_TABLE = 8;
   const canvas = byId("live-canvas");
   const gl = canvas.getContext("webgl2", { preserveDrawingBuffer: true, antialias: false, alpha: false });

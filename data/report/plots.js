@@ -1,11 +1,9 @@
 // Elements, numbers and plots. Text always enters the page as text nodes, never as markup.
-/* exported element, styled, coloured, byId, percent, niceCeiling, plot, picture, curves, colourBar, figure, row, bar, choice */
-"use strict";
 
-const byId = (id) => document.getElementById(id);
+export const byId = (id) => document.getElementById(id);
 
 // `selector` is a tag with optional classes, such as "div.card.tile". Falsy children are left out.
-function element(selector, ...children) {
+export function element(selector, ...children) {
   const [name, ...classes] = selector.split(".");
   const made = document.createElement(name);
   made.classList.add(...classes);
@@ -13,23 +11,23 @@ function element(selector, ...children) {
   return made;
 }
 
-function styled(node, properties) {
+export function styled(node, properties) {
   for (const [name, value] of Object.entries(properties)) node.style.setProperty(name, value);
   return node;
 }
 
 // Gives a node one of the style sheet's colours.
-const coloured = (node, name) => styled(node, { "--colour": `var(--${name})` });
+export const coloured = (node, name) => styled(node, { "--colour": `var(--${name})` });
 
 // A null is a figure that the table cannot have.
-function percent(share) {
+export function percent(share) {
   if (share === null) return "n/a";
   const size = Math.abs(100 * share);
   const digits = size.toFixed(size >= 100 ? 0 : size >= 10 ? 1 : size >= 0.1 ? 2 : 3);
   return `${share < 0 && Number(digits) > 0 ? "−" : ""}${digits}%`;
 }
 
-function niceCeiling(value, steps = [1, 1.5, 2, 3, 4, 5, 6, 8, 10]) {
+export function niceCeiling(value, steps = [1, 1.5, 2, 3, 4, 5, 6, 8, 10]) {
   const power = 10 ** Math.floor(Math.log10(value));
   return value > 0 ? power * steps.find((step) => step * power >= value * (1 - 1e-9)) : 1;
 }
@@ -48,7 +46,7 @@ function ticks(axis, selector, side) {
 }
 
 // Axes around a canvas or an SVG, with a dashed line at each of `marks` along x.
-function plot(content, x, y, marks = []) {
+export function plot(content, x, y, marks = []) {
   const lines = marks.filter((at) => at > x.from && at < x.to);
   return element("div.plot", content,
     lines.map((at) => styled(element("span.horizon"), { left: shareAlong(x, at) })),
@@ -64,7 +62,7 @@ function rampColour(ramp, t) {
 }
 
 // A canvas with a pixel for each value in [0, 1], from the bottom row up. A null stays clear.
-function picture(values, width, ramp) {
+export function picture(values, width, ramp) {
   const height = values.length / width;
   const canvas = Object.assign(element("canvas"), { width, height });
   const image = new ImageData(width, height);
@@ -77,7 +75,7 @@ function picture(values, width, ramp) {
 }
 
 // Each of `lines` is { values, colour }, with values from 0 to `top`. The first is drawn as an area.
-function curves(lines, top) {
+export function curves(lines, top) {
   const create = (name) => document.createElementNS("http://www.w3.org/2000/svg", name);
   const svg = create("svg");
   const last = lines[0].values.length - 1;
@@ -93,23 +91,23 @@ function curves(lines, top) {
 }
 
 // `labels` are spread evenly along the bar.
-function colourBar(ramp, labels) {
+export function colourBar(ramp, labels) {
   const stops = ramp.map((rgb) => `#${rgb.toString(16).padStart(6, "0")}`);
   const marks = labels.map((label, i) => styled(element("span.x-tick", label), { left: `${(100 * i) / (labels.length - 1)}%` }));
   return styled(element("div.scale", marks), { background: `linear-gradient(to right, ${stops})` });
 }
 
-const figure = (caption, ...content) => element("figure", caption && element("figcaption", caption), content);
-const row = (figures, columns = figures.length) => styled(element("div.row", figures), { "--columns": columns });
+export const figure = (caption, ...content) => element("figure", caption && element("figcaption", caption), content);
+export const row = (figures, columns = figures.length) => styled(element("div.row", figures), { "--columns": columns });
 
 // `parts` are [value, colour], laid end to end; the full width stands for `top`.
-function bar(parts, top, label) {
+export function bar(parts, top, label) {
   const pieces = parts.map(([value, colour]) => styled(coloured(element("i"), colour), { width: `${(100 * Math.max(value, 0)) / top}%` }));
   return element("div.bar", pieces, element("span", label));
 }
 
 // Buttons of which one is pressed. Calls `pick(index)` on each press.
-function choice(labels, pick) {
+export function choice(labels, pick) {
   const buttons = labels.map((label) => element("button", label));
   const press = (index) => buttons.forEach((button, i) => button.setAttribute("aria-pressed", i === index));
   buttons.forEach((button, index) => button.addEventListener("click", () => {

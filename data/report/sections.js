@@ -1,7 +1,6 @@
 // Fills each section of the page from the report's data.
 /* global element, styled, coloured, byId, percent, niceCeiling, plot, picture, curves, colourBar, figure, row, bar, choice,
    startLiveView */
-"use strict";
 
 const report = JSON.parse(byId("data").textContent);
 const { tables, ramps } = report;

@@ -20,9 +20,12 @@ static unsigned char *deflated(unsigned char *bytes, int size, int *packed_size,
 #pragma GCC diagnostic ignored "-Wunused-function"
 #define STBIW_ZLIB_COMPRESS deflated
 #define STBIW_CRC32(bytes, size) (unsigned)crc32(0, bytes, (uInt)(size))
+#define STBIW_ASSERT(condition) ((void)0) /* the library never aborts */
 #define STB_IMAGE_WRITE_STATIC
 #ifndef __clang_analyzer__
 #define STB_IMAGE_WRITE_IMPLEMENTATION
+/* stb's JPEG writer shifts spent bits off the top of an int, which UBSan would stop at. */
+__attribute__((no_sanitize("shift"))) static void stbiw__jpg_writeBits();
 #endif
 #include <stb_image_write.h>
 

@@ -5,8 +5,6 @@ import { createHash } from "node:crypto";
 import { pathToFileURL } from "node:url";
 import { watchedPage, withChromium } from "./chromium.js";
 
-/* global document, window */
-
 // The live view's pixels, as a digest with their mean and spread.
 async function liveView(page) {
   const grey = await page.evaluate(() => {
