@@ -444,6 +444,7 @@ typedef struct ltcfit_store_options {
      * layout's encoding takes its own usual one, unless `exact_encoding` is set. */
     uint32_t formats;
     bool exact_encoding;
+    bool closed_form;    /* write the tables' closed forms as C and all shaders, and no texture */
     bool zstd;           /* compress KTX2 files */
     bool hlsl, wgsl;     /* besides the GLSL and the manifest, which are always written */
     const char *prefix;  /* of identifiers; NULL means "ltc" */
@@ -480,7 +481,7 @@ typedef struct ltcfit_load_options {
 
 typedef struct ltcfit_loaded {
     ltcfit_table *table;
-    ltcfit_layout layout;
+    ltcfit_layout layout; /* for a closed form, the usual one for its values on the grid */
     /* Whether the files or `from` gave the layout. If not, it is a guess from their shape. */
     bool described;
     const ltcfit_target *target;  /* NULL for a layout of the user's own */
@@ -496,7 +497,8 @@ LTCFIT_API ltcfit_status ltcfit_load(const char *const *paths, size_t count,
                                      ltcfit_error *error);
 LTCFIT_API void ltcfit_loaded_free(ltcfit_loaded *loaded);
 
-/* The table on another grid and in another form. Numbers stay as they are where both agree. */
+/* The table on another grid and in another form. Numbers stay as they are where both agree, and
+ * only then is a closed form kept. */
 LTCFIT_API ltcfit_status ltcfit_table_convert(const ltcfit_table *table, const ltcfit_grid *grid,
                                               ltcfit_form form, ltcfit_table **converted,
                                               ltcfit_error *error);
@@ -617,6 +619,9 @@ typedef struct ltcfit_shader_options {
     const char *note;   /* lines for the opening comment, or NULL */
     /* A label for each of the layout's tables. NULL means that none transmits. */
     const ltcfit_brdf_label *brdfs;
+    /* A closed form for each of the layout's tables, to evaluate in place of its textures. The
+     * layout then needs two axes and one lobe. May be NULL. */
+    const ltcfit_closed_form *closed_forms;
 } ltcfit_shader_options;
 
 /* The code that reads textures in this layout and shades every shape of light. It declares no

@@ -33,11 +33,16 @@ static int run(const arguments *call) {
         .full_precision = storing.layout.encoding != LTCFIT_ENCODING_HALF,
         .unrefined = arg_given(call, &unrefined_option),
     };
+    if (storing.closed_form && (fitting.objective != LTCFIT_OBJECTIVE_L1 || fitting.unrefined))
+        die(EXIT_WRONG_CALL, "--%s cannot apply to --format analytic, which has its own fit",
+            fitting.unrefined ? "unrefined" : "objective paper");
     const ltcfit_runtime runtime = runtime_of(call);
     ltcfit_table *tables[LTCFIT_MAX_TABLES];
     for (size_t i = 0; i < count; i++) {
         ltcfit_error error;
-        const ltcfit_status status = ltcfit_fit(&brdfs[i], &fitting, &runtime, &tables[i], &error);
+        const ltcfit_status status =
+            storing.closed_form ? ltcfit_fit_closed_form(&brdfs[i], &runtime, &tables[i], &error)
+                                : ltcfit_fit(&brdfs[i], &fitting, &runtime, &tables[i], &error);
         end_progress();
         require(status, &error);
     }

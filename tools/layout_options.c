@@ -7,13 +7,14 @@
 #include "running.h"
 
 /* --format takes the containers, and then these. */
-enum { FORMAT_GLSL = LTCFIT_FORMATS, FORMAT_HLSL, FORMAT_WGSL, FORMAT_CHOICES };
+enum { FORMAT_GLSL = LTCFIT_FORMATS, FORMAT_HLSL, FORMAT_WGSL, FORMAT_ANALYTIC, FORMAT_CHOICES };
 
 static const struct {
     const char *name, *summary;
 } further_formats[] = {{"glsl", "Shader code for desktop GL and ES 3.0; always written"},
                        {"hlsl", "Shader code for Direct3D"},
-                       {"wgsl", "Shader code for WebGPU"}};
+                       {"wgsl", "Shader code for WebGPU"},
+                       {"analytic", "A closed form in C, GLSL, HLSL and WGSL, with no texture"}};
 
 static const char *format_name_at(size_t index) {
     return index < LTCFIT_FORMATS   ? ltcfit_format_name(index)
@@ -168,9 +169,21 @@ static void read_formats(const arguments *call, ltcfit_store_options *options) {
     for (size_t i = 0; i < count; i++) {
         options->hlsl |= formats[i] == FORMAT_HLSL;
         options->wgsl |= formats[i] == FORMAT_WGSL;
+        options->closed_form |= formats[i] == FORMAT_ANALYTIC;
         if (formats[i] < LTCFIT_FORMATS)
             options->formats |= 1U << formats[i];
     }
+}
+
+static void refuse_texture_options(const arguments *call) {
+    static const option_spec *const specs[] = {
+        &target_option,       &table_size_option,    &encoding_option, &binding_option,
+        &second_table_option, &axes_option,          &matrix_option,   &unit_option,
+        &channels_option,     &layout_horizon_option};
+    for (size_t i = 0; i < COUNT(specs); i++)
+        if (arg_given(call, specs[i]))
+            die(EXIT_WRONG_CALL, "--%s describes textures, and --format analytic writes none",
+                specs[i]->name);
 }
 
 static const ltcfit_target *target_of(const arguments *call) {
@@ -188,6 +201,9 @@ static ltcfit_store_options options_from(const arguments *call, const ltcfit_lay
                                     .command = recorded_command(call),
                                     .preview = arg_given(call, &preview_option),
                                     .force = arg_given(call, &force_option)};
+    read_formats(call, &options);
+    if (options.closed_form)
+        refuse_texture_options(call);
     ltcfit_layout *layout = &options.layout;
     *layout = options.target ? options.target->layout : *usual;
     if (options.target && layout->grid.axis_count != usual->grid.axis_count)
@@ -204,7 +220,6 @@ static ltcfit_store_options options_from(const arguments *call, const ltcfit_lay
     layout->encoding = (ltcfit_encoding)arg_choice(call, &encoding_option, (int)layout->encoding);
     ltcfit_layout_bind(layout,
                        (ltcfit_binding)arg_choice(call, &binding_option, (int)layout->binding));
-    read_formats(call, &options);
     if (options.zstd && !(options.formats >> LTCFIT_FORMAT_KTX2 & 1))
         die(EXIT_WRONG_CALL, "--zstd compresses KTX2 files; add --format ktx2");
     ltcfit_error error;

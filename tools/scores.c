@@ -18,7 +18,7 @@ static void print_wrapped(const char *text) {
     puts(text);
 }
 
-static void print_subject(const findings *found) {
+static void print_layout(const findings *found) {
     const ltcfit_loaded *loaded = found->loaded;
     const ltcfit_table *table = loaded->table;
     printf("Table   ");
@@ -31,6 +31,13 @@ static void print_subject(const findings *found) {
            loaded->described             ? ""
            : found->diagnosis.recognised ? ", detected from the numbers"
                                          : ", a guess");
+}
+
+static void print_subject(const findings *found) {
+    if (found->loaded->table->closed_form)
+        printf("Table   a closed form of %d coefficients\n", LTCFIT_COEFFICIENTS);
+    else
+        print_layout(found);
     printf("BRDF    %s", found->brdf.name);
     for (int i = 0; i < found->brdf.param_count; i++)
         printf(" %s=%s", found->brdf.params[i].name, found->brdf.params[i].value);
@@ -90,17 +97,18 @@ static void print_map(const ltcfit_band *bands) {
     }
 }
 
-static void print_worst(const ltcfit_scores *scores, int axis_count) {
-    printf("\nWorst cells\n");
+static void print_worst(const ltcfit_scores *scores, const ltcfit_table *table) {
+    const int axis_count = table->closed_form ? 0 : table->grid.axis_count;
+    printf("\nWorst %s\n", table->closed_form ? "points" : "cells");
     for (int k = 0; k < scores->worst_count; k++) {
         const ltcfit_worst_cell *cell = &scores->worst[k];
         printf("  lobe %.3f at roughness %.3f", cell->lobe, cell->point.roughness);
         if (axis_count == 4)
             printf(" and %.3f, azimuth %.3f", cell->point.roughness_y, cell->point.azimuth);
-        printf(", cos theta %.3f, texel (", cell->point.cos_theta);
+        printf(", cos theta %.3f", cell->point.cos_theta);
         for (int axis = 0; axis < axis_count; axis++)
-            printf("%s%d", axis ? ", " : "", cell->texel[axis]);
-        printf(")\n");
+            printf("%s%d", axis ? ", " : ", texel (", cell->texel[axis]);
+        puts(axis_count > 0 ? ")" : "");
     }
 }
 
@@ -116,8 +124,9 @@ void print_findings(const findings *found) {
     print_subject(found);
     print_metrics(&found->scores);
     print_map(found->scores.bands);
-    print_worst(&found->scores, found->loaded->table->grid.axis_count);
-    print_faults(&found->scores.faults);
+    print_worst(&found->scores, found->loaded->table);
+    if (!found->loaded->table->closed_form)
+        print_faults(&found->scores.faults);
     putchar('\n');
     print_wrapped(found->verdict.headline);
     print_wrapped(found->verdict.detail);

@@ -59,7 +59,8 @@ static json_t *table_of(const findings *found) {
         json_array_append_new(axes, json_pack("{ss si}", "kind",
                                               ltcfit_axis_name(table->grid.axes[axis].kind), "size",
                                               table->grid.axes[axis].size));
-    return json_pack("{ss? sb so si}", "layout", loaded->target ? loaded->target->name : NULL,
+    const char *target = loaded->target ? loaded->target->name : NULL;
+    return json_pack("{ss? sb so si}", "layout", table->closed_form ? "analytic" : target,
                      "detected", !loaded->described, "axes", axes, "lobes", table->lobe_count);
 }
 

@@ -158,7 +158,8 @@ static ltcfit_status search(inquiry *job, ltcfit_error *error) {
     LTC_TRY(try_layouts(job, job->model_count, false, error));
     LTC_TRY(confirm(job, expected, error));
     const hypothesis plain = job->best;
-    if (!is_tiny(&job->loaded->table->grid))
+    /* A closed form has no layout to get wrong. */
+    if (!is_tiny(&job->loaded->table->grid) && !job->loaded->table->closed_form)
         LTC_TRY(try_layouts(job, job->model_count, true, error));
     LTC_TRY(confirm(job, plain, error));
     return ltc_probes_status(&job->models[0], error);

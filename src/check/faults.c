@@ -1,4 +1,5 @@
-/* Texels, and blends of them, that would break a shader. */
+/* Texels, and blends of them, that would break a shader. A closed form is neither filtered nor
+ * held in halves, so only its values on the grid count. */
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -145,7 +146,7 @@ static bool all_regular(const ltc_mat3 *corners, int count) {
 static void count_blends(const ltcfit_table *table, size_t cell, int lobe, ltcfit_faults *faults) {
     const int axis_count = table->grid.axis_count, count = 1 << axis_count;
     ltc_mat3 corners[LTC_MAX_CORNERS] = {0};
-    if (!load_box(table, cell, lobe, corners) || !all_regular(corners, count))
+    if (table->closed_form || !load_box(table, cell, lobe, corners) || !all_regular(corners, count))
         return;
     if (has_singular_blend(corners, axis_count)) {
         faults->singular_blends++;
@@ -167,7 +168,7 @@ static void count_texel(const ltcfit_table *table, size_t cell, int lobe, ltcfit
         faults->not_finite++;
     else if (!is_regular(matrix))
         faults->singular++;
-    else
+    else if (!table->closed_form)
         faults->flushed += flush_subnormals(&matrix) && !is_regular(matrix);
 }
 

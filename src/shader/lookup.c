@@ -73,13 +73,13 @@ static void set_calls(const ltcfit_layout *layout, ltc_variables *variables) {
     }
 }
 
-static void write_vec4(const float values[4], int count, ltc_text *out) {
-    ltc_text_puts(out, "vec4(");
-    for (int i = 0; i < 4; i++) {
+void ltc_write_vector(const float *values, int count, int size, ltc_text *out) {
+    ltc_text_printf(out, "vec%d(", size);
+    for (int i = 0; i < size; i++) {
         char number[LTC_NUMBER_SIZE];
         const char *end = ltc_put_float(number, i < count ? values[i] : 0, LTC_LITERAL_POINT);
         ltc_text_append(out, number, (size_t)(end - number));
-        ltc_text_puts(out, i < 3 ? ", " : ")");
+        ltc_text_puts(out, i < size - 1 ? ", " : ")");
     }
 }
 
@@ -93,9 +93,9 @@ static void write_read(const ltcfit_layout *layout, int t, ltc_text *out) {
                         is_layered(layout) ? "tile, " : "");
     if (layout->encoding == LTCFIT_ENCODING_UNORM16 || layout->encoding == LTCFIT_ENCODING_UNORM8) {
         ltc_text_puts(out, "\n        * ");
-        write_vec4(texture->scale, texture->channel_count, out);
+        ltc_write_vector(texture->scale, texture->channel_count, 4, out);
         ltc_text_puts(out, "\n        + ");
-        write_vec4(texture->offset, texture->channel_count, out);
+        ltc_write_vector(texture->offset, texture->channel_count, 4, out);
     }
     ltc_text_puts(out, ";\n");
 }

@@ -13,4 +13,11 @@
 const char *ltc_texture_lookup(const ltcfit_layout *layout, ltcfit_language language,
                                ltc_variables *variables);
 
+/* The same for closed forms. */
+const char *ltc_closed_form_lookup(const ltcfit_closed_form *forms, int count,
+                                   ltc_variables *variables);
+
+/* A constant of `size` components, of which those past `count` are 0. */
+void ltc_write_vector(const float *values, int count, int size, ltc_text *out);
+
 #endif

@@ -4,6 +4,7 @@
 #include "shader/lookup.h"
 #include "shader/translate.h"
 #include "store/layout.h"
+#include "table/closed_form.h"
 
 extern const char ltc_data_opening_glsl[], ltc_data_surface_glsl[], ltc_data_outline_glsl[],
     ltc_data_ellipse_glsl[], ltc_data_lights_glsl[];
@@ -35,10 +36,13 @@ static void write_code(const ltcfit_layout *layout, const ltcfit_shader_options 
     ltc_text_puts(ltc_variable(&variables, "point"),
                   four_axes ? "held, cos_theta, ratio, azimuth" : "held, cos_theta");
     set_sides(layout, options->brdfs, &variables);
-    const char *const sources[] = {
-        ltc_data_opening_glsl, ltc_texture_lookup(layout, options->language, &variables),
-        ltc_data_surface_glsl, ltc_data_outline_glsl,
-        ltc_data_ellipse_glsl, ltc_data_lights_glsl};
+    const char *lookup =
+        options->closed_forms
+            ? ltc_closed_form_lookup(options->closed_forms, layout->table_count, &variables)
+            : ltc_texture_lookup(layout, options->language, &variables);
+    const char *const sources[] = {ltc_data_opening_glsl, lookup,
+                                   ltc_data_surface_glsl, ltc_data_outline_glsl,
+                                   ltc_data_ellipse_glsl, ltc_data_lights_glsl};
     for (size_t i = 0; i < LTC_COUNT(sources); i++)
         ltc_template_expand(sources[i], &variables, code);
     ltc_variables_free(&variables);
@@ -70,6 +74,8 @@ ltcfit_status ltcfit_shader(const ltcfit_layout *layout, const ltcfit_shader_opt
     static const ltcfit_shader_options standard = {0};
     options = options ? options : &standard;
     LTC_TRY(ltc_layout_verify(layout, error));
+    if (options->closed_forms)
+        LTC_TRY(ltc_closed_forms_verify(options->closed_forms, layout, error));
     if ((unsigned)options->language >= LTCFIT_LANGUAGES)
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "the shader's language is of no known kind");
     const char *prefix = options->prefix;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "store/layout.h"
+#include "table/closed_form.h"
 #include "table/form.h"
 
 /* A form needs a positive unit entry. Where rounding has left 0 or less, the smallest share of the
@@ -58,7 +59,10 @@ ltcfit_status ltcfit_table_convert(const ltcfit_table *table, const ltcfit_grid 
     if (grid->axis_count != table->grid.axis_count)
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "a table of %d axes cannot become one of %d",
                         table->grid.axis_count, grid->axis_count);
-    LTC_TRY(ltcfit_table_create(grid, form, table->lobe_count, converted, error));
+    const bool same = ltc_grids_equal(grid, &table->grid) && ltc_forms_equal(form, table->form);
+    LTC_TRY(table->closed_form && same
+                ? ltc_closed_form_table(table->closed_form, converted, error)
+                : ltcfit_table_create(grid, form, table->lobe_count, converted, error));
     ltcfit_table *made = *converted;
     made->has_magnitude = table->has_magnitude;
     made->has_fresnel = table->has_fresnel;

@@ -5,6 +5,7 @@
 
 #include "base/system.h"
 #include "io/files.h"
+#include "store/closed_form.h"
 #include "store/listing.h"
 #include "store/names.h"
 #include "store/read.h"
@@ -84,7 +85,30 @@ static ltcfit_status refuse_mix(job *in, const ltc_manifest *manifest, const ltc
                     path);
 }
 
+/* Notes each file that has changed, but for those of `copy`, which may be NULL. */
+static ltcfit_status note_changes(job *in, const ltc_manifest *manifest, const ltc_copy *copy,
+                                  const char *folder) {
+    char path[LTC_PATH_SIZE];
+    for (const ltc_listed_file *file = manifest->files;
+         file < manifest->files + manifest->file_count; file++)
+        if (!(copy && copy_has_file(copy, file->name)) && has_changed(file, folder, path))
+            LTC_TRY(ltc_names_add(&in->loaded->notes, in->error,
+                                  "%s does not match the checksum in " LTC_MANIFEST_NAME
+                                  ": it is edited or from another run",
+                                  path));
+    return LTCFIT_OK;
+}
+
+static ltcfit_status read_closed_form(job *in, const ltc_manifest *manifest, const char *folder) {
+    LTC_TRY(ltc_names_add_path(&in->loaded->files, folder, LTC_MANIFEST_NAME, in->error));
+    LTC_TRY(ltc_read_closed_form(manifest, in->loaded->files.items[0], &in->options, in->loaded,
+                                 in->error));
+    return note_changes(in, manifest, NULL, folder);
+}
+
 static ltcfit_status read_folder(job *in, const ltc_manifest *manifest, const char *folder) {
+    if (manifest->closed_form_count > 0)
+        return read_closed_form(in, manifest, folder);
     const ltc_copy *copy = manifest->copies, *end = copy + manifest->copy_count;
     while (copy < end && missing_file(copy, folder))
         copy++;
@@ -101,14 +125,7 @@ static ltcfit_status read_folder(job *in, const ltc_manifest *manifest, const ch
     if (copy > manifest->copies)
         LTC_TRY(ltc_names_add(&in->loaded->notes, in->error, "%s is missing, so %s was read",
                               missing_file(manifest->copies, folder), copy->files[0]));
-    for (const ltc_listed_file *file = manifest->files;
-         file < manifest->files + manifest->file_count; file++)
-        if (!copy_has_file(copy, file->name) && has_changed(file, folder, path))
-            LTC_TRY(ltc_names_add(&in->loaded->notes, in->error,
-                                  "%s does not match the checksum in " LTC_MANIFEST_NAME
-                                  ": it is edited or from another run",
-                                  path));
-    return LTCFIT_OK;
+    return note_changes(in, manifest, copy, folder);
 }
 
 /* The copy that these files belong to, if all of them are in the folder and the rest is there too.
@@ -172,6 +189,17 @@ static ltcfit_status read_files(job *in, const ltcfit_names *paths) {
     return ltc_read_bare(paths, &in->options, in->loaded, in->error);
 }
 
+/* Whether the manifest at this path holds closed forms, and lists the file as code for them. */
+static bool is_closed_form_code(const char *manifest_path, const char *file) {
+    ltc_manifest *manifest;
+    ltc_manifest_read(manifest_path, &manifest, NULL);
+    const ltc_listed_file *listed = ltc_manifest_find(manifest, ltc_path_name(file));
+    const bool is_code = listed && !listed->earlier && manifest->closed_form_count > 0 &&
+                         ltc_file_has_checksum(file, listed->checksum);
+    free(manifest);
+    return is_code;
+}
+
 static ltcfit_status read_paths(job *in, const char *const *paths, size_t count) {
     const bool is_folder = ltc_path_inspect(paths[0]).kind == LTC_PATH_FOLDER;
     char folder[LTC_PATH_SIZE], path[LTC_PATH_SIZE];
@@ -181,7 +209,7 @@ static ltcfit_status read_paths(job *in, const char *const *paths, size_t count)
         folder_of(paths[0], folder);
     ltc_path_join(folder, LTC_MANIFEST_NAME, path);
     /* Naming the manifest, alone or among the folder's other files, is naming the folder. */
-    bool names_folder = is_folder && count == 1;
+    bool names_folder = is_folder ? count == 1 : is_closed_form_code(path, paths[0]);
     for (size_t i = 0; i < count; i++)
         names_folder |= ltc_same_file(paths[i], path);
     ltc_manifest *manifest = NULL;
@@ -232,7 +260,7 @@ ltcfit_status ltcfit_load(const char *const *paths, size_t count,
         return LTC_OUT_OF_MEMORY(error);
     job in = {options ? *options : (ltcfit_load_options){0}, loaded, error};
     ltcfit_status status = read_paths(&in, paths, count);
-    if (status == LTCFIT_OK)
+    if (status == LTCFIT_OK && !loaded->table)
         status = interpret(&in);
     if (status != LTCFIT_OK)
         ltcfit_loaded_free(loaded);

@@ -31,6 +31,8 @@ typedef struct ltc_manifest {
     uint64_t table_checksum; /* the same for every format and encoding of one table */
     int copy_count, file_count;
     ltc_copy copies[LTCFIT_FORMATS];
+    int closed_form_count; /* a manifest has these or copies */
+    ltcfit_closed_form closed_forms[LTCFIT_MAX_TABLES];
     ltc_listed_file files[LTC_MAX_LISTED_FILES];
 } ltc_manifest;
 

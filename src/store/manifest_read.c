@@ -1,3 +1,4 @@
+#include <float.h>
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 #include "store/layout.h"
 #include "store/manifest.h"
 #include "store/manifest_line.h"
+#include "table/closed_form.h"
 
 enum { MAX_MANIFEST_BYTES = 1 << 20, LINE_SEARCH_BYTES = 1 << 16 };
 
@@ -173,32 +175,71 @@ static void read_files(reader *in, json_t *object, bool earlier, ltc_manifest *m
     }
 }
 
-static ltcfit_status read_root(json_t *root, ltc_manifest *manifest, ltcfit_error *error) {
-    reader in = {0};
-    const int version = get_count(&in, json_object_get(root, "version"), "version");
-    if (version != LTC_MANIFEST_VERSION)
+static ltcfit_status verify_members(const reader *in, ltcfit_error *error) {
+    if (in->bad)
+        return LTC_FAIL(error, LTCFIT_BAD_FILE, "its member \"%s\" is missing or wrong", in->bad);
+    return LTCFIT_OK;
+}
+
+static ltcfit_status verify_version(reader *in, json_t *object, const char *kind, int known,
+                                    ltcfit_error *error) {
+    const int version = get_count(in, json_object_get(object, "version"), "version");
+    if (version != known)
         return LTC_FAIL(error, LTCFIT_BAD_FILE,
-                        "it has format version %d, and this ltcfit reads version %d", version,
-                        LTC_MANIFEST_VERSION);
-    const ltcfit_layout layout = read_layout(&in, root);
-    for (int i = 0; i < layout.table_count; i++)
-        read_brdf(&in, json_array_get(json_object_get(root, "brdfs"), (size_t)i),
-                  &manifest->brdfs[i]);
-    json_t *copies = json_object_get(root, "copies"), *target = json_object_get(root, "target");
-    manifest->copy_count = get_length(&in, copies, LTCFIT_FORMATS, "copies");
+                        "it has %s version %d, and this ltcfit reads version %d", kind, version,
+                        known);
+    return LTCFIT_OK;
+}
+
+static ltcfit_status read_copies(reader *in, json_t *root, ltc_manifest *manifest,
+                                 ltcfit_error *error) {
+    const ltcfit_layout layout = read_layout(in, root);
+    json_t *copies = json_object_get(root, "copies");
+    manifest->copy_count = get_length(in, copies, LTCFIT_FORMATS, "copies");
     for (int i = 0; i < manifest->copy_count; i++) {
         manifest->copies[i].layout = layout;
-        read_copy(&in, json_array_get(copies, (size_t)i), &manifest->copies[i]);
+        read_copy(in, json_array_get(copies, (size_t)i), &manifest->copies[i]);
     }
+    LTC_TRY(verify_members(in, error));
+    return ltc_layout_verify(&layout, error) == LTCFIT_OK ? LTCFIT_OK : LTCFIT_BAD_FILE;
+}
+
+static ltcfit_status read_closed_forms(reader *in, json_t *object, int count,
+                                       ltc_manifest *manifest, ltcfit_error *error) {
+    LTC_TRY(verify_version(in, object, "closed form", LTC_CLOSED_FORM_VERSION, error));
+    manifest->closed_form_count = count;
+    for (int table = 0; table < count; table++) {
+        ltcfit_closed_form *form = &manifest->closed_forms[table];
+        json_t *list = json_array_get(json_object_get(object, "coefficients"), (size_t)table);
+        expect(in, json_array_size(list) == LTCFIT_COEFFICIENTS, "closed_form");
+        for (size_t i = 0; i < LTCFIT_COEFFICIENTS; i++) {
+            expect(in, json_is_number(json_array_get(list, i)), "closed_form");
+            form->coefficients[i] =
+                (float)ltc_within(json_number_value(json_array_get(list, i)), -FLT_MAX, FLT_MAX);
+        }
+        form->transmits = manifest->brdfs[table].transmits;
+        if (ltc_closed_form_verify(form, error) != LTCFIT_OK)
+            return LTCFIT_BAD_FILE;
+    }
+    return verify_members(in, error);
+}
+
+static ltcfit_status read_root(json_t *root, ltc_manifest *manifest, ltcfit_error *error) {
+    reader in = {0};
+    LTC_TRY(verify_version(&in, root, "format", LTC_MANIFEST_VERSION, error));
+    json_t *brdfs = json_object_get(root, "brdfs"), *target = json_object_get(root, "target");
+    const int count = get_length(&in, brdfs, LTCFIT_MAX_TABLES, "brdfs");
+    for (int i = 0; i < count; i++)
+        read_brdf(&in, json_array_get(brdfs, (size_t)i), &manifest->brdfs[i]);
     if (json_is_string(target))
         ltcfit_target_find(json_string_value(target), &manifest->target, NULL);
     if (json_object_get(root, "table_checksum"))
         manifest->table_checksum = get_checksum(&in, json_object_get(root, "table_checksum"));
     read_files(&in, json_object_get(root, "files"), false, manifest);
     read_files(&in, json_object_get(root, "earlier_files"), true, manifest);
-    if (in.bad)
-        return LTC_FAIL(error, LTCFIT_BAD_FILE, "its member \"%s\" is missing or wrong", in.bad);
-    return ltc_layout_verify(&layout, error) == LTCFIT_OK ? LTCFIT_OK : LTCFIT_BAD_FILE;
+    json_t *closed = json_object_get(root, "closed_form");
+    return closed ? read_closed_forms(&in, closed, count, manifest, error)
+                  : read_copies(&in, root, manifest, error);
 }
 
 static ltcfit_status parse(const char *text, size_t size, ltc_manifest **manifest,

@@ -6,6 +6,7 @@
 #include "io/notes.h"
 #include "store/manifest.h"
 #include "store/manifest_line.h"
+#include "table/closed_form.h"
 
 /* Nine digits bring any float back exactly. */
 enum { FLOATS = JSON_REAL_PRECISION(9) };
@@ -100,22 +101,39 @@ static json_t *copy_json(const ltc_copy *copy) {
     return put(object, "checksum", checksum_json(copy->checksum));
 }
 
+static json_t *opening_json(const ltc_manifest *manifest, int table_count) {
+    json_t *brdfs = json_array();
+    for (int i = 0; i < table_count; i++)
+        brdfs = push(brdfs, brdf_json(&manifest->brdfs[i]));
+    return json_pack("{ss si ss? so}", "generator", "ltcfit", "version", LTC_MANIFEST_VERSION,
+                     "target", manifest->target ? manifest->target->name : NULL, "brdfs", brdfs);
+}
+
+static json_t *closed_forms_json(const ltc_manifest *manifest) {
+    json_t *lists = json_array();
+    for (int table = 0; table < manifest->closed_form_count; table++) {
+        json_t *list = json_array();
+        for (int i = 0; i < LTCFIT_COEFFICIENTS; i++)
+            list = push(list, json_real(manifest->closed_forms[table].coefficients[i]));
+        lists = push(lists, list);
+    }
+    return put(opening_json(manifest, manifest->closed_form_count), "closed_form",
+               json_pack("{si so}", "version", LTC_CLOSED_FORM_VERSION, "coefficients", lists));
+}
+
 static json_t *table_json(const ltc_manifest *manifest, const ltc_copy *copies, int copy_count) {
     const ltcfit_layout *layout = &copies[0].layout;
-    json_t *brdfs = json_array(), *axes = json_array(), *copy_list = json_array();
-    for (int i = 0; i < layout->table_count; i++)
-        brdfs = push(brdfs, brdf_json(&manifest->brdfs[i]));
+    json_t *axes = json_array(), *copy_list = json_array();
     for (const ltcfit_axis *axis = layout->grid.axes;
          axis < layout->grid.axes + layout->grid.axis_count; axis++)
         axes = push(axes,
                     json_pack("{ss si}", "name", ltcfit_axis_name(axis->kind), "size", axis->size));
     for (int i = 0; i < copy_count; i++)
         copy_list = push(copy_list, copy_json(&copies[i]));
-    return json_pack("{ss si ss? so so so ss so}", "generator", "ltcfit", "version",
-                     LTC_MANIFEST_VERSION, "target",
-                     manifest->target ? manifest->target->name : NULL, "brdfs", brdfs, "axes", axes,
-                     "layout", layout_json(layout), "encoding",
-                     ltcfit_encoding_name(layout->encoding), "copies", copy_list);
+    json_t *root = put(opening_json(manifest, layout->table_count), "axes", axes);
+    root = put(root, "layout", layout_json(layout));
+    root = put(root, "encoding", json_string(ltcfit_encoding_name(layout->encoding)));
+    return put(root, "copies", copy_list);
 }
 
 static json_t *files_json(const ltc_manifest *manifest, bool earlier) {
@@ -139,7 +157,9 @@ static void dump(json_t *root, size_t flags, ltc_text *out) {
 }
 
 void ltc_manifest_write(const ltc_manifest *manifest, const char *command, ltc_text *out) {
-    json_t *root = table_json(manifest, manifest->copies, manifest->copy_count);
+    json_t *root = manifest->closed_form_count > 0
+                       ? closed_forms_json(manifest)
+                       : table_json(manifest, manifest->copies, manifest->copy_count);
     root = put(root, "command", command ? clean_string(command) : json_null());
     root = put(root, "table_checksum", checksum_json(manifest->table_checksum));
     root = put(root, "files", files_json(manifest, false));

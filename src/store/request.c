@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "io/container.h"
+#include "store/closed_form.h"
 #include "store/layout.h"
 
 #define BIT(format) (1U << (format))
@@ -124,6 +125,8 @@ ltcfit_status ltc_request_of(const ltcfit_store_options *options, const ltcfit_t
         filled->layout = filled->target ? filled->target->layout
                          : count        ? ltcfit_layout_for(&tables[0]->grid, tables[0]->form)
                                         : ltcfit_target_at(0)->layout;
+    if (filled->closed_form)
+        LTC_TRY(ltc_closed_request_verify(filled, tables, count, error));
     if (count > 0)
         LTC_TRY(adopt_tables(&filled->layout, tables, count, error));
     LTC_TRY(ltc_layout_verify(&filled->layout, error));

@@ -7,6 +7,7 @@
 #include "io/encoding.h"
 #include "report/preview.h"
 #include "store/batch.h"
+#include "store/closed_form.h"
 #include "store/conventions.h"
 #include "store/names.h"
 
@@ -33,15 +34,22 @@ static uint64_t table_checksum(const ltcfit_table *const *tables, const ltcfit_l
     return sum;
 }
 
+/* The layout that the shaders read. */
+static const ltcfit_layout *first_layout(const ltc_batch *batch) {
+    return batch->manifest.copy_count > 0 ? &batch->manifest.copies[0].layout
+                                          : &batch->request.options.layout;
+}
+
 static ltcfit_status add_shader(ltc_batch *batch, ltcfit_language language, ltcfit_error *error) {
     static const char *const names[LTCFIT_LANGUAGES] = {"ltc.glsl", "ltc.hlsl", "ltc.wgsl"};
-    const ltcfit_layout *layout = &batch->manifest.copies[0].layout;
+    const ltcfit_layout *layout = first_layout(batch);
     ltc_text *bytes, note = {0};
     LTC_TRY(ltc_batch_add(batch, names[language], &bytes, error));
     ltc_write_origin(batch->manifest.brdfs, layout->table_count, batch->request.options.command,
                      &note);
-    const ltcfit_shader_options options = {language, batch->request.options.prefix, note.data,
-                                           batch->manifest.brdfs};
+    const ltcfit_shader_options options = {
+        language, batch->request.options.prefix, note.data, batch->manifest.brdfs,
+        batch->request.options.closed_form ? batch->manifest.closed_forms : NULL};
     char *text = NULL;
     const ltcfit_status status =
         note.failed ? LTC_OUT_OF_MEMORY(error) : ltcfit_shader(layout, &options, &text, error);
@@ -116,17 +124,22 @@ static ltcfit_status add_notes(ltc_batch *batch, ltcfit_error *error) {
     return LTCFIT_OK;
 }
 
-static ltcfit_status make_files(ltc_batch *batch, ltcfit_error *error) {
+static ltcfit_status add_texels(ltc_batch *batch, ltcfit_error *error) {
     const ltcfit_store_options *options = &batch->request.options;
     batch->manifest.target = ltc_target_matching(&options->layout, options->target);
     batch->manifest.table_checksum = table_checksum(batch->tables, &options->layout);
+    LTC_TRY(ltc_batch_add_copies(batch, error));
+    return judge_darkness(batch, error);
+}
+
+static ltcfit_status make_files(ltc_batch *batch, ltcfit_error *error) {
+    const ltcfit_store_options *options = &batch->request.options;
     for (int i = 0; i < options->layout.table_count; i++)
         batch->manifest.brdfs[i] = batch->tables[i]->brdf;
-    LTC_TRY(ltc_batch_add_copies(batch, error));
-    LTC_TRY(judge_darkness(batch, error));
+    LTC_TRY((options->closed_form ? ltc_batch_add_closed_forms : add_texels)(batch, error));
     const bool wanted[LTCFIT_LANGUAGES] = {true, options->hlsl, options->wgsl};
     for (ltcfit_language language = 0; language < LTCFIT_LANGUAGES; language++)
-        if (wanted[language])
+        if (wanted[language] || options->closed_form)
             LTC_TRY(add_shader(batch, language, error));
     if (options->preview)
         LTC_TRY(add_previews(batch, error));
@@ -140,7 +153,7 @@ static ltcfit_status store_batch(ltc_batch *batch, const char *folder, ltcfit_st
         LTC_TRY(ltc_names_add(&stored->files, error, "%s", batch->manifest.files[i].name));
     LTC_TRY(ltc_names_add(&stored->files, error, LTC_MANIFEST_NAME));
     LTC_TRY(ltc_batch_commit(batch, folder, error));
-    stored->layout = batch->manifest.copies[0].layout;
+    stored->layout = *first_layout(batch);
     stored->advice = batch->request.own ? batch->request.own->public.advice : NULL;
     stored->notes = batch->notes;
     batch->notes = (ltcfit_names){0};

@@ -25,7 +25,7 @@ static inline double ltc_within(double x, double low, double high) {
 
 static inline ltc_basis ltc_basis_at(double roughness, double cos_theta) {
     ltc_basis basis;
-    basis.cosine = ltc_within(cos_theta, 0.0, 1.0);
+    basis.cosine = ltc_within(cos_theta, 0.002, 1.0);
     basis.sine = sqrt((1.0 - basis.cosine) * (1.0 + basis.cosine));
     for (int field = 0; field < LTC_FIELDS; field++)
         basis.factors[field] = 1.0;
@@ -34,7 +34,7 @@ static inline ltc_basis ltc_basis_at(double roughness, double cos_theta) {
     basis.factors[LTC_ASPECT] = 1.0 - basis.cosine;
 
     const double x = ltc_within(roughness, 0.0055, 1.0), alpha = x * x;
-    const double cosine = ltc_within(cos_theta, 0.001, 1.0), y = 2.0 * cosine - 1.0;
+    const double cosine = basis.cosine, y = 2.0 * cosine - 1.0;
     const double z = alpha / sqrt(alpha * alpha + cosine * cosine);
     double *term = basis.terms, z_k = 1.0;
     for (int k = 0; k < LTC_POWERS; k++, z_k *= z) {

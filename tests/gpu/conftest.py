@@ -70,4 +70,4 @@ def shade(build, tmp_path_factory, node):
 @pytest.fixture(scope="session")
 def table(fitted):
     """The folder that `fit` writes with these options and every language."""
-    return lambda *words: fitted(*words, "--format", "dds,glsl,hlsl,wgsl")
+    return lambda *words: fitted(*words) if "--format" in words else fitted(*words, "--format", "dds,glsl,hlsl,wgsl")

@@ -70,14 +70,23 @@ def test_every_layout(shade, table, runner, layout):
     assert_agrees(shade(runner, folder, cases), shade("c", folder, cases))
 
 
-@pytest.mark.parametrize("binding", ["separate", "array", "atlas"])
+@pytest.mark.parametrize("options", [*(f"--size 16 --binding {kind}" for kind in ("separate", "array", "atlas")),
+                                     "--format analytic"])
 @pytest.mark.parametrize("runner", ["gles", "wgsl"])
-def test_several_brdfs_in_one_set(shade, table, runner, binding):
+def test_several_brdfs_in_one_set(shade, table, runner, options):
     names = ["ggx", "ggx-transmit", "charlie", "oren-nayar"]
-    folder = table("--size", "16", "--brdf", ",".join(names), "--binding", binding)
+    folder = table("--brdf", ",".join(names), *options.split())
     cases = np.stack([lights.seeded(1024, lights.RECT, seed=4, side=-1 if "transmit" in name else 1)
                       for name in names])
     cases["table"] = np.arange(len(names))[:, None]
     found = shade(runner, folder, cases.ravel()).reshape(len(names), -1, 3)
     for name, own, colors in zip(names, cases, found):
         assert_agrees(colors, shade("c", folder, own, brdf=name))
+
+
+@pytest.mark.parametrize("runner", RUNNERS)
+def test_a_closed_form(shade, table, runner):
+    folder = table("--format", "analytic")
+    cases = np.concatenate([lights.seeded(4096, lights.RECT, seed=5),
+                            lights.seeded(4096, lights.RECT, seed=6, roughness=(0, 0.05))])
+    assert_agrees(shade(runner, folder, cases), shade("c", folder, cases))

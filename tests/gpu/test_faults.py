@@ -66,7 +66,7 @@ def test_roughness_zero_is_a_sharp_mirror(run):
     assert run(beside).max() < 1e-3
 
 
-@pytest.mark.parametrize("options", [(), ANISOTROPIC])
+@pytest.mark.parametrize("options", [(), ANISOTROPIC, ("--format", "analytic")])
 def test_degenerate_lights_are_finite(run, options):
     """Coordinates of -1, 0 and 1 give no area, points on the light, vertices on the horizon and
     views along the normal and the tangent; their scales make lights huge and tiny."""

@@ -47,7 +47,7 @@ const pipeline = device.createComputePipeline({
 const resources = [
   { buffer: cases },
   { buffer: results },
-  device.createSampler({ magFilter: 'linear', minFilter: 'linear', mipmapFilter: 'linear' }),
+  ...(job.textures.length ? [device.createSampler({ magFilter: 'linear', minFilter: 'linear', mipmapFilter: 'linear' })] : []),
   ...job.textures.map((texture) => upload(device, texture)),
 ];
 const encoder = device.createCommandEncoder();
