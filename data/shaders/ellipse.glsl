@@ -109,9 +109,14 @@ vec3 ltc_cut_integral(LtcEllipse e, vec2 first, vec2 second) {
     }
     vec3 start = ltc_rim(e, arc.x);
     vec3 stop = ltc_rim(e, arc.y);
-    vec3 sum = ltc_rim_integral(e, arc.y) - ltc_rim_integral(e, arc.x);
+    // One call in a loop: four inlined copies take minutes to compile in SwiftShader.
+    vec4 ends = vec4(arc.x, arc.y, other.x, other.y);
+    int count = other.x < other.y ? 4 : 2;
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i < count; i++) {
+        sum += ltc_rim_integral(e, ends[i]) * (i == 0 || i == 2 ? -1.0 : 1.0);
+    }
     if (other.x < other.y) {
-        sum += ltc_rim_integral(e, other.y) - ltc_rim_integral(e, other.x);
         return sum + ltc_edge(stop, ltc_rim(e, other.x)) + ltc_edge(ltc_rim(e, other.y), start);
     }
     if ((near.x > whole.x) == (near.y < whole.y)) {
