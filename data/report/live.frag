@@ -47,9 +47,9 @@ float coverage(vec2 seen) { return clamp(0.5 - seen.y * scene_pixels.y / (0.62 *
 vec3 reflected(vec3 position, vec3 normal, vec3 view, vec3 center, vec3 u, vec3 v) {
 #if FOUR_AXES
     vec3 tangent = normalize(cross(cross(normal, vec3(0.6, 0.3, 2.0)), normal));
-    LtcSurface surface = ltc_surface(SAMPLERS, normal, tangent, view, scene_roughness * vec2(1.0, scene_ratio), vec3(1.0), vec3(1.0));
+    LtcSurface surface = ltc_surface(SAMPLERS normal, tangent, view, scene_roughness * vec2(1.0, scene_ratio), vec3(1.0), vec3(1.0));
 #else
-    LtcSurface surface = ltc_surface(SAMPLERS, normal, view, scene_roughness, vec3(1.0), vec3(1.0));
+    LtcSurface surface = ltc_surface(SAMPLERS normal, view, scene_roughness, vec3(1.0), vec3(1.0));
 #endif
     surface = ltc_with_horizon(surface, scene_unclipped > 0.0 ? LTC_RATIO : LTC_CLIP, scene_unclipped == 0.0);
     vec3 second = scene_transmits > 0.0 ? vec3(0.0, 0.2, -1.7) : vec3(-2.6, -3.2, 3.6), sum = vec3(0.0);

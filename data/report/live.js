@@ -29,8 +29,8 @@ function uploadTable(gl, { width, height, depth, textures }, first) {
 
 function linkProgram(gl, table, first, shape) {
   const samplers = table.textures.map((texture, index) => `table${index}`);
-  const fragment = ["#version 300 es", table.glsl, `uniform highp sampler${table.depth > 1 ? 3 : 2}D ${samplers};`,
-    `#define SAMPLERS ${samplers}`, `#define FOUR_AXES ${Number(table.depth > 1)}`, `#define SHAPE ${shape}`,
+  const fragment = ["#version 300 es", table.glsl, ...samplers.map((name) => `uniform highp sampler${table.depth > 1 ? 3 : 2}D ${name};`),
+    `#define SAMPLERS ${samplers.map((name) => `${name},`).join(" ")}`, `#define FOUR_AXES ${Number(table.depth > 1)}`, `#define SHAPE ${shape}`,
     byId("live-scene").textContent].join("\n");
   const program = gl.createProgram();
   for (const [kind, source] of [[gl.VERTEX_SHADER, COVERING_TRIANGLE], [gl.FRAGMENT_SHADER, fragment]]) {

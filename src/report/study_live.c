@@ -47,9 +47,12 @@ static ltcfit_status add_live(json_t *described, const ltcfit_table *table, bool
     const ltcfit_layout layout = layout_of(table);
     const ltcfit_axis *axes = table->grid.axes;
     char *glsl;
-    LTC_TRY(ltcfit_shader(&layout, &(ltcfit_shader_options){.brdfs = &table->brdf}, &glsl, error));
+    LTC_TRY(ltcfit_shader(
+        &layout,
+        &(ltcfit_shader_options){.brdfs = &table->brdf, .closed_forms = table->closed_form}, &glsl,
+        error));
     json_t *textures = json_array();
-    for (int lobe = 0; lobe < table->lobe_count; lobe++)
+    for (int lobe = 0; !table->closed_form && lobe < table->lobe_count; lobe++)
         for (int t = 0; t < layout.texture_count; t++)
             textures = ltc_json_push(textures, texture_json(table, lobe, &layout.textures[t]));
     json_t *live = json_pack("{so si si si so sb}", "glsl", ltc_json_text(glsl), "width",

@@ -35,8 +35,9 @@ static json_t *table_json(const ltcfit_subject *subject, const ltcfit_scores *sc
                               json_pack("{sf sf so}", "from", band->from, "to", band->to, "light",
                                         ltc_json_number(band->metrics[LTCFIT_METRIC_LIGHT])));
     return json_pack(
-        "{so so si ss s{ss so so} so so s{si si si si}}", "name", ltc_json_text(subject->name),
-        "axes", axes, "lobes", subject->table->lobe_count, "encoding",
+        "{so so si si ss s{ss so so} so so s{si si si si}}", "name", ltc_json_text(subject->name),
+        "axes", axes, "lobes", subject->table->lobe_count, "coefficients",
+        subject->table->closed_form ? LTCFIT_COEFFICIENTS : 0, "encoding",
         ltcfit_encoding_name(subject->layout ? subject->layout->encoding : LTCFIT_ENCODING_FLOAT),
         "verdict", "grade", grade_name(verdict->grade), "headline",
         ltc_json_text(verdict->headline), "detail", ltc_json_text(verdict->detail), "metrics",

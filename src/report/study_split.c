@@ -193,11 +193,12 @@ static ltcfit_status add_split(ltc_study *study, size_t index, ltcfit_table *pro
     const double *metrics = study->scores[index].metrics, light = metrics[LTCFIT_METRIC_LIGHT];
     json_t *described = ltc_study_table(study, index);
     double best;
-    parts found;
+    parts found = {.avoidable = NAN, .rounding_known = true}; /* as for a closed form */
     probe->has_magnitude = study->subjects[index].table->has_magnitude;
     LTC_TRY(score(study, probe, &probe->grid, described, &best, error));
-    LTC_TRY((probe->grid.axis_count == 2 ? parts_by_refit : parts_by_probe)(study, index, probe,
-                                                                            best, &found, error));
+    if (!study->subjects[index].table->closed_form)
+        LTC_TRY((probe->grid.axis_count == 2 ? parts_by_refit : parts_by_probe)(
+            study, index, probe, best, &found, error));
     return ltc_json_set(described, "split",
                         json_pack("{so so so so so}", "fit",
                                   ltc_json_number(light - found.filtering - found.rounding),

@@ -71,6 +71,11 @@ def test_anisotropic(opened, fitted):
     assert "azimuth" in seen["text"]
 
 
+def test_a_closed_form_against_a_table(opened, fitted):
+    seen = opened(fitted("--format", "analytic"), "--against", fitted("--size", "16"))
+    assert "closed form" in seen["text"] and "no texture" in seen["text"]
+
+
 def test_transmission(opened, fitted):
     seen = opened(fitted("--brdf", "ggx-transmit", "--size", "16"))
     assert "Representative point" not in seen["text"]

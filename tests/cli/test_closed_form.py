@@ -92,6 +92,7 @@ def test_shade_render_and_report_read_it(ltcfit, fitted, tmp_path):
     assert lit["truth"] > 0.1 and lit["ltc"] == pytest.approx(lit["truth"], rel=0.05)
     ltcfit("render", folder, "--size", "128x128", "-o", tmp_path / "picture.png")
     ltcfit("report", folder, "-o", tmp_path / "report.html")
+    assert "ltc_constants" in (tmp_path / "report.html").read_text(), "the live view runs the closed form"
 
 
 def test_convert_makes_textures_of_it_but_not_the_reverse(ltcfit, fitted, tmp_path):
