@@ -4,7 +4,11 @@
 
 #include "ltcfit.h"
 
+#ifdef __clang__
 #define LTC_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
+#else /* MinGW's plain `printf` is Microsoft's, which has no %zu */
+#define LTC_PRINTF(position) __attribute__((format(gnu_printf, position, (position) + 1)))
+#endif
 #define LTC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 void ltc_set_message(ltcfit_error *error, const char *format, ...) LTC_PRINTF(2);

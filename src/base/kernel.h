@@ -20,13 +20,15 @@
 /* A loop whose iterations are independent. */
 #ifdef __clang__
 #define LTC_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#define LTC_UNROLL _Pragma("clang loop unroll(full)")
 #else
 #define LTC_INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
+#define LTC_UNROLL _Pragma("GCC unroll 16")
 #endif
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and parameter lists */
 #define LTC_EACH(i, count) LTC_INDEPENDENT for (size_t i = 0, i##_end = (count); i < i##_end; i++)
 /* A short loop inside such a loop; its count must be known once the function is inlined. */
-#define LTC_UNROLLED(i, count) _Pragma("GCC unroll 16") for (int i = 0; i < (count); i++)
+#define LTC_UNROLLED(i, count) LTC_UNROLL for (int i = 0; i < (count); i++)
 
 #ifdef __x86_64__
 #ifdef __clang__

@@ -1,14 +1,22 @@
 #include "fit/simplex.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/error.h"
+
+/* GSL's last bits depend on its build: Arm's and OpenBLAS fuse multiply-adds. Rounding its points
+ * to multiples of 2^-24 keeps that out of the table. */
+static void snap(const gsl_vector *x, double *snapped) {
+    for (size_t i = 0; i < x->size; i++)
+        snapped[i] = (x->data[i] + 0x1.8p28) - 0x1.8p28;
+}
 
 /* GSL takes a cost that is not finite as an error. */
 static double finite_cost(const gsl_vector *x, void *context) {
     const ltc_search *search = context;
-    const double cost = search->cost(x->data, search->context);
+    double point[LTC_MAX_MOVES];
+    snap(x, point);
+    const double cost = search->cost(point, search->context);
     return isfinite(cost) ? cost : 1e300;
 }
 
@@ -35,7 +43,7 @@ ltcfit_status ltc_simplex_minimise(ltc_simplex *simplex, const ltc_search *searc
     if (status != GSL_SUCCESS)
         return LTC_FAIL(error, LTCFIT_BAD_MODEL, "the simplex search failed: %s",
                         gsl_strerror(status));
-    memcpy(x, minimiser->x->data, search->size * sizeof *x);
+    snap(minimiser->x, x);
     *cost = minimiser->fval;
     return LTCFIT_OK;
 }
