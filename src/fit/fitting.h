@@ -11,6 +11,7 @@ typedef struct ltc_fitting {
     ltc_kind kind;
     ltcfit_objective objective;
     ltc_lattice lattice, sparse; /* for a cell, and for each of the many points between cells */
+    const ltcfit_point *points;  /* where ltc_sweep fits each cell; NULL means at its own point */
 } ltc_fitting;
 
 typedef struct ltc_smoother ltc_smoother;

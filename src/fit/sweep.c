@@ -62,7 +62,8 @@ static void follow_paper(ltc_cell_search *search) {
 static ltcfit_status fit_cell(const sweep *job, walker *walk, size_t cell, ltcfit_error *error) {
     const ltc_fitting *fitting = job->fitting;
     const bool paper = fitting->objective == LTCFIT_OBJECTIVE_PAPER;
-    const ltcfit_point point = ltc_cell_point(&fitting->table->grid, cell);
+    const ltcfit_point point =
+        fitting->points ? fitting->points[cell] : ltc_cell_point(&fitting->table->grid, cell);
     LTC_TRY(ltc_samples_draw(&walk->samples, fitting->brdf, point, true, error));
     if (walk->done == 0 || !ltc_samples_black(&walk->samples)) /* a black cell continues the last */
         walk->frame = ltc_samples_frame(&walk->samples, point.azimuth);
