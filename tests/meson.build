@@ -12,12 +12,13 @@ foreach part : ['base', 'brdf', 'table', 'fit', 'io', 'store', 'light', 'shader'
 endforeach
 
 fs = import('fs')
+tap = find_program('unit/tap')
 foreach source : unit_tests
   name = fs.stem(source)
   program = executable(name, 'unit' / source,
     include_directories: include_directories('unit'),
     dependencies: [ltcfit_dep, cmocka],
     build_by_default: false)
-  test(name, program, suite: 'unit', protocol: 'tap', timeout: 600,
-    env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP', 'LTCFIT_SOURCE': meson.project_source_root()})
+  test(name, tap, args: program, suite: 'unit', protocol: 'tap', timeout: 600,
+    env: {'LTCFIT_SOURCE': meson.project_source_root()})
 endforeach

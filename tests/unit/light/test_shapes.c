@@ -56,8 +56,8 @@ TEST(every_shape_matches_lambert_ground_truth) {
             missed += fabs(found - truth);
             total += truth;
         }
-        print_message("%s: worst error %.2g, mean %.2g\n", ltcfit_shape_name((size_t)shape), worst,
-                      missed / total);
+        print_message("# %s: worst error %.2g, mean %.2g\n", ltcfit_shape_name((size_t)shape),
+                      worst, missed / total);
         assert_between(missed / total, 0, 1e-3);
     }
 }
