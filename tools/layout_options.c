@@ -296,7 +296,7 @@ void store_converted(const arguments *call, const ltcfit_table *const *tables,
         printf("Note: %s.\n", stored.notes.items[i]);
     const bool coarse = stored.layout.encoding == LTCFIT_ENCODING_UNORM16 ||
                         stored.layout.encoding == LTCFIT_ENCODING_UNORM8;
-    for (size_t i = 0; (originals || coarse) && i < count; i++)
+    for (size_t i = 0; (originals || coarse) && !options->closed_form && i < count; i++)
         print_added_error(call, originals ? originals[i] : tables[i], i, count > 1);
     if (stored.advice)
         puts(stored.advice);

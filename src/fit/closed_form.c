@@ -9,10 +9,11 @@
 
 #include "base/error.h"
 #include "base/runtime.h"
-#include "fit/cell.h"
+#include "base/vmath.h"
+#include "fit/fitting.h"
 #include "table/closed_form.h"
 
-enum { SIDE = 32, CELLS = SIDE * SIDE, MOST_COLUMNS = LTC_TERMS + LTC_LOGS };
+enum { SIDE = 32, CELLS = SIDE * SIDE, BATCHES = 4, MOST_COLUMNS = LTC_TERMS + LTC_LOGS };
 
 /* The terms are far from independent. This keeps them from cancelling each other in floats. */
 #define RIDGE 1e-3
@@ -26,6 +27,16 @@ typedef struct regression {
     const sample *samples;
     ltcfit_closed_form closed_form;
 } regression;
+
+/* Rows run from the normal to the horizon and crowd there, where smooth lobes change fastest. */
+static ltcfit_point point_of(size_t cell) {
+    const size_t column = cell % SIDE, row = cell / SIDE;
+    const double roughness = (double)column / (SIDE - 1);
+    const double root = cos((double)row / (SIDE - 1) * LTC_PI / 2);
+    return (ltcfit_point){.roughness = roughness,
+                          .roughness_y = roughness,
+                          .cos_theta = 1 - (1 - LTC_LEAST_COSINE) * (1 - root * root)};
+}
 
 /* `brightness` is the cell's magnitude over the mean. A dim lobe's shape counts for less. */
 static void weigh(sample *at, double brightness, double trust) {
@@ -44,13 +55,12 @@ static void take_samples(const ltcfit_table *table, sample *samples) {
     for (size_t cell = 0; cell < CELLS; cell++)
         mean += (double)table->lobes[cell].magnitude / CELLS;
     for (size_t cell = 0; cell < CELLS; cell++) {
-        const ltcfit_point point = ltc_cell_point(&table->grid, cell);
+        const ltcfit_point point = point_of(cell);
         const ltcfit_lobe *lobe = &table->lobes[cell];
         sample *at = &samples[cell];
         at->basis = ltc_basis_at(point.roughness, point.cos_theta);
         ltc_closed_form_fields(lobe, table->brdf.transmits, point.cos_theta, at->fields);
-        /* The last row lies on the horizon, where few pixels do and lobes change fastest. */
-        const double trust = cell >= CELLS - SIDE ? 0.05 : 1;
+        const double trust = sqrt(sqrt(point.cos_theta)); /* offsets the crowding */
         weigh(at, mean > 0 ? lobe->magnitude / mean : 1, trust);
     }
 }
@@ -135,14 +145,21 @@ ltcfit_status ltcfit_fit_closed_form(const ltcfit_brdf *brdf, const ltcfit_runti
         return LTC_FAIL(error, LTCFIT_BAD_CALL,
                         "a closed form holds an isotropic BRDF, and %s is anisotropic",
                         brdf->model->name);
-    const ltcfit_fit_options options = {
-        .grid = {2, {{LTCFIT_AXIS_ROUGHNESS, SIDE}, {LTCFIT_AXIS_THETA, SIDE}}},
-        .full_precision = true,
-        .unrefined = true};
-    ltcfit_table *cells;
-    LTC_TRY(ltcfit_fit(brdf, &options, runtime, &cells, error));
+    ltc_gsl_return_errors();
     const ltc_runner runner = ltc_runner_of(runtime);
-    const ltcfit_status status = fit_to_cells(cells, &runner, table, error);
-    ltcfit_table_free(cells);
+    const ltcfit_grid grid = {2, {{LTCFIT_AXIS_ROUGHNESS, SIDE}, {LTCFIT_AXIS_THETA, SIDE}}};
+    ltcfit_point points[CELLS];
+    for (size_t cell = 0; cell < CELLS; cell++)
+        points[cell] = point_of(cell);
+    ltc_fitting fitting = {.brdf = brdf, .kind = LTC_SYMMETRIC, .points = points};
+    LTC_TRY(ltcfit_table_create(&grid, (ltcfit_form){0}, 1, &fitting.table, error));
+    fitting.table->brdf = ltcfit_brdf_label_of(brdf);
+    ltcfit_status status = ltc_lattice_create(&fitting.lattice, BATCHES, error);
+    if (status == LTCFIT_OK)
+        status = ltc_sweep(&fitting, NULL, &runner, error);
+    if (status == LTCFIT_OK)
+        status = fit_to_cells(fitting.table, &runner, table, error);
+    ltc_lattice_free(&fitting.lattice);
+    ltcfit_table_free(fitting.table);
     return status;
 }

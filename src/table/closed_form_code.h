@@ -2,6 +2,7 @@
  * code is both what ltcfit runs and what it writes into ltc.h. */
 enum { LTC_TURN, LTC_SPREAD, LTC_ASPECT, LTC_SKEW, LTC_ROOT, LTC_SCHLICK, LTC_FIELDS };
 enum { LTC_POWERS = 4, LTC_TERMS = 45, LTC_LOGS = 3 };
+#define LTC_LEAST_COSINE 0.002
 
 /* The highest power of x and y together, for each power of z. */
 static const int ltc_degrees[LTC_POWERS] = {5, 4, 2, 1};
@@ -25,7 +26,7 @@ static inline double ltc_within(double x, double low, double high) {
 
 static inline ltc_basis ltc_basis_at(double roughness, double cos_theta) {
     ltc_basis basis;
-    basis.cosine = ltc_within(cos_theta, 0.002, 1.0);
+    basis.cosine = ltc_within(cos_theta, LTC_LEAST_COSINE, 1.0);
     basis.sine = sqrt((1.0 - basis.cosine) * (1.0 + basis.cosine));
     for (int field = 0; field < LTC_FIELDS; field++)
         basis.factors[field] = 1.0;

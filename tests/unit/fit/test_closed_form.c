@@ -70,6 +70,19 @@ TEST(roughness_0_is_a_sharp_mirror) {
     }
 }
 
+/* Check's points stop at cos theta 0.02. Below, one lobe at its best is off by up to 0.7. */
+TEST(the_grazing_corner_is_near_its_best) {
+    const ltcfit_brdf brdf = builtin_brdf("ggx-multiscatter");
+    ltcfit_table *table = fitted(&brdf, NULL);
+    for (int step = 1; step <= 20; step++) {
+        const ltcfit_point point = {.roughness = 0.02 * step, .cos_theta = 0.007};
+        ltcfit_errors errors;
+        assert_ok(ltcfit_check_points(table, &brdf, &point, 1, NULL, NULL, &errors, NULL));
+        assert_at_most(errors.lobe, 0.75);
+    }
+    ltcfit_table_free(table);
+}
+
 static ltcfit_closed_form random_form(uint64_t *seed, double size) {
     ltcfit_closed_form form = {.transmits = next_random(seed) < 0.5};
     for (int i = 0; i < LTCFIT_COEFFICIENTS; i++)
@@ -143,6 +156,7 @@ int main(void) {
         cmocka_unit_test(ggx_meets_its_limits),
         cmocka_unit_test(every_model_lights_as_well_as_its_table),
         cmocka_unit_test(roughness_0_is_a_sharp_mirror),
+        cmocka_unit_test(the_grazing_corner_is_near_its_best),
         cmocka_unit_test(any_coefficients_are_finite_and_regular_everywhere),
         cmocka_unit_test(any_coefficients_are_isotropic_at_normal_incidence),
         cmocka_unit_test(the_bits_are_the_same_on_any_threads_and_instruction_set),
