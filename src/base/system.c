@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <locale.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "base/text.h"
@@ -53,6 +54,16 @@ bool ltc_same_file(const char *a, const char *b) {
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
+}
+
+bool ltc_link_resolve(const char *path, char *resolved, size_t size) {
+    const bool is_stream = strncmp(path, "/dev/", 5) == 0 || strncmp(path, "/proc/", 6) == 0;
+    char *whole = is_stream ? NULL : realpath(path, NULL);
+    const bool found = whole && strlen(whole) < size;
+    if (found)
+        memcpy(resolved, whole, strlen(whole) + 1);
+    free(whole);
+    return found;
 }
 
 FILE *ltc_file_open(const char *path, ltc_open_mode mode) {
@@ -143,10 +154,24 @@ ltc_path_info ltc_path_inspect(const char *path) {
     return info;
 }
 
+static HANDLE open_to_ask(const char *path) {
+    return CreateFileW(WIDE(path, ""), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                       NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+}
+
+bool ltc_link_resolve(const char *path, char *resolved, size_t size) {
+    const HANDLE file = open_to_ask(path);
+    if (file == INVALID_HANDLE_VALUE)
+        return false;
+    wchar_t wide[PATH_SIZE];
+    const DWORD length = GetFinalPathNameByHandleW(file, wide, PATH_SIZE, 0);
+    CloseHandle(file);
+    return length > 0 && length < PATH_SIZE &&
+           WideCharToMultiByte(CP_UTF8, 0, wide, -1, resolved, (int)size, NULL, NULL);
+}
+
 static bool identify(const char *path, BY_HANDLE_FILE_INFORMATION *identity) {
-    const HANDLE file =
-        CreateFileW(WIDE(path, ""), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
-                    OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    const HANDLE file = open_to_ask(path);
     if (file == INVALID_HANDLE_VALUE)
         return false;
     const bool known = GetFileInformationByHandle(file, identity);

@@ -33,6 +33,10 @@ ltc_path_info ltc_path_inspect(const char *path);
 /* Whether both paths exist and lead to one file, however they are spelled or linked. */
 bool ltc_same_file(const char *a, const char *b);
 
+/* Writes where a link finally leads. Fails for a link that leads nowhere, and for one such as
+ * /dev/stdout that stands for an open stream. */
+bool ltc_link_resolve(const char *path, char *resolved, size_t size);
+
 typedef enum ltc_open_mode {
     LTC_OPEN_READ,
     LTC_OPEN_WRITE,

@@ -61,9 +61,8 @@ static void note_word(finder *find, word next) {
 
 static void read_word(finder *find) {
     const char *start = find->scanner.at;
-    while (ltc_is_word_character(*find->scanner.at))
-        find->scanner.at++;
-    const word next = {start, (size_t)(find->scanner.at - start)};
+    const word next = {start, ltc_word_length(start)};
+    find->scanner.at += next.length;
     if (ltc_is_digit(*start)) {
         find->now.strays++;
         find->previous = '0';

@@ -39,14 +39,14 @@ static void count_chunk(const unsigned char *text, size_t size, census *tally) {
     tally->depth += opened - closed;
 }
 
-static ltcfit_status skim(FILE *file, ltcfit_error *error) {
+static ltcfit_status skim(FILE *file, const ltc_images *images, ltcfit_error *error) {
     unsigned char buffer[2 + CHUNK] = {0};
     census tally = {0};
     for (size_t size; (size = fread(buffer + 2, 1, CHUNK, file)) > 0;) {
         count_chunk(buffer + 2, size, &tally);
         memmove(buffer, buffer + size, 2);
-        if (tally.in_array > LTC_MAX_IMAGE_VALUES + SLACK)
-            return ltc_check_value_count((double)tally.in_array, error);
+        if (tally.in_array > SLACK)
+            LTC_TRY(ltc_images_admit(images, tally.in_array - SLACK, error));
         if (tally.numbers > LTC_MAX_FILE_VALUES + SLACK || tally.statements > SLACK)
             return LTC_FAIL(error, LTCFIT_BAD_FILE, LTC_TOO_MANY_ARRAYS, LTC_MAX_IMAGES,
                             LTC_MAX_FILE_VALUES);
@@ -57,10 +57,12 @@ static ltcfit_status skim(FILE *file, ltcfit_error *error) {
 }
 
 ltcfit_status ltc_take_census(const char *path, ltcfit_format format, ltcfit_encoding raw_encoding,
-                              size_t size, ltcfit_error *error) {
-    if (format == LTCFIT_FORMAT_RAW &&
-        size > LTC_MAX_IMAGE_VALUES * ltc_encoding_size(raw_encoding))
-        return ltc_check_value_count((double)size, error);
+                              size_t size, const ltc_images *images, ltcfit_error *error) {
+    /* Raw values may yet turn out to be floats, so they get the room of that many. */
+    if (format == LTCFIT_FORMAT_RAW && size >= sizeof(float)) {
+        LTC_TRY(ltc_images_admit(images, size / sizeof(float), error));
+        return ltc_check_value_count((double)size / (double)ltc_encoding_size(raw_encoding), error);
+    }
     if (!(ltc_container_of(format)->flags & LTC_IS_TEXT))
         return size <= LTC_MAX_BINARY_BYTES
                    ? LTCFIT_OK
@@ -69,7 +71,7 @@ ltcfit_status ltc_take_census(const char *path, ltcfit_format format, ltcfit_enc
     FILE *file = size > SMALL_TEXT ? ltc_file_open(path, LTC_OPEN_READ) : NULL;
     if (!file)
         return LTCFIT_OK;
-    const ltcfit_status status = skim(file, error);
+    const ltcfit_status status = skim(file, images, error);
     fclose(file);
     return status;
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "io/formats.h"
-#include "io/numbers.h"
+#include "io/words.h"
 
 #ifndef LTC_HAVE_EXR
 #define ltc_exr_write NULL
@@ -67,13 +67,6 @@ static ltcfit_status left_out(const ltc_container *container, ltcfit_status stat
     return LTC_FAIL(error, status, "this ltcfit was built without %s support", container->name);
 }
 
-static bool is_identifier(const char *name) {
-    size_t length = 0;
-    while (ltc_is_word_character(name[length]))
-        length++;
-    return length > 0 && !name[length] && !ltc_is_digit(*name);
-}
-
 ltcfit_status ltc_container_check_encoding(const ltc_container *container, ltcfit_encoding encoding,
                                            ltcfit_error *error) {
     if (container->encodings & LTC_ENCODING_BIT(encoding))
@@ -98,7 +91,7 @@ static ltcfit_status check_image(const ltc_container *container, const ltc_image
     if (image->channels > LTC_TEXTURE_CHANNELS && (unorm || (flags & LTC_IS_TEXTURE)))
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "%s cannot hold %d channels",
                         unorm ? "UNORM" : container->name, image->channels);
-    if ((flags & LTC_HOLDS_SEVERAL) && !is_identifier(image->name))
+    if ((flags & LTC_HOLDS_SEVERAL) && !ltc_is_identifier(image->name))
         return LTC_FAIL(error, LTCFIT_BAD_CALL,
                         "'%s' cannot name an array: use letters, digits and _, with no digit first",
                         image->name);

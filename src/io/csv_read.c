@@ -154,7 +154,6 @@ static ltcfit_status read_titled_row(sheet *table) {
                                            : scan_cell(table, scanner->at, &row[place]);
         if (!next)
             return fail_on_cell(table);
-
         scanner->at = next;
     }
     if (!is_blank(scanner->at))

@@ -188,6 +188,7 @@ ltcfit_status ltc_dds_read(const ltc_source *source, ltc_images *images, ltcfit_
         dx10 ? header.dimension == DIMENSION_3D : (header.caps2 & CAPS2_VOLUME) != 0;
     LTC_TRY(ltc_image_set_size(&image, header.width, header.height, volume ? header.depth : 1,
                                header.layers ? header.layers : 1, error));
+    LTC_TRY(ltc_images_admit(images, ltc_image_values(&image), error));
     image.mapped = header.mapping_tag == FOUR_CC("LTCM") && ltc_encoding_is_unorm(image.encoding);
     if (image.mapped) {
         memcpy(image.scale, header.scale, sizeof image.scale);

@@ -237,7 +237,7 @@ static ltcfit_status read_chunks(exr_job *job, int top) {
     return LTCFIT_OK;
 }
 
-static ltcfit_status read_image(exr_job *job) {
+static ltcfit_status read_image(exr_job *job, const ltc_images *images) {
     exr_context_initializer_t initializer = initializer_of(job);
     initializer.read_fn = get_bytes;
     initializer.size_fn = get_size;
@@ -251,6 +251,7 @@ static ltcfit_status read_image(exr_job *job) {
     LTC_TRY(check_compression(job));
     LTC_TRY(ltc_image_set_size(&job->image, (uint32_t)box.max.x - (uint32_t)box.min.x + 1,
                                (uint32_t)box.max.y - (uint32_t)box.min.y + 1, 1, 1, job->error));
+    LTC_TRY(ltc_images_admit(images, ltc_image_values(&job->image), job->error));
     LTC_TRY(ltc_image_allocate(&job->image, job->error));
     return read_chunks(job, box.min.y);
 }
@@ -258,7 +259,7 @@ static ltcfit_status read_image(exr_job *job) {
 ltcfit_status ltc_exr_read(const ltc_source *source, ltc_images *images, ltcfit_error *error) {
     ltcfit_error cause = {"the EXR is truncated or damaged"}; /* unless a step knows better */
     exr_job job = {.error = &cause, .source = source};
-    const ltcfit_status status = read_image(&job);
+    const ltcfit_status status = read_image(&job, images);
     exr_finish(&job.context);
     if (status == LTCFIT_OK)
         return ltc_images_add(images, &job.image, error);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/system.h"
-#include "io/numbers.h"
+#include "io/words.h"
 
 #ifdef _WIN32
 #define SEPARATORS "/\\"
@@ -184,10 +184,14 @@ ltcfit_status ltc_folder_write(const char *folder, const ltc_output *outputs, si
 
 ltcfit_status ltcfit_write_file(const char *path, const void *bytes, size_t size,
                                 ltcfit_error *error) {
-    const ltc_output output = {ltc_path_name(path), bytes, size};
     const ltc_path_info old = ltc_path_inspect(path);
+    char resolved[PATH_SIZE];
+    const bool followed =
+        old.is_link && old.kind == LTC_PATH_FILE && ltc_link_resolve(path, resolved, PATH_SIZE);
+    path = followed ? resolved : path;
+    const ltc_output output = {ltc_path_name(path), bytes, size};
     /* Renaming over /dev/stdout or /dev/null would replace the link or the device itself. */
-    if (old.is_link || old.kind == LTC_PATH_DEVICE)
+    if ((old.is_link && !followed) || old.kind == LTC_PATH_DEVICE)
         return write_whole(path, LTC_OPEN_WRITE, &output) ? LTCFIT_OK : fail(path, "write", error);
     char folder[PATH_SIZE] = ".";
     if (output.name > path)

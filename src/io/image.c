@@ -47,6 +47,14 @@ ltcfit_status ltc_check_value_count(double values, ltcfit_error *error) {
     return LTCFIT_OK;
 }
 
+ltcfit_status ltc_images_admit(const ltc_images *images, size_t values, ltcfit_error *error) {
+    if (images->most_values == 0 || values <= images->most_values)
+        return ltc_check_value_count((double)values, error);
+    return LTC_FAIL(error, LTCFIT_BAD_FILE,
+                    "an array is past the limit of %zu values: a table has up to %d texels a side",
+                    images->most_values, LTCFIT_MAX_SIDE);
+}
+
 ltcfit_status ltc_image_set_size(ltc_image *image, uint32_t width, uint32_t height, uint32_t depth,
                                  uint32_t layers, ltcfit_error *error) {
     const uint32_t sides[] = {width, height, depth, layers};

@@ -37,14 +37,13 @@ typedef struct ltc_image {
      * just one length, while `width` counts all the values and the other four sizes are 1. */
     int rank;
     size_t shape[LTC_MAX_RANK];
-
-    const char *note; /* writing source code: a comment above this array, or NULL */
 } ltc_image;
 
 /* The images of one file. Start from zeroes. */
 typedef struct ltc_images {
     ltc_image *items;
     size_t count;
+    size_t most_values; /* that a reader may put in one image; 0 leaves only the limits above */
 } ltc_images;
 
 size_t ltc_image_values(const ltc_image *image);
@@ -60,6 +59,9 @@ void ltc_write_shape(ltc_text *out, const ltc_image *image);
 
 /* Refuses an array that is empty or past the limit. */
 ltcfit_status ltc_check_value_count(double values, ltcfit_error *error);
+
+/* Refuses an array that is past `most_values`. Readers ask before they decode it. */
+ltcfit_status ltc_images_admit(const ltc_images *images, size_t values, ltcfit_error *error);
 
 /* Sets a texture's size, if it is within the limits. Set `channels` first. */
 ltcfit_status ltc_image_set_size(ltc_image *image, uint32_t width, uint32_t height, uint32_t depth,

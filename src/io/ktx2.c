@@ -207,6 +207,7 @@ ltcfit_status ltc_ktx2_read(const ltc_source *source, ltc_images *images, ltcfit
     LTC_TRY(ltc_image_set_size(&image, header.width, header.height ? header.height : 1,
                                header.depth ? header.depth : 1, header.layers ? header.layers : 1,
                                error));
+    LTC_TRY(ltc_images_admit(images, ltc_image_values(&image), error));
     LTC_TRY(read_pairs(source, &header, &image, error));
     const ktx2_level level = header.level;
     LTC_TRY(ltc_need_bytes(source, level.offset, level.size, error));

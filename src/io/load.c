@@ -84,6 +84,7 @@ typedef struct loading {
     const char *path;
     ltcfit_format format;
     ltcfit_encoding raw_encoding;
+    const ltc_images *images;
 } loading;
 
 static ltcfit_status with_path(const char *path, ltcfit_status status, ltcfit_error *error) {
@@ -97,13 +98,14 @@ static ltcfit_status recognise(void *user, const char *head, size_t size, size_t
     loading *load = user;
     ltcfit_status status = ltc_container_recognise(load->path, head, size, &load->format, error);
     if (status == LTCFIT_OK)
-        status = ltc_take_census(load->path, load->format, load->raw_encoding, file_size, error);
+        status = ltc_take_census(load->path, load->format, load->raw_encoding, file_size,
+                                 load->images, error);
     return with_path(load->path, status, error);
 }
 
 ltcfit_status ltc_images_load(const char *path, ltcfit_encoding raw_encoding, ltc_images *images,
                               ltcfit_format *format, ltcfit_error *error) {
-    loading load = {.path = path, .raw_encoding = raw_encoding};
+    loading load = {.path = path, .raw_encoding = raw_encoding, .images = images};
     ltc_text bytes = {0};
     ltcfit_status status = ltc_file_read_screened(path, LTC_MAX_FILE_BYTES,
                                                   &(ltc_screen){recognise, &load}, &bytes, error);

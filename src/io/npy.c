@@ -125,6 +125,7 @@ ltcfit_status ltc_npy_read(const ltc_source *source, ltc_images *images, ltcfit_
     ltc_image image = {0};
     npy_layout layout;
     LTC_TRY(read_header(source, &image, &layout, error));
+    LTC_TRY(ltc_images_admit(images, ltc_image_values(&image), error));
     if (!layout.big_endian && !layout.fortran_order && layout.size != sizeof(double))
         return ltc_add_encoded(source, layout.offset, &image, images, error);
     LTC_TRY(ltc_need_bytes(source, layout.offset, ltc_image_values(&image) * layout.size, error));

@@ -162,13 +162,6 @@ void ltc_write_numbers(ltc_text *out, const ltc_image *image, const ltc_list_sty
                               values - first < per_line ? values - first : per_line, style);
 }
 
-bool ltc_starts_with_word(const char *at, const char *word) {
-    for (; *word; at++, word++)
-        if ((*at | 0x20) != *word)
-            return false;
-    return !ltc_is_word_character(*at);
-}
-
 static const char *scan_special(const char *at, double *value) {
     static const char *const words[] = {"nan", "inf", "infinity"};
     for (size_t i = 0; i < LTC_COUNT(words); i++)

@@ -4,6 +4,7 @@
 
 #include "io/image.h"
 #include "io/notes.h"
+#include "io/words.h"
 
 typedef enum ltc_literal {
     LTC_LITERAL_PLAIN,  /* 1 and 2.5e-5: JSON, JavaScript, CSV, Octave */
@@ -34,15 +35,6 @@ void ltc_write_number_line(ltc_text *out, const ltc_image *image, size_t first, 
 #define LTC_NUMBER_SIZE 32
 char *ltc_put_float(char *at, float value, ltc_literal literal);
 char *ltc_put_whole(char *at, uint32_t number);
-
-static inline bool ltc_is_digit(char c) { return c >= '0' && c <= '9'; }
-
-static inline bool ltc_is_word_character(char c) {
-    return ltc_is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_';
-}
-
-/* Whether this lower-case word comes next, whole and in either case. */
-bool ltc_starts_with_word(const char *at, const char *word);
 
 /* Reads an unsigned decimal number, or inf or nan, to within a few units of a double's last place.
  * Returns its end, or NULL if there is none. */

@@ -103,6 +103,7 @@ static ltcfit_status read_variable(ltc_scanner *scanner) {
     if (count == 0)
         return LTCFIT_OK;
     LTC_TRY(ltc_check_value_count(count, scanner->error));
+    LTC_TRY(ltc_images_admit(scanner->images, (size_t)count, scanner->error));
     for (double value; scanner->count < (size_t)count;) {
         LTC_TRY(read_number(scanner, &value));
         LTC_TRY(ltc_scanner_push(scanner, value));

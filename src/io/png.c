@@ -97,7 +97,7 @@ static ltcfit_status read_mapping(png_job *job) {
     return LTCFIT_OK;
 }
 
-static ltcfit_status read_chunks(png_job *job) {
+static ltcfit_status read_chunks(png_job *job, const ltc_images *images) {
     if (setjmp(png_jmpbuf(job->png)))
         return LTCFIT_BAD_FILE;
     png_set_read_fn(job->png, job, get_bytes);
@@ -120,6 +120,7 @@ static ltcfit_status read_chunks(png_job *job) {
     png_read_update_info(job->png, job->info);
     image->channels = png_get_channels(job->png, job->info);
     LTC_TRY(ltc_image_set_size(image, width, height, 1, 1, job->error));
+    LTC_TRY(ltc_images_admit(images, ltc_image_values(image), job->error));
 
     const size_t size = ltc_image_bytes(image);
     if (!ltc_text_reserve(&job->rows, size))
@@ -136,7 +137,7 @@ ltcfit_status ltc_png_read(const ltc_source *source, ltc_images *images, ltcfit_
     png_job job = {.error = error, .source = source};
     job.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &job, on_error, on_warning);
     job.info = png_create_info_struct(job.png);
-    ltcfit_status status = job.info ? read_chunks(&job) : LTC_OUT_OF_MEMORY(error);
+    ltcfit_status status = job.info ? read_chunks(&job, images) : LTC_OUT_OF_MEMORY(error);
     png_destroy_read_struct(&job.png, &job.info, NULL);
     const ltc_source rows = {.data = job.rows.data, .size = job.rows.size};
     if (status == LTCFIT_OK)

@@ -46,7 +46,7 @@ ltcfit_status ltc_scanner_fail_on_word(ltc_scanner *scanner) {
 }
 
 ltcfit_status ltc_scanner_grow(ltc_scanner *scanner) {
-    LTC_TRY(ltc_check_value_count((double)scanner->count + 1, scanner->error));
+    LTC_TRY(ltc_images_admit(scanner->images, scanner->count + 1, scanner->error));
     const size_t capacity = scanner->capacity ? 2 * scanner->capacity : 1024;
     float *values = realloc(scanner->values, capacity * sizeof *values);
     if (!values)

@@ -80,10 +80,7 @@ static void write_declaration(ltc_text *out, const language *syntax, const ltc_i
 }
 
 static void write_description(ltc_text *out, const language *syntax, const ltc_image *image) {
-    char marker[16], mapping[LTC_MAPPING_SIZE];
-    ltc_format(marker, sizeof marker, "%s// ", syntax->indent);
-    ltc_write_comment(out, marker, image->note);
-
+    char mapping[LTC_MAPPING_SIZE];
     ltc_text_printf(out, "%s/* " LTC_SHAPE_LABEL, syntax->indent);
     ltc_write_shape(out, image);
     ltc_text_puts(out, image->encoding == LTCFIT_ENCODING_HALF ? ", bit patterns of halves */\n"

@@ -64,10 +64,6 @@ static void write_notes(const ltcfit_layout *layout, const ltcfit_shader_options
         ltc_text_puts(out, "\n");
 }
 
-static bool is_identifier(const char *name) {
-    return *name && !name[ltc_word_length(name)] && !(*name >= '0' && *name <= '9');
-}
-
 ltcfit_status ltcfit_shader(const ltcfit_layout *layout, const ltcfit_shader_options *options,
                             char **text, ltcfit_error *error) {
     *text = NULL;
@@ -79,7 +75,7 @@ ltcfit_status ltcfit_shader(const ltcfit_layout *layout, const ltcfit_shader_opt
     if ((unsigned)options->language >= LTCFIT_LANGUAGES)
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "the shader's language is of no known kind");
     const char *prefix = options->prefix;
-    if (prefix && (!is_identifier(prefix) || strstr(prefix, "__") || strcmp(prefix, "_") == 0 ||
+    if (prefix && (!ltc_is_identifier(prefix) || strstr(prefix, "__") || strcmp(prefix, "_") == 0 ||
                    strcmp(prefix, "gl") == 0 || ltc_starts_with(prefix, "gl_")))
         return LTC_FAIL(error, LTCFIT_BAD_CALL,
                         "the prefix '%s' cannot start a shader's names: use letters, digits and "

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "io/words.h"
 
 /* Rewrites the text in place, with `prefix` for "ltc" in its identifiers. */
 void ltc_translate(ltc_text *text, ltcfit_language language, const char *prefix);
@@ -20,14 +21,6 @@ void ltc_wgsl_selections(const char *at, ltc_text *out);
 
 static inline bool ltc_starts_with(const char *at, const char *start) {
     return strncmp(at, start, strlen(start)) == 0;
-}
-
-static inline size_t ltc_word_length(const char *at) {
-    size_t n = 0;
-    while (((at[n] | 32) >= 'a' && (at[n] | 32) <= 'z') || (at[n] >= '0' && at[n] <= '9') ||
-           at[n] == '_')
-        n++;
-    return n;
 }
 
 /* The length of the comment, word or other character that comes next. */

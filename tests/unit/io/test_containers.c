@@ -64,14 +64,13 @@ TEST(several_arrays_keep_their_names_and_shapes) {
     memcpy(pair[0].shape, (size_t[]){2, 2, 2, 3, 3}, 5 * sizeof(size_t));
     pair[0].rank = 5;
     pair[1].name[4] = '2';
-    pair[1].note = "float x[] = {1, 2, 3, 4};";
     for (ltcfit_format format = 0; format < LTCFIT_FORMATS; format++) {
         if (!(ltc_container_of(format)->flags & LTC_HOLDS_SEVERAL))
             continue;
         ltc_text file = {0};
         ltc_images images = {0};
-        assert_ok(
-            ltc_container_write(format, &(ltc_document){.images = pair, .count = 2}, &file, NULL));
+        const ltc_document both = {.images = pair, .count = 2, .note = "float x[] = {1, 2, 3, 4};"};
+        assert_ok(ltc_container_write(format, &both, &file, NULL));
         assert_ok(read_as(format, &file, file.size, 0, &images, NULL));
         assert_int_equal(images.count, 2);
         for (size_t i = 0; i < 2; i++) {

@@ -105,9 +105,10 @@ TEST(links_in_a_folder_are_replaced_and_not_followed) {
 
 TEST(a_single_file_goes_through_the_link_that_names_it) {
     put("real", "old");
-    assert_int_equal(symlink("real", "link"), 0);
+    assert_int_equal(symlink("real", "link") | link("real", "as it was"), 0);
     put("link", "new");
     assert_holds("real", "new");
+    assert_holds("as it was", "old"); /* so the file was replaced, not written in place */
     assert_true(ltc_path_inspect("link").is_link);
 }
 
