@@ -1,7 +1,6 @@
 /* ltcfit check: score a table, and say what is wrong with it. */
 #include <limits.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,49 +72,6 @@ static ltcfit_check_options options_of(const arguments *call, const ltcfit_integ
         .integrator = integrates ? integrator : NULL};
 }
 
-PRINTF_LIKE(2) static void add_failure(findings *found, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    vsnprintf(found->failures[found->failure_count++], sizeof *found->failures, format, values);
-    va_end(values);
-}
-
-/* Beyond what a small table or another BRDF could explain. */
-static bool has_absurd_magnitudes(const findings *found) {
-    return found->scores.metrics[LTCFIT_METRIC_ALBEDO] > 0.6 * found->scores.magnitude &&
-           ltcfit_grid_cells(&found->loaded->table->grid) >= 256 && !found->diagnosis.other_model;
-}
-
-static void list_failures(findings *found, const double *limits) {
-    const ltcfit_faults *faults = &found->scores.faults;
-    for (int i = 0; i < found->diagnosis.mistake_count; i++)
-        add_failure(found, "%s", found->diagnosis.mistakes[i].text);
-    if (!found->diagnosis.recognised && found->verdict.grade != LTCFIT_GRADE_UNREPRESENTABLE)
-        add_failure(found, "the numbers do not resemble %s, even with the usual mistakes undone",
-                    found->brdf.name);
-    if (found->failure_count == 0 && has_absurd_magnitudes(found))
-        add_failure(
-            found,
-            "the magnitudes are off by %.2g, and should average %.2g; is that the right channel?",
-            found->scores.metrics[LTCFIT_METRIC_ALBEDO], found->scores.magnitude);
-    if (faults->not_finite)
-        add_failure(found, "texels with a NaN or an infinity: %zu", faults->not_finite);
-    if (faults->singular)
-        add_failure(found, "singular texels, with a determinant of 0 or less: %zu",
-                    faults->singular);
-    for (size_t metric = 0; metric < LTCFIT_METRICS; metric++) {
-        const double value = found->scores.metrics[metric];
-        if (isnan(limits[metric]) || value <= limits[metric])
-            continue;
-        if (isnan(value))
-            add_failure(found, "%s has a limit, but cannot be measured on this table",
-                        ltcfit_metric_name(metric));
-        else
-            add_failure(found, "%s is %g, over the limit of %g", ltcfit_metric_name(metric), value,
-                        limits[metric]);
-    }
-}
-
 static ltcfit_verdict verdict_on_mistakes(const ltcfit_diagnosis *diagnosis) {
     ltcfit_verdict verdict = {.grade = LTCFIT_GRADE_BROKEN,
                               .headline = "The table is stored wrongly for its layout."};
@@ -124,6 +80,14 @@ static ltcfit_verdict verdict_on_mistakes(const ltcfit_diagnosis *diagnosis) {
              "would fall from about %.2f to %.2f.",
              diagnosis->lobe, diagnosis->corrected_lobe);
     return verdict;
+}
+
+/* An engine with files of its own may keep floats in them, and upload halves. */
+static bool ends_up_in_halves(const ltcfit_loaded *loaded) {
+    const ltcfit_target *engine = loaded->target && loaded->target->advice ? loaded->target : NULL;
+    return !loaded->table->closed_form &&
+           (loaded->layout.encoding == LTCFIT_ENCODING_HALF ||
+            (engine && engine->layout.encoding == LTCFIT_ENCODING_HALF));
 }
 
 static int run(const arguments *call) {
@@ -144,6 +108,11 @@ static int run(const arguments *call) {
         brdf = brdf_for_table(call, loaded.table);
     found.brdf = ltcfit_brdf_label_of(&brdf);
     require(ltcfit_check(loaded.table, &brdf, &options, &runtime, &found.scores, &error), &error);
+    found.reads_sphere = loaded.layout.horizon == LTCFIT_HORIZON_SPHERE ||
+                         integrator.horizon == LTCFIT_HORIZON_SPHERE;
+    found.in_halves = ends_up_in_halves(&loaded);
+    if (!found.in_halves)
+        found.scores.faults.flushed = found.scores.faults.flushed_blends = 0;
     if (found.diagnosis.mistake_count > 0)
         found.verdict = verdict_on_mistakes(&found.diagnosis);
     else

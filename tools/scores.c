@@ -112,12 +112,17 @@ static void print_worst(const ltcfit_scores *scores, const ltcfit_table *table) 
     }
 }
 
-static void print_faults(const ltcfit_faults *faults) {
+static void print_singular(const char *what, size_t count, size_t flushed, bool in_halves) {
+    printf("Singular %s: %zu", what, count);
+    if (in_halves)
+        printf(", and %zu more if subnormal halves read as 0", flushed);
+    putchar('\n');
+}
+
+static void print_faults(const ltcfit_faults *faults, bool in_halves) {
     printf("\nNaN or infinite texels: %zu\n", faults->not_finite);
-    printf("Singular texels: %zu, and %zu more if subnormal halves read as 0\n", faults->singular,
-           faults->flushed);
-    printf("Singular blends: %zu, and %zu more if subnormal halves read as 0\n",
-           faults->singular_blends, faults->flushed_blends);
+    print_singular("texels", faults->singular, faults->flushed, in_halves);
+    print_singular("blends", faults->singular_blends, faults->flushed_blends, in_halves);
 }
 
 void print_findings(const findings *found) {
@@ -126,7 +131,7 @@ void print_findings(const findings *found) {
     print_map(found->scores.bands);
     print_worst(&found->scores, found->loaded->table);
     if (!found->loaded->table->closed_form)
-        print_faults(&found->scores.faults);
+        print_faults(&found->scores.faults, found->in_halves);
     putchar('\n');
     print_wrapped(found->verdict.headline);
     print_wrapped(found->verdict.detail);

@@ -42,6 +42,9 @@ static ltcfit_loaded detect(const arguments *call, ltcfit_loaded loaded) {
     for (int i = 0; i < diagnosis.mistake_count; i++)
         fprintf(stderr, "ltcfit: %s seems wrong: %s\n", loaded.files.items[0],
                 diagnosis.mistakes[i].text);
+    if (!diagnosis.recognised)
+        fprintf(stderr, "ltcfit: %s seems wrong: its numbers resemble no BRDF in any layout\n",
+                loaded.files.items[0]);
     return loaded;
 }
 

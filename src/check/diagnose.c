@@ -17,10 +17,15 @@
 #define MISTAKE_PENALTY 1.33
 #define OTHER_MODEL_PENALTY 1.25
 #define LATER_LAYOUT_PENALTY 1.02
+#define MISNAMED_LAYOUT_PENALTY 1.2 /* in its place, where an engine's names say otherwise */
 /* Above this error a reading explains nothing. Another BRDF must do better, since a diffuse one
  * comes within that of any wide lobes. */
 #define UNRECOGNISED 0.9
 #define UNRECOGNISED_AS_OTHER 0.55
+/* Magnitudes have mistakes of their own if they are this far off, and undoing those leaves no more
+ * than this share of the error. */
+#define SUSPECT_ALBEDO 0.015
+#define EXPLAINED_ALBEDO 0.25
 
 typedef struct hypothesis {
     size_t layout, model;
@@ -73,14 +78,15 @@ static void put_back(const inquiry *job, ltcfit_table *table) {
         ltcfit_table_free(table);
 }
 
-static double penalty_of(const hypothesis *guess) {
+static double penalty_of(const inquiry *job, const hypothesis *guess) {
+    const bool named = job->layouts[0].target == job->loaded->texels->named;
+    const double later = named ? MISNAMED_LAYOUT_PENALTY : LATER_LAYOUT_PENALTY;
     return pow(MISTAKE_PENALTY, guess->mistakes.count) *
-           (guess->model > 0 ? OTHER_MODEL_PENALTY : 1) *
-           (guess->layout > 0 ? LATER_LAYOUT_PENALTY : 1);
+           (guess->model > 0 ? OTHER_MODEL_PENALTY : 1) * (guess->layout > 0 ? later : 1);
 }
 
-static double cost_of(const hypothesis *guess, double error) {
-    return (error + ERROR_FLOOR) * penalty_of(guess);
+static double cost_of(const inquiry *job, const hypothesis *guess, double error) {
+    return (error + ERROR_FLOOR) * penalty_of(job, guess);
 }
 
 static double most_error(const hypothesis *guess) {
@@ -92,9 +98,9 @@ static double most_error(const hypothesis *guess) {
 static void try_hypothesis(inquiry *job, const ltcfit_table *table, hypothesis guess) {
     const ltc_reading reading = ltc_undo_mistakes(table, &guess.mistakes);
     const double bound =
-        fmin(job->best.cost / penalty_of(&guess) - ERROR_FLOOR, most_error(&guess));
+        fmin(job->best.cost / penalty_of(job, &guess) - ERROR_FLOOR, most_error(&guess));
     guess.error = ltc_probes_score(&job->models[guess.model], &reading, bound);
-    guess.cost = cost_of(&guess, guess.error);
+    guess.cost = cost_of(job, &guess, guess.error);
     if (guess.error < bound)
         job->best = guess;
 }
@@ -115,16 +121,21 @@ static ltcfit_status try_layouts(inquiry *job, size_t models, bool with_mistakes
     return LTCFIT_OK;
 }
 
+/* The spare probes, with one of the models on the texels of a reading. */
+static ltc_probes *probes_on_texels(inquiry *job, size_t model, const ltc_reading *reading) {
+    ltc_probes *probes = &job->models[job->model_count];
+    probes->brdf = job->models[model].brdf;
+    ltc_probes_place(probes, job->sites, &reading->table.grid, job->isa);
+    return probes;
+}
+
 /* A hypothesis's error on the texels themselves. */
 static ltcfit_status error_on_texels(inquiry *job, const hypothesis *guess, double *result,
                                      ltcfit_error *error) {
     ltcfit_table *table;
     LTC_TRY(read_table(job, guess->layout, &table, error));
     const ltc_reading reading = ltc_undo_mistakes(table, &guess->mistakes);
-    ltc_probes *probes = &job->models[job->model_count];
-    probes->brdf = job->models[guess->model].brdf;
-    ltc_probes_place(probes, job->sites, &reading.table.grid, job->isa);
-    *result = ltc_probes_score(probes, &reading, INFINITY);
+    *result = ltc_probes_score(probes_on_texels(job, guess->model, &reading), &reading, INFINITY);
     put_back(job, table);
     return LTCFIT_OK;
 }
@@ -137,7 +148,7 @@ static ltcfit_status confirm(inquiry *job, hypothesis simpler, ltcfit_error *err
     double bold, plain;
     LTC_TRY(error_on_texels(job, &job->best, &bold, error));
     LTC_TRY(error_on_texels(job, &simpler, &plain, error));
-    if (cost_of(&job->best, bold) >= cost_of(&simpler, plain))
+    if (cost_of(job, &job->best, bold) >= cost_of(job, &simpler, plain))
         job->best = simpler;
     return LTCFIT_OK;
 }
@@ -150,6 +161,11 @@ static bool is_tiny(const ltcfit_grid *grid) {
     return false;
 }
 
+/* A closed form has no layout to get wrong. */
+static bool can_show_mistakes(const ltcfit_table *table) {
+    return !is_tiny(&table->grid) && !table->closed_form;
+}
+
 /* Readings with no mistake come first, since they usually leave a tight bound for the rest. */
 static ltcfit_status search(inquiry *job, ltcfit_error *error) {
     job->best.cost = INFINITY;
@@ -158,8 +174,7 @@ static ltcfit_status search(inquiry *job, ltcfit_error *error) {
     LTC_TRY(try_layouts(job, job->model_count, false, error));
     LTC_TRY(confirm(job, expected, error));
     const hypothesis plain = job->best;
-    /* A closed form has no layout to get wrong. */
-    if (!is_tiny(&job->loaded->table->grid) && !job->loaded->table->closed_form)
+    if (can_show_mistakes(job->loaded->table))
         LTC_TRY(try_layouts(job, job->model_count, true, error));
     LTC_TRY(confirm(job, plain, error));
     return ltc_probes_status(&job->models[0], error);
@@ -181,6 +196,31 @@ static ltcfit_status adopt(const inquiry *job, bool label, ltcfit_error *error) 
     return LTCFIT_OK;
 }
 
+static double albedo_on_texels(inquiry *job, const ltc_mistakes *undone) {
+    const ltc_reading reading = ltc_undo_mistakes(job->loaded->table, undone);
+    return ltc_probes_albedo(probes_on_texels(job, job->best.model, &reading), &reading);
+}
+
+/* The magnitudes are often in a second file, which may be wrong though the first is right. */
+static void search_magnitudes(inquiry *job) {
+    const ltcfit_table *table = job->loaded->table;
+    hypothesis *best = &job->best;
+    if (best->mistakes.count > 0 || !table->has_magnitude || !can_show_mistakes(table))
+        return;
+    const double as_is = albedo_on_texels(job, &best->mistakes);
+    ltc_mistakes sets[LTC_MAX_MISTAKE_SETS];
+    const size_t count = as_is > SUSPECT_ALBEDO ? ltc_list_mistakes(&table->grid, sets) : 0;
+    double least = EXPLAINED_ALBEDO * as_is;
+    for (size_t i = 0; i < count; i++) {
+        const double cost = albedo_on_texels(job, &sets[i]) * (sets[i].count > 1 ? 2 : 1);
+        if (cost < least) {
+            least = cost;
+            best->mistakes = sets[i];
+            best->mistakes.magnitudes_only = true;
+        }
+    }
+}
+
 static ltcfit_status conclude(inquiry *job, ltcfit_diagnosis *diagnosis, ltcfit_error *error) {
     const hypothesis *best = &job->best;
     const ltc_reading as_is = ltc_undo_mistakes(job->loaded->table, &(ltc_mistakes){0});
@@ -191,6 +231,12 @@ static ltcfit_status conclude(inquiry *job, ltcfit_diagnosis *diagnosis, ltcfit_
         .lobe = ltc_probes_score(&job->models[best->model], &as_is, INFINITY),
         .corrected_lobe = best->error,
         .other_model = best->model > 0 ? job->models[best->model].brdf.model : NULL};
+    search_magnitudes(job);
+    if (best->mistakes.magnitudes_only) {
+        ltc_reading shapes = as_is;
+        shapes.table.has_magnitude = false;
+        diagnosis->corrected_lobe = ltc_probes_score(&job->models[best->model], &shapes, INFINITY);
+    }
     ltc_describe_mistakes(&job->loaded->layout, &best->mistakes, diagnosis);
     return LTCFIT_OK;
 }

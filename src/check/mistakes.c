@@ -103,7 +103,9 @@ void ltc_describe_mistakes(const ltcfit_layout *layout, const ltc_mistakes *set,
     diagnosis->mistake_count = set->count;
     for (int i = 0; i < set->count; i++) {
         diagnosis->mistakes[i].kind = set->kinds[i];
-        describe(layout, set->kinds[i], set->view, diagnosis->mistakes[i].text,
-                 sizeof diagnosis->mistakes[i].text);
+        char text[sizeof diagnosis->mistakes[i].text];
+        describe(layout, set->kinds[i], set->view, text, sizeof text);
+        ltc_format(diagnosis->mistakes[i].text, sizeof text, "%s%s", text,
+                   set->magnitudes_only ? " (in the magnitudes, not in the matrices)" : "");
     }
 }

@@ -9,6 +9,7 @@ typedef struct ltc_mistakes {
     int count;
     ltcfit_mistake kinds[2];
     ltcfit_axis_kind view; /* what the view axis holds, with LTCFIT_MISTAKE_VIEW_AXIS */
+    bool magnitudes_only;  /* the matrices, in another texture, are free of them */
 } ltc_mistakes;
 
 enum { LTC_MAX_MISTAKE_SETS = 64 };

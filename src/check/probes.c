@@ -105,6 +105,16 @@ double ltc_probes_score(ltc_probes *probes, const ltc_reading *reading, double b
     return score;
 }
 
+double ltc_probes_albedo(const ltc_probes *probes, const ltc_reading *reading) {
+    double sum = 0;
+    for (const ltc_probe *probe = probes->at; probe < probes->at + LTC_PROBES; probe++) {
+        ltcfit_lobe lobes[LTCFIT_MAX_LOBES];
+        look_up(reading, probe->point, lobes);
+        sum += albedo_error(probe, lobes, reading->table.lobe_count);
+    }
+    return ltc_relative_error(sum / LTC_PROBES, probes->brightness, 0);
+}
+
 ltcfit_status ltc_probes_status(const ltc_probes *probes, ltcfit_error *error) {
     for (size_t i = 0; i < LTC_PROBES; i++)
         LTC_TRY(ltc_reflector_status(&probes->at[i].reflector, error));

@@ -33,9 +33,11 @@ void ltc_probes_place(ltc_probes *probes, const ltc_site *sites, const ltcfit_gr
                       ltcfit_isa isa);
 
 /* About `lobe`, plus a few times `albedo`. Gives up, and returns more than `bound`, once it is sure
- * to exceed it.
- */
+ * to exceed it. */
 double ltc_probes_score(ltc_probes *probes, const ltc_reading *reading, double bound);
+
+/* `albedo` alone, as a share of the BRDF's brightness. */
+double ltc_probes_albedo(const ltc_probes *probes, const ltc_reading *reading);
 
 /* The first fault of the BRDF that the probes met. */
 ltcfit_status ltc_probes_status(const ltc_probes *probes, ltcfit_error *error);

@@ -98,6 +98,14 @@ def test_a_broken_texel_fails(ltcfit, fitted, tmp_path, texel, fault):
     assert result["mistakes"] == [] and result["metrics"]["lobe"] < 0.2
 
 
+def test_only_halves_can_be_flushed(ltcfit, fitted, tmp_path):
+    files = with_texel(fitted(), tmp_path, [1, 0, 0, 2**-16])
+    assert ltcfit.json("check", *files, *QUICK)["faults"]["flushed"] == 1
+    for words, flushed in (["--encoding", "float"], 0), (["--target", "threejs"], 1):
+        ltcfit("convert", *files, *words, "-o", tmp_path / words[1])
+        assert ltcfit.json("check", tmp_path / words[1], *QUICK)["faults"]["flushed"] == flushed
+
+
 @pytest.mark.parametrize("light", ["rect", "polygon", "disk", "ellipse", "sphere", "tube", "textured"])
 def test_the_table_beats_a_representative_point_on_every_light(ltcfit, fitted, light):
     metrics = ltcfit.metrics(fitted(), *QUICK, "--light", light)

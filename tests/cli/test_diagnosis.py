@@ -34,8 +34,8 @@ MISTAKES = {
 }
 
 
-def rewritten(source, folder, changes, files=2):
-    """Writes a square table's DDS files with changes made to the first `files` of them."""
+def rewritten(source, folder, changes, files=(1, 2)):
+    """Writes a square table's DDS files with changes made to those of these numbers."""
     old = [(source / f"ltc_{n}.dds").read_bytes() for n in (1, 2)]
     texels = np.concatenate([np.frombuffer(data, "<f2", offset=DDS_HEADER).reshape(-1, 4) for data in old], -1)
     side = round(len(texels) ** 0.5)
@@ -44,7 +44,7 @@ def rewritten(source, folder, changes, files=2):
         texels = change(texels)
     for n, data in enumerate(old):
         new = data[:DDS_HEADER] + texels[..., 4 * n:4 * n + 4].astype("<f2").tobytes()
-        (folder / f"ltc_{n + 1}.dds").write_bytes(new if n < files else data)
+        (folder / f"ltc_{n + 1}.dds").write_bytes(new if n + 1 in files else data)
     return folder / "ltc_1.dds", folder / "ltc_2.dds"
 
 
@@ -65,8 +65,14 @@ def test_one_or_two_mistakes_are_named(ltcfit, fitted, tmp_path, names):
 
 @pytest.mark.parametrize("name", MISTAKES)
 def test_a_mistake_in_the_matrix_file_alone_is_named(ltcfit, peers, tmp_path, name):
-    files = rewritten(peers / "reference", tmp_path, [MISTAKES[name]], files=1)
+    files = rewritten(peers / "reference", tmp_path, [MISTAKES[name]], files=[1])
     assert ltcfit.json("check", *files, *QUICK, status=1)["mistakes"] == [name]
+
+
+@pytest.mark.parametrize("name", sorted(MISTAKES.keys() - {"m-for-w", "transposed", "wrong-view-axis"}))
+def test_a_mistake_in_the_second_file_alone_is_named(ltcfit, fitted, tmp_path, name):
+    result = ltcfit.json("check", *rewritten(fitted(), tmp_path, [MISTAKES[name]], files=[2]), *QUICK, status=1)
+    assert result["mistakes"] == [name] and "in the magnitudes" in result["failures"][0]
 
 
 @pytest.mark.parametrize("name, change", [
@@ -110,9 +116,24 @@ def test_numbers_that_no_reading_explains_fail(ltcfit, fitted, tmp_path):
     assert result["mistakes"] == [] and "do not resemble" in result["failures"][0]
 
 
-def test_fresnel_in_the_place_of_the_magnitude_fails(ltcfit, fitted, tmp_path):
-    files = rewritten(fitted(), tmp_path, [lambda texels: texels[..., [0, 1, 2, 3, 5, 4, 6, 7]]])
-    assert "magnitudes are off" in ltcfit.json("check", *files, *QUICK, status=1)["failures"][0]
+@pytest.mark.parametrize("channels, reason", [
+    (lambda texels: texels[..., [5, 4, 6, 7]], "magnitudes are off"),
+    (lambda texels: texels[..., [4, 4, 6, 7]], "Fresnel terms are off"),
+    (lambda texels: np.dstack([texels[..., 4:7], texels[..., 7].T]), "sphere channel is off"),
+    (lambda texels: texels[..., 4:] - np.pad([[[2]]], [(20, 43), (30, 33), (0, 3)]), "negative magnitude: 1")])
+def test_a_wrong_channel_beside_the_matrix_fails(ltcfit, fitted, tmp_path, channels, reason):
+    files = rewritten(fitted(), tmp_path, [lambda texels: np.dstack([texels[..., :4], channels(texels)])])
+    result = ltcfit.json("check", *files, "--from", "ogre", *QUICK, status=1)
+    assert reason in result["failures"][0] and result["verdict"]["grade"] == "broken"
+
+
+def test_an_engines_names_settle_a_close_call(ltcfit, fitted, tmp_path):
+    """A nearly Lambertian table looks alike in every layout."""
+    folder = fitted("--target", "unity-hdrp", "--brdf", "oren-nayar", "--objective", "paper")
+    lines = (folder / "LtcData.BRDF_OrenNayar.cs").read_text().splitlines()
+    (tmp_path / "stock.cs").write_text("\n".join(line for line in lines if not line.startswith("//")))
+    table = ltcfit.json("check", tmp_path / "stock.cs", *QUICK)["table"]
+    assert table["detected"] and table["layout"] == "unity-hdrp"
 
 
 @pytest.mark.parametrize("size", [2, 3, 4, 5, 8, "2x16", "16x2", "64x3", "3x64"])
