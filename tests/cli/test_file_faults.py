@@ -27,7 +27,8 @@ def rewrite(ltcfit, root, tmp_path):
             ltcfit("fit", *OLD, "-o", folder)
             done = subprocess.run([ltcfit.path, "fit", *NEW, "-o", folder], capture_output=True, text=True, env={
                 **os.environ, "LD_PRELOAD": str(library), "ASAN_OPTIONS": "verify_asan_link_order=0",
-                "FAULT_AT": str(step), "FAULT_SIGNAL": str(number)})
+                "FAULT_AT": str(step), "FAULT_SIGNAL": str(number)},
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))  # a background job ignores it
             if done.returncode == 0:
                 assert step > len(steps.new)
                 return

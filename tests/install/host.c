@@ -13,6 +13,12 @@
 
 enum { MAX_THREADS = 16, PATH_SIZE = 256, STACK_SIZE = 512 * 1024 };
 
+#ifdef LTC_HAVE_EXR
+static const bool with_exr = true;
+#else
+static const bool with_exr = false;
+#endif
+
 #define TRY(call)                           \
     do {                                    \
         const ltcfit_status tried = (call); \
@@ -52,11 +58,9 @@ static ltcfit_status fit(job *work) {
     return ltcfit_fit(&work->brdf, &options, NULL, &work->table, &work->error);
 }
 
-static ltcfit_status store_and_load(job *work, ltcfit_format format) {
-    const char *name = ltcfit_format_name(format), *folder = PLACE(name, "");
-    const ltcfit_store_options options = {
-        .formats = 1U << format, .zstd = true, .hlsl = true, .wgsl = true, .preview = format == 0};
-    const ltcfit_table *table = work->table;
+static ltcfit_status store_and_load(job *work, const ltcfit_table *table, const char *name,
+                                    ltcfit_store_options options) {
+    const char *folder = PLACE(name, "");
     TRY(ltcfit_store(&table, 1, &options, folder, NULL, &work->error));
     ltcfit_loaded loaded;
     TRY(ltcfit_load(&folder, 1, NULL, &loaded, &work->error));
@@ -67,10 +71,26 @@ static ltcfit_status store_and_load(job *work, ltcfit_format format) {
     return status;
 }
 
-static ltcfit_status check(job *work, ltcfit_scores *scores) {
+static ltcfit_status try_format(job *work, ltcfit_format format) {
+    const ltcfit_store_options options = {
+        .formats = 1U << format, .zstd = true, .hlsl = true, .wgsl = true, .preview = format == 0};
+    return store_and_load(work, work->table, ltcfit_format_name(format), options);
+}
+
+static ltcfit_status try_closed_form(job *work) {
+    ltcfit_table *table;
+    TRY(ltcfit_fit_closed_form(&work->brdf, NULL, &table, &work->error));
+    const ltcfit_status status =
+        store_and_load(work, table, "analytic", (ltcfit_store_options){.closed_form = true});
+    ltcfit_table_free(table);
+    return status;
+}
+
+static ltcfit_status check(job *work) {
+    ltcfit_scores scores;
     const ltcfit_check_options options = {.points = 64, .samples = 256};
-    TRY(ltcfit_check(work->table, &work->brdf, &options, NULL, scores, &work->error));
-    return ltcfit_write_file(PLACE("metrics", ""), scores->metrics, sizeof scores->metrics,
+    TRY(ltcfit_check(work->table, &work->brdf, &options, NULL, &scores, &work->error));
+    return ltcfit_write_file(PLACE("metrics", ""), scores.metrics, sizeof scores.metrics,
                              &work->error);
 }
 
@@ -90,10 +110,10 @@ static ltcfit_status report(job *work) {
 static ltcfit_status do_job(job *work) {
     TRY(fit(work));
     for (int format = 0; format < LTCFIT_FORMATS; format++)
-        if (format != LTCFIT_FORMAT_EXR || HAVE_EXR)
-            TRY(store_and_load(work, (ltcfit_format)format));
-    ltcfit_scores scores;
-    TRY(check(work, &scores));
+        if (format != LTCFIT_FORMAT_EXR || with_exr)
+            TRY(try_format(work, (ltcfit_format)format));
+    TRY(check(work));
+    TRY(try_closed_form(work));
     return work->whole ? report(work) : LTCFIT_OK;
 }
 

@@ -14,7 +14,7 @@ def differing(first, second):
 def host(run, root, installed, compile_against, tmp_path_factory):
     """Runs host.c in a new folder, and returns its lines and the folder."""
     has_exr = "OpenEXRCore" in run("readelf", "-d", installed.lib / "libltcfit.so")
-    program = compile_against("cc", "-pthread", f"-DHAVE_EXR={has_exr:d}", root / "tests" / "install" / "host.c",
+    program = compile_against("cc", "-pthread", *["-DLTC_HAVE_EXR"] * has_exr, root / "tests" / "install" / "host.c",
                               root / "tests" / "install" / "starve.c")
 
     def call(extent, threads=1, **env):

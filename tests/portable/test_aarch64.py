@@ -27,6 +27,12 @@ def test_same_scores_as_on_x86(run, command, ltcfit, fitted):
     assert scores == pytest.approx(ltcfit.metrics(*words), rel=1e-5)
 
 
+def test_the_closed_form_scores_the_same(run, command, ltcfit, fitted, tmp_path):
+    """Its last digits differ, as GSL's least squares fuse multiply-adds on Arm."""
+    run(*command, "fit", "--format", "analytic", "-o", tmp_path)
+    assert ltcfit.metrics(tmp_path) == pytest.approx(ltcfit.metrics(fitted("--format", "analytic")), rel=1e-3)
+
+
 def kernels_with(listing, instruction):
     bodies = re.findall(r"<(\w+)_baseline[.\w]*>:\n(.*?)\n\n", listing, re.S)
     return {name for name, body in bodies if re.search(instruction, body)}
