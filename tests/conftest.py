@@ -17,6 +17,8 @@ class Command:
 
     def __call__(self, *words, status=0, **options):
         done = subprocess.run([self.path, *map(str, words)], capture_output=True, text=True, timeout=600, **options)
+        if "built without exr support" in done.stderr:
+            pytest.skip("this machine has no OpenEXR 3.1")
         assert done.returncode == status, done.stdout + done.stderr
         return done
 
