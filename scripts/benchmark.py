@@ -92,8 +92,9 @@ def models(bench: Bench) -> None:
                                          for name, words in choices.items()))
 
 
-def large(bench: Bench) -> None:
-    calls = ["--size 256", "--size 1024", *(f"--brdf ggx-aniso --size {side}" for side in (4, 8, 11, 16))]
+def shapes(bench: Bench) -> None:
+    calls = ["--format analytic", "--size 256", "--size 1024",
+             *(f"--brdf ggx-aniso --size {side}" for side in (4, 8, 11, 16))]
     print_table(["Options", "fit", "check"],
                 ([call, bench.fit_cost(*call.split()), bench.cost("check", "table")] for call in calls))
 
@@ -103,7 +104,8 @@ def formats(bench: Bench) -> None:
         return [name, *(bench.fit_cost("--format", name, "--size", size) for size in SIZES),
                 bench.cost("convert", "table", "--format", "raw", "-o", "read")]
 
-    print_table(["fit --format", *SIZES, f"Reading {SIZES[-1]}"], map(row, bench.names("formats")))
+    sized = [name for name in bench.names("formats") if name != "analytic"]
+    print_table(["fit --format", *SIZES, f"Reading {SIZES[-1]}"], map(row, sized))
 
 
 def targets(bench: Bench) -> None:
@@ -128,7 +130,7 @@ def library(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts: list[Callable[[Bench], None]] = [headline, commands, models, large, formats, targets, threads, library]
+    parts: list[Callable[[Bench], None]] = [headline, commands, models, shapes, formats, targets, threads, library]
     by_name = {part.__name__: part for part in parts}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(by_name)} (default: all)")

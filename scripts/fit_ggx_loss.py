@@ -3,7 +3,9 @@
 import numpy as np
 from numpy.polynomial.chebyshev import chebvander
 from numpy.polynomial.legendre import leggauss
+from numpy.typing import NDArray
 
+Array = NDArray[np.float64]
 TERMS = 10
 
 HEADER = """\
@@ -26,16 +28,16 @@ static const float ltc_mean_loss_series[2][LTC_LOSS_TERMS] = %s;
 #endif"""
 
 
-def gauss(count: int) -> tuple[np.ndarray, np.ndarray]:
+def gauss(count: int) -> tuple[Array, Array]:
     nodes, weights = leggauss(count)
     return (nodes + 1) / 2, weights / 2
 
 
-def basis(x: np.ndarray) -> np.ndarray:
-    return chebvander(2 * x - 1, TERMS - 1)
+def basis(x: Array) -> Array:
+    return np.asarray(chebvander(2 * x - 1, TERMS - 1))
 
 
-def loss(alpha: float, z: float, u: np.ndarray, weights: np.ndarray) -> float:
+def loss(alpha: float, z: float, u: Array, weights: Array) -> float:
     """1 - albedo, over facet slopes in polar form out to where they reflect into the horizon."""
     sine = np.sqrt(1 - z * z)
     lean = sine * np.cos(np.pi * np.concatenate([u, 1 + u]) / 2)[:, None]
@@ -72,7 +74,7 @@ def main() -> None:
     print(HEADER % (TERMS, initialiser(series), initialiser(mean_series)))
 
 
-def initialiser(rows: np.ndarray) -> str:
+def initialiser(rows: Array) -> str:
     return "{\n" + "".join("    {" + ", ".join(f"{c:.7f}f" for c in row) + "},\n" for row in rows) + "}"
 
 

@@ -59,7 +59,7 @@ function slider({ name, label, min, max, value, step = 0.01 }, change) {
 
 export function startLiveView({ tables, brdf, renders }) {
   const UNITS_PER_TABLE = 8;
-  const canvas = byId("live-canvas");
+  const canvas = /** @type {HTMLCanvasElement} */ (byId("live-canvas"));
   const gl = canvas.getContext("webgl2", { preserveDrawingBuffer: true, antialias: false, alpha: false });
   if (!gl) {
     canvas.parentElement.replaceWith(element("p.card", "This browser offers no WebGL2, which only this view needs."));
@@ -69,6 +69,7 @@ export function startLiveView({ tables, brdf, renders }) {
     uploadTable(gl, live, UNITS_PER_TABLE * index);
     if (live.resampled) byId("live-lead").append(` To keep the page small, ${name} is resampled to fewer texels here.`);
   });
+  /** @type {Record<string, number>} */
   const state = { side: 0, shape: 0, ...Object.fromEntries(SLIDERS.map(({ name, value }) => [name, value])) };
   const programs = {};
   const draw = () => {

@@ -55,6 +55,13 @@ static ltcfit_status fit(bench *b) {
     return ltcfit_fit(&b->brdf, &b->options, NULL, &b->table, &b->error);
 }
 
+static ltcfit_status closed_form(bench *b) {
+    ltcfit_table *table;
+    LTC_TRY(ltcfit_fit_closed_form(&b->brdf, NULL, &table, &b->error));
+    ltcfit_table_free(table);
+    return LTCFIT_OK;
+}
+
 static ltcfit_status store(bench *b) {
     const ltcfit_table *table = b->table;
     return ltcfit_store(&table, 1, NULL, b->folder, NULL, &b->error);
@@ -128,11 +135,17 @@ static void time_tables(bench *b) {
     static const struct {
         const char *name;
         call function;
-    } calls[] = {{"fit", fit},       {"store", store},
-                 {"load", load},     {"load, diagnose", diagnose},
-                 {"check", check},   {"table_convert, compare", convert},
-                 {"shader", shader}, {"render", render},
-                 {"report", report}, {"table_lookup", lookup}};
+    } calls[] = {{"fit", fit},
+                 {"fit_closed_form", closed_form},
+                 {"store", store},
+                 {"load", load},
+                 {"load, diagnose", diagnose},
+                 {"check", check},
+                 {"table_convert, compare", convert},
+                 {"shader", shader},
+                 {"render", render},
+                 {"report", report},
+                 {"table_lookup", lookup}};
     static const int sizes[][2] = {{16, 16}, {64, 64}, {203, 203}, {37, 91}};
     double seconds[LTC_COUNT(calls)][LTC_COUNT(sizes)];
     printf("| ltcfit_..., ms |");
