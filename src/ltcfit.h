@@ -477,6 +477,9 @@ typedef struct ltcfit_load_options {
     const ltcfit_target *from; /* read the files as this target's, whatever they say */
     const char *brdf;          /* of several tables, the one with this name; or NULL */
     size_t index;              /* without a name, the table to read */
+    /* Read a folder whose numbers do not match their checksum, and set `changed` in place of
+     * refusing it. */
+    bool accept_changed;
 } ltcfit_load_options;
 
 typedef struct ltcfit_loaded {
@@ -484,6 +487,7 @@ typedef struct ltcfit_loaded {
     ltcfit_layout layout; /* for a closed form, the usual one for its values on the grid */
     /* Whether the files or `from` gave the layout. If not, it is a guess from their shape. */
     bool described;
+    const char *changed;          /* one of `files` that has not the manifest's numbers, or NULL */
     const ltcfit_target *target;  /* NULL for a layout of the user's own */
     ltcfit_names files;           /* the paths that were read, then any others that were named */
     ltcfit_names brdfs;           /* of every table in the files, where they say */

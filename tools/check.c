@@ -1,4 +1,5 @@
 /* ltcfit check: score a table, and say what is wrong with it. */
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -37,6 +38,17 @@ static _Noreturn void refuse_metric(const char *limit) {
     die(EXIT_WRONG_CALL, "--max takes METRIC=VALUE, not '%s'; the metrics are %s", limit, names);
 }
 
+/* In any letter case. LTCFIT_METRICS if there is none. */
+static size_t metric_named(const char *text, size_t length) {
+    char name[32] = "";
+    for (size_t i = 0; i < length && i + 1 < sizeof name; i++)
+        name[i] = (char)tolower((unsigned char)text[i]);
+    size_t metric = 0;
+    while (metric < LTCFIT_METRICS && strcmp(ltcfit_metric_name(metric), name) != 0)
+        metric++;
+    return metric;
+}
+
 /* Writes each metric's lowest limit, or NaN. */
 static void read_limits(const arguments *call, double *limits) {
     for (size_t metric = 0; metric < LTCFIT_METRICS; metric++)
@@ -44,10 +56,7 @@ static void read_limits(const arguments *call, double *limits) {
     const char *text;
     for (size_t nth = 0; (text = arg_nth(call, &max_option, nth)); nth++) {
         const size_t length = strcspn(text, "=");
-        size_t metric = 0;
-        while (metric < LTCFIT_METRICS && (strlen(ltcfit_metric_name(metric)) != length ||
-                                           strncmp(ltcfit_metric_name(metric), text, length) != 0))
-            metric++;
+        const size_t metric = metric_named(text, length);
         if (metric == LTCFIT_METRICS || text[length] != '=')
             refuse_metric(text);
         const char *number = text + length + 1;
@@ -96,7 +105,7 @@ static int run(const arguments *call) {
     const ltcfit_integrator integrator = integrator_of(call);
     const ltcfit_check_options options = options_of(call, &integrator);
     const ltcfit_runtime runtime = runtime_of(call);
-    ltcfit_loaded loaded = load_undetected(call);
+    ltcfit_loaded loaded = load_to_check(call);
     ltcfit_brdf brdf = brdf_for_table(call, loaded.table);
     findings found = {.loaded = &loaded,
                       .brdf_detected = !brdf_asked_for(call) && !loaded.table->brdf.name[0]};

@@ -44,7 +44,9 @@ static int run(const arguments *call) {
     static ltcfit_loaded loaded[LTCFIT_MAX_TABLES];
     loaded[0] = load_table(call);
     if (!loaded[0].described && loaded[0].target)
-        printf("Read as %s; --from names another layout.\n", loaded[0].target->name);
+        printf("Read as %s, for %s; --from names another layout, and --brdf another BRDF.\n",
+               loaded[0].target->name,
+               brdf_asked_for(call) ? brdf_asked_for(call) : loaded[0].table->brdf.name);
     const size_t count = brdf_asked_for(call) || !loaded[0].brdfs.count ? 1 : loaded[0].brdfs.count;
     const ltcfit_store_options options = store_options_to_convert(call, &loaded[0], count);
     const ltcfit_table *originals[LTCFIT_MAX_TABLES];

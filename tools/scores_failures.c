@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "arguments.h"
 #include "scores.h"
@@ -90,6 +91,11 @@ static void add_exceeded_limits(findings *found, const double *limits) {
     }
 }
 
+static const char *file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 void list_failures(findings *found, const double *limits) {
     add_misreadings(found);
     add_broken_texels(found);
@@ -99,5 +105,10 @@ void list_failures(findings *found, const double *limits) {
         snprintf(verdict->headline, sizeof verdict->headline,
                  "The table is broken: some of its numbers cannot be right.");
     }
+    if (found->loaded->changed)
+        add_failure(found,
+                    "%s does not match the checksum in ltc.json: it is edited or from another run; "
+                    "name the table's files to check them as they are",
+                    file_name(found->loaded->changed));
     add_exceeded_limits(found, limits);
 }

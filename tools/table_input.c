@@ -22,11 +22,11 @@ static ltcfit_loaded load(const char *const *paths, size_t count, ltcfit_load_op
     return loaded;
 }
 
-static ltcfit_loaded load_operands(const arguments *call, size_t index) {
+static ltcfit_loaded load_operands(const arguments *call, size_t index, bool accept_changed) {
     const int from = arg_choice(call, &from_option, -1);
     return load(call->operands, call->operand_count,
                 (ltcfit_load_options){from < 0 ? NULL : ltcfit_target_at((size_t)from),
-                                      brdf_asked_for(call), index});
+                                      brdf_asked_for(call), index, accept_changed});
 }
 
 static ltcfit_loaded detect(const arguments *call, ltcfit_loaded loaded) {
@@ -48,12 +48,12 @@ static ltcfit_loaded detect(const arguments *call, ltcfit_loaded loaded) {
     return loaded;
 }
 
-ltcfit_loaded load_undetected(const arguments *call) { return load_operands(call, 0); }
+ltcfit_loaded load_to_check(const arguments *call) { return load_operands(call, 0, true); }
 
 ltcfit_loaded load_table(const arguments *call) { return load_nth_table(call, 0); }
 
 ltcfit_loaded load_nth_table(const arguments *call, size_t index) {
-    return detect(call, load_operands(call, index));
+    return detect(call, load_operands(call, index, false));
 }
 
 ltcfit_loaded load_other_table(const arguments *call, const char *const *paths, size_t count) {

@@ -1,5 +1,5 @@
-/* Every kind of file, behind one descriptor. To add one, write its file and give it a row in
- * container.c. */
+/* Every kind of file, behind one descriptor. To add one, write its file, declare its writer and
+ * reader in formats.h, and give it a value in ltcfit_format and a row in container.c. */
 #ifndef LTC_IO_CONTAINER_H
 #define LTC_IO_CONTAINER_H
 

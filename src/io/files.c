@@ -12,7 +12,7 @@
 #define SEPARATORS "/"
 #endif
 
-enum { PATH_SIZE = 4096, NAME_SIZE = 256 };
+enum { LONGEST_PATH = 3839, NAME_SIZE = 64 };
 
 static ltcfit_status fail(const char *path, const char *what, ltcfit_error *error) {
     return LTC_FAIL(error, LTCFIT_BAD_FILE, "%s: cannot %s: %s", path, what, strerror(errno));
@@ -23,6 +23,11 @@ const char *ltc_path_name(const char *path) {
     while (name > path && !strchr(SEPARATORS, name[-1]))
         name--;
     return name;
+}
+
+const char *ltc_path_join(const char *folder, const char *name, char path[LTC_PATH_SIZE]) {
+    ltc_format(path, LTC_PATH_SIZE, "%s%s%s", folder, *ltc_path_name(folder) ? "/" : "", name);
+    return path;
 }
 
 bool ltc_path_has_extension(const char *path, const char *extension) {
@@ -90,7 +95,7 @@ static bool write_whole(const char *path, ltc_open_mode mode, const ltc_output *
 }
 
 static ltcfit_status make_folders(const char *folder, ltcfit_error *error) {
-    char path[PATH_SIZE];
+    char path[LTC_PATH_SIZE];
     for (size_t end = 1; ltc_path_inspect(folder).kind != LTC_PATH_FOLDER; end++) {
         end += strcspn(folder + end, SEPARATORS);
         ltc_format(path, sizeof path, "%.*s", (int)end, folder);
@@ -106,17 +111,12 @@ static ltcfit_status make_folders(const char *folder, ltcfit_error *error) {
     return LTCFIT_OK;
 }
 
-static const char *join(char path[PATH_SIZE], const char *folder, const char *name) {
-    ltc_format(path, PATH_SIZE, "%s%s%s", folder, *ltc_path_name(folder) ? "/" : "", name);
-    return path;
-}
-
 /* Staged files are made in rising order and go in falling order. So whenever a process dies, those
  * that it leaves are numbered from 0 with no gap, and the next writer finds them all. */
-static const char *staged_path(char path[PATH_SIZE], const char *folder, size_t number) {
+static const char *staged_path(char path[LTC_PATH_SIZE], const char *folder, size_t number) {
     char name[NAME_SIZE];
     ltc_format(name, sizeof name, ".ltcfit-staged-%zu", number);
-    return join(path, folder, name);
+    return ltc_path_join(folder, name, path);
 }
 
 static bool is_taken(const char *path) {
@@ -125,7 +125,7 @@ static bool is_taken(const char *path) {
 }
 
 static void clear_staged(const char *folder) {
-    char path[PATH_SIZE];
+    char path[LTC_PATH_SIZE];
     size_t count = 0;
     while (is_taken(staged_path(path, folder, count)))
         count++;
@@ -135,10 +135,10 @@ static void clear_staged(const char *folder) {
 
 static ltcfit_status stage_and_rename(const char *folder, const ltc_output *outputs, size_t count,
                                       ltcfit_error *error) {
-    char staged[PATH_SIZE], path[PATH_SIZE];
+    char staged[LTC_PATH_SIZE], path[LTC_PATH_SIZE];
     for (size_t number = 0; number < count; number++) {
         const ltc_output *output = &outputs[count - 1 - number];
-        const ltc_path_info old = ltc_path_inspect(join(path, folder, output->name));
+        const ltc_path_info old = ltc_path_inspect(ltc_path_join(folder, output->name, path));
         if (old.kind == LTC_PATH_MISSING && errno == ENAMETOOLONG)
             return fail(path, "write", error);
         if (old.kind == LTC_PATH_FOLDER)
@@ -148,7 +148,7 @@ static ltcfit_status stage_and_rename(const char *folder, const ltc_output *outp
     }
     for (size_t i = 0; i < count; i++)
         if (!ltc_file_replace(staged_path(staged, folder, count - 1 - i),
-                              join(path, folder, outputs[i].name)))
+                              ltc_path_join(folder, outputs[i].name, path)))
             return fail(path, "replace", error);
     return LTCFIT_OK;
 }
@@ -159,7 +159,7 @@ static ltcfit_status check_names(const char *folder, const ltc_output *outputs, 
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "the folder's name is empty");
     for (size_t i = 0; i < count; i++) {
         const char *name = outputs[i].name;
-        if (strlen(folder) + strlen(name) >= PATH_SIZE - NAME_SIZE)
+        if (strlen(folder) + strlen(name) > LONGEST_PATH)
             return LTC_FAIL(error, LTCFIT_BAD_FILE, "%.80s...: the path is too long", folder);
         if (!*name || ltc_path_name(name) != name)
             return LTC_FAIL(error, LTCFIT_BAD_CALL, "%s: '%s' is not a file's name", folder, name);
@@ -185,15 +185,15 @@ ltcfit_status ltc_folder_write(const char *folder, const ltc_output *outputs, si
 ltcfit_status ltcfit_write_file(const char *path, const void *bytes, size_t size,
                                 ltcfit_error *error) {
     const ltc_path_info old = ltc_path_inspect(path);
-    char resolved[PATH_SIZE];
+    char resolved[LTC_PATH_SIZE];
     const bool followed =
-        old.is_link && old.kind == LTC_PATH_FILE && ltc_link_resolve(path, resolved, PATH_SIZE);
+        old.is_link && old.kind == LTC_PATH_FILE && ltc_link_resolve(path, resolved, LTC_PATH_SIZE);
     path = followed ? resolved : path;
     const ltc_output output = {ltc_path_name(path), bytes, size};
     /* Renaming over /dev/stdout or /dev/null would replace the link or the device itself. */
     if ((old.is_link && !followed) || old.kind == LTC_PATH_DEVICE)
         return write_whole(path, LTC_OPEN_WRITE, &output) ? LTCFIT_OK : fail(path, "write", error);
-    char folder[PATH_SIZE] = ".";
+    char folder[LTC_PATH_SIZE] = ".";
     if (output.name > path)
         ltc_format(folder, sizeof folder, "%.*s", (int)(output.name - path), path);
     return ltc_folder_write(folder, &output, 1, error);

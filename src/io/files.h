@@ -22,6 +22,10 @@ ltcfit_status ltc_file_read_screened(const char *path, size_t limit, const ltc_s
 /* What follows a path's last separator. */
 const char *ltc_path_name(const char *path);
 
+/* Writes the path of a name within a folder, which may be "", and returns it. */
+#define LTC_PATH_SIZE 4352
+const char *ltc_path_join(const char *folder, const char *name, char path[LTC_PATH_SIZE]);
+
 /* Whether the path ends in a dot and this extension, in either case. */
 bool ltc_path_has_extension(const char *path, const char *extension);
 

@@ -45,7 +45,7 @@ static const char *missing_file(const ltc_copy *copy, const char *folder) {
     return NULL;
 }
 
-/* On success the copy's paths join the loaded files. */
+/* If its numbers are taken, the copy's paths join the loaded files. */
 static ltcfit_status read_copy(job *in, const ltc_manifest *manifest, const ltc_copy *copy,
                                const char *folder, bool *whole) {
     ltcfit_names paths = {0};
@@ -55,10 +55,11 @@ static ltcfit_status read_copy(job *in, const ltc_manifest *manifest, const ltc_
     if (status == LTCFIT_OK)
         status =
             ltc_read_described(manifest, copy, &paths, &in->options, in->loaded, whole, in->error);
-    for (size_t i = 0; i < paths.count && status == LTCFIT_OK && *whole; i++)
+    const bool taken = in->loaded->described;
+    for (size_t i = 0; i < paths.count && status == LTCFIT_OK && taken; i++)
         status = ltc_names_add(&in->loaded->files, in->error, "%s", paths.items[i]);
     ltc_names_free(&paths);
-    if (status == LTCFIT_OK && *whole)
+    if (status == LTCFIT_OK && taken)
         status = ltc_names_add_path(&in->loaded->files, folder, LTC_MANIFEST_NAME, in->error);
     return status;
 }
@@ -69,15 +70,22 @@ static bool has_changed(const ltc_listed_file *file, const char *folder, char pa
            !ltc_file_has_checksum(path, file->checksum);
 }
 
-static ltcfit_status refuse_mix(job *in, const ltc_manifest *manifest, const ltc_copy *copy,
+/* Names the file of a copy that is not whole: in `changed` if it was taken, or else in a refusal.
+ */
+static ltcfit_status blame_file(job *in, const ltc_manifest *manifest, const ltc_copy *copy,
                                 const char *folder) {
     char path[LTC_PATH_SIZE];
-    for (int i = copy->file_count; i-- > 0;) {
-        const ltc_listed_file *file = ltc_manifest_find(manifest, copy->files[i]);
-        ltc_path_join(folder, copy->files[i], path);
+    int index = copy->file_count - 1;
+    for (; index > 0; index--) {
+        const ltc_listed_file *file = ltc_manifest_find(manifest, copy->files[index]);
         if (file && has_changed(file, folder, path))
             break;
     }
+    if (in->loaded->described) {
+        in->loaded->changed = in->loaded->files.items[index];
+        return LTCFIT_OK;
+    }
+    ltc_path_join(folder, copy->files[index], path);
     return LTC_FAIL(in->error, LTCFIT_BAD_FILE,
                     "%s does not match the checksum in " LTC_MANIFEST_NAME
                     ": it is truncated, edited or from another run; write the folder again, or "
@@ -121,7 +129,7 @@ static ltcfit_status read_folder(job *in, const ltc_manifest *manifest, const ch
     bool whole = false;
     LTC_TRY(read_copy(in, manifest, copy, folder, &whole));
     if (!whole)
-        return refuse_mix(in, manifest, copy, folder);
+        LTC_TRY(blame_file(in, manifest, copy, folder));
     if (copy > manifest->copies)
         LTC_TRY(ltc_names_add(&in->loaded->notes, in->error, "%s is missing, so %s was read",
                               missing_file(manifest->copies, folder), copy->files[0]));
@@ -176,6 +184,7 @@ static ltcfit_status read_if_described(job *in, const ltcfit_names *paths, bool 
 
 static ltcfit_status read_files(job *in, const ltcfit_names *paths) {
     bool claimed = false, whole = false;
+    in->options.accept_changed = false; /* these files may be anyone's by now */
     LTC_TRY(read_if_described(in, paths, &claimed, &whole));
     for (size_t i = 0; i < paths->count; i++)
         LTC_TRY(add_once(&in->loaded->files, paths->items[i], in->error));

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "io/numbers.h"
+#include "io/words.h"
 
 #define LTC_LINE_MARK "ltcfit-manifest "
 

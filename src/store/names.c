@@ -1,8 +1,9 @@
 #include "store/names.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "io/files.h"
 
 ltcfit_status ltc_names_add(ltcfit_names *names, ltcfit_error *error, const char *format, ...) {
     char text[LTC_PATH_SIZE];
@@ -20,12 +21,6 @@ ltcfit_status ltc_names_add(ltcfit_names *names, ltcfit_error *error, const char
         return LTC_OUT_OF_MEMORY(error);
     memcpy(items[names->count++], text, size);
     return LTCFIT_OK;
-}
-
-void ltc_path_join(const char *folder, const char *name, char path[LTC_PATH_SIZE]) {
-    const size_t length = strlen(folder);
-    snprintf(path, LTC_PATH_SIZE, "%s%s%s", folder, length && folder[length - 1] != '/' ? "/" : "",
-             name);
 }
 
 ltcfit_status ltc_names_add_path(ltcfit_names *names, const char *folder, const char *name,

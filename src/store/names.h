@@ -11,9 +11,6 @@ ltcfit_status ltc_names_add_path(ltcfit_names *names, const char *folder, const 
                                  ltcfit_error *error);
 void ltc_names_free(ltcfit_names *names);
 
-#define LTC_PATH_SIZE 4352
-void ltc_path_join(const char *folder, const char *name, char path[LTC_PATH_SIZE]);
-
 /* Ignores letter case. */
 bool ltc_name_contains(const char *name, const char *part);
 

@@ -6,8 +6,12 @@
 #include "store/manifest.h"
 #include "store/texels.h"
 
+/* The most values in an array that nothing describes: those of the largest table's textures. */
+#define LTC_MAX_BARE_VALUES ((size_t)LTCFIT_MAX_CELLS * LTCFIT_MAX_TEXTURES * LTC_TEXTURE_CHANNELS)
+
 /* Reads a copy's files from these paths. Sets `whole` to whether they hold the numbers that the
- * manifest describes; if not, `loaded` stays as it was. */
+ * manifest describes. If not, `loaded` stays as it was, unless there are as many numbers and the
+ * options accept a change. */
 ltcfit_status ltc_read_described(const ltc_manifest *manifest, const ltc_copy *copy,
                                  const ltcfit_names *paths, const ltcfit_load_options *options,
                                  ltcfit_loaded *loaded, bool *whole, ltcfit_error *error);

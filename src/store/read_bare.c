@@ -57,6 +57,11 @@ static ltcfit_status read_file(reading *in, const char *path, ltcfit_error *erro
                 "%s: it holds %s codes, and neither it nor a manifest says which values "
                 "they stand for",
                 path, ltcfit_encoding_name(image->encoding));
+        /* Said now, so that no further file is read. */
+        if (image->rank == 0 && image->width > LTCFIT_MAX_SIDE)
+            return LTC_FAIL(error, LTCFIT_BAD_FILE,
+                            "%s: it is %d texels wide, past the limit of %d", path, image->width,
+                            LTCFIT_MAX_SIDE);
         in->paths[i] = path;
     }
     return LTCFIT_OK;
@@ -71,10 +76,14 @@ static ltcfit_status choose_by_brdf(reading *in, const char *pattern, ltcfit_err
     const ltc_image *found[MAX_ARRAYS];
     ltcfit_names *brdfs = &in->loaded->brdfs;
     for (size_t i = 0; i < in->images.count; i++) {
-        const char *brdf = ltc_brdf_for_name(pattern, in->images.items[i].name);
+        const char *name = in->images.items[i].name, *brdf = ltc_brdf_for_name(pattern, name);
         if (brdf) {
             found[brdfs->count] = &in->images.items[i];
             LTC_TRY(ltc_names_add(brdfs, error, "%s", brdf));
+        } else if (strncmp(name, pattern, strcspn(pattern, "$")) == 0) {
+            LTC_TRY(ltc_names_add(&in->loaded->notes, error,
+                                  "%s is for no BRDF that ltcfit knows, so it is %s", name,
+                                  in->images.count > 1 ? "left out" : "taken for another"));
         }
     }
     if (brdfs->count == 0)
@@ -99,6 +108,10 @@ static ltcfit_status choose_by_syntax(reading *in, const ltc_syntax *syntax, ltc
     return LTCFIT_OK;
 }
 
+static bool is_named(const char *path, const char *part) {
+    return ltc_name_contains(ltc_path_name(path), part);
+}
+
 /* Names hint at a target. An engine's source may hold other tables too, and then they pick. */
 static ltcfit_status choose_by_target(reading *in, ltcfit_error *error) {
     const ltcfit_target *target, **named = &in->loaded->texels->named;
@@ -114,9 +127,8 @@ static ltcfit_status choose_by_target(reading *in, ltcfit_error *error) {
     /* The usual names are the reference's, though other engines keep them. */
     const char *path = in->paths[0];
     for (size_t i = 0; (target = ltcfit_target_at(i)); i++)
-        if (ltc_target_names_file(target, path) &&
-            !ltc_name_contains(ltc_path_name(path), "ltc_1.") &&
-            !ltc_name_contains(ltc_path_name(path), "ltc_2."))
+        if (ltc_target_names_file(target, path) && !is_named(path, "ltc_1.") &&
+            !is_named(path, "ltc_2."))
             *named = target;
     return LTCFIT_OK;
 }
@@ -224,6 +236,10 @@ static ltcfit_status read_all(reading *in, const ltcfit_names *paths, ltcfit_err
     if (ltc_image_values(in->arrays[0].image) < SMALLEST_MATRIX)
         return LTC_FAIL(error, LTCFIT_BAD_FILE, "%s: it is not a table: it holds too few numbers",
                         in->arrays[0].path);
+    if (is_named(in->arrays[0].path, "ltc_2.") && is_named(paths->items[0], "ltc_1."))
+        LTC_TRY(ltc_names_add(&in->loaded->notes, error,
+                              "the matrices are in %s, though shaders look for them in %s",
+                              in->arrays[0].path, paths->items[0]));
     ltc_sheets lobes[LTCFIT_MAX_LOBES] = {0};
     ltcfit_texels *texels = in->loaded->texels;
     LTC_TRY(find_sheets(in, lobes, error));
@@ -243,7 +259,7 @@ static ltcfit_status read_all(reading *in, const ltcfit_names *paths, ltcfit_err
 
 ltcfit_status ltc_read_bare(const ltcfit_names *paths, const ltcfit_load_options *options,
                             ltcfit_loaded *loaded, ltcfit_error *error) {
-    reading in = {.options = options, .loaded = loaded};
+    reading in = {.options = options, .loaded = loaded, .images.most_values = LTC_MAX_BARE_VALUES};
     const ltcfit_status status = read_all(&in, paths, error);
     ltc_images_free(&in.images);
     return status;

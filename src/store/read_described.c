@@ -82,13 +82,15 @@ static ltcfit_status keep_table(const ltc_manifest *manifest, const ltcfit_layou
 ltcfit_status ltc_read_described(const ltc_manifest *manifest, const ltc_copy *copy,
                                  const ltcfit_names *paths, const ltcfit_load_options *options,
                                  ltcfit_loaded *loaded, bool *whole, ltcfit_error *error) {
-    ltc_images images = {0};
+    const size_t values = ltc_layout_values(&copy->layout);
+    /* Twice over, since a row of CSV holds its position too. */
+    ltc_images images = {.most_values =
+                             2 * values > LTC_MAX_BARE_VALUES ? 2 * values : LTC_MAX_BARE_VALUES};
     ltcfit_status status = LTCFIT_OK;
     for (size_t i = 0; i < paths->count && status == LTCFIT_OK; i++)
         status = ltc_images_load(paths->items[i], copy->layout.encoding, &images, NULL, error);
     ltc_image parts[LTCFIT_MAX_TABLES];
     const int count = status == LTCFIT_OK ? gather(copy, &images, parts) : 0;
-    const size_t values = ltc_layout_values(&copy->layout);
     float *stream = count ? malloc(values * sizeof *stream) : NULL;
     if (count && !stream)
         status = LTC_OUT_OF_MEMORY(error);
@@ -98,7 +100,7 @@ ltcfit_status ltc_read_described(const ltc_manifest *manifest, const ltc_copy *c
     }
     ltc_images_free(&images);
     *whole = stream && ltc_stream_checksum(stream, values) == copy->checksum;
-    if (*whole)
+    if (*whole || (stream && options->accept_changed))
         status = keep_table(manifest, &copy->layout, stream, options, loaded, error);
     free(stream);
     return status;

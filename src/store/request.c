@@ -13,11 +13,9 @@ enum { BOTH_DDS = BIT(LTCFIT_FORMAT_DDS) | BIT(LTCFIT_FORMAT_DDS10) };
 /* An underscore follows the prefix, and shader languages reserve names with two in a row. */
 static ltcfit_status take_prefix(ltc_request *request, ltcfit_error *error) {
     const char *given = request->options.prefix ? request->options.prefix : "ltc";
-    size_t length = 0;
-    while (ltc_is_word_character(given[length]))
-        length++;
-    if (length == 0 || length > LTC_MAX_PREFIX || given[length] || ltc_is_digit(*given) ||
-        *given == '_' || strstr(given, "__"))
+    const size_t length = strlen(given);
+    if (!ltc_is_identifier(given) || length > LTC_MAX_PREFIX || *given == '_' ||
+        strstr(given, "__"))
         return LTC_FAIL(error, LTCFIT_BAD_CALL,
                         "the prefix cannot be '%s'; give up to %d letters, digits and single "
                         "underscores, with a letter first",
@@ -45,15 +43,19 @@ static ltcfit_status adopt_tables(ltcfit_layout *layout, const ltcfit_table *con
     return LTCFIT_OK;
 }
 
+static ltcfit_status verify_channel(const ltcfit_layout *layout, ltcfit_channel channel,
+                                    bool table_has_it, ltcfit_error *error) {
+    if (table_has_it || !ltcfit_layout_find(layout, channel, NULL, NULL))
+        return LTCFIT_OK;
+    return LTC_FAIL(error, LTCFIT_BAD_CALL, "the layout holds %s, which the table lacks",
+                    ltcfit_channel_name(channel));
+}
+
 static ltcfit_status verify_tables(const ltcfit_layout *layout, const ltcfit_table *const *tables,
                                    size_t count, ltcfit_error *error) {
     for (size_t i = 0; i < count; i++) {
-        const ltcfit_channel lacking = !tables[i]->has_magnitude ? LTCFIT_CHANNEL_MAGNITUDE
-                                       : !tables[i]->has_fresnel ? LTCFIT_CHANNEL_FRESNEL
-                                                                 : LTCFIT_CHANNEL_KINDS;
-        if (ltcfit_layout_find(layout, lacking, NULL, NULL))
-            return LTC_FAIL(error, LTCFIT_BAD_CALL, "the layout holds %s, which the table lacks",
-                            ltcfit_channel_name(lacking));
+        LTC_TRY(verify_channel(layout, LTCFIT_CHANNEL_MAGNITUDE, tables[i]->has_magnitude, error));
+        LTC_TRY(verify_channel(layout, LTCFIT_CHANNEL_FRESNEL, tables[i]->has_fresnel, error));
     }
     return LTCFIT_OK;
 }

@@ -1,13 +1,9 @@
 #include "store/sheets.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "store/layout.h"
-#include "store/names.h"
-#include "table/form.h"
 
 size_t ltc_sheet_cells(const ltc_sheet *sheet) {
     size_t cells = 1;
@@ -27,13 +23,12 @@ bool ltc_image_has_negatives(const ltc_image *image) {
     return has_negatives(image->texels, ltc_image_values(image));
 }
 
-/* The side of a square of `count` values with this many in each texel, or 0. */
-static int square_side(size_t count, size_t channels) {
+int ltc_square_side(size_t count, size_t channels) {
     const size_t side = (size_t)lround(sqrt((double)count / (double)channels));
     return side * side * channels == count ? (int)side : 0;
 }
 
-static bool is_zero_every(const float *values, size_t count, size_t first, size_t step) {
+bool ltc_is_zero_every(const float *values, size_t count, size_t first, size_t step) {
     for (size_t i = first; i < count; i += step)
         if (values[i] != 0)
             return false;
@@ -61,7 +56,7 @@ static ltcfit_status add_layers(ltc_sheets *sheets, ltc_sheet sheet, int layers,
     if (layers == 1 && sheets->count == 0 && sheet.axis_count == 2 && sheet.sizes[1] % 2 == 0 &&
         sheet.channels == 4 && has_negatives(sheet.values, values / 2) &&
         !has_negatives(sheet.values + values / 2, values / 2) &&
-        is_zero_every(sheet.values, values, values / 2 + 2, 4)) {
+        ltc_is_zero_every(sheet.values, values, values / 2 + 2, 4)) {
         sheets->binding = LTCFIT_BINDING_ATLAS;
         sheet.sizes[1] /= 2;
         values /= 2;
@@ -77,7 +72,7 @@ static ltcfit_status add_texture(ltc_sheets *sheets, ltc_sheet sheet, ltcfit_err
     sheet.channels = sheet.step = image->channels;
     if (image->depth > 1) {
         sheet.axis_count = 4;
-        sheet.sizes[2] = sheet.sizes[3] = square_side((size_t)image->depth, 1);
+        sheet.sizes[2] = sheet.sizes[3] = ltc_square_side((size_t)image->depth, 1);
         if (!sheet.sizes[2])
             return LTC_FAIL(
                 error, LTCFIT_BAD_FILE,
@@ -116,8 +111,8 @@ static ltcfit_status add_flat(ltc_sheets *sheets, ltc_sheet sheet, ltcfit_error 
         sheet.channels = sheet.step = (int)(count / cells);
         return add(sheets, sheet, 1, 0, error);
     }
-    const int textures = square_side(count, 4) ? 1 : 2;
-    sheet.sizes[0] = sheet.sizes[1] = square_side(count, 4 * (size_t)textures);
+    const int textures = ltc_square_side(count, 4) ? 1 : 2;
+    sheet.sizes[0] = sheet.sizes[1] = ltc_square_side(count, 4 * (size_t)textures);
     sheet.channels = sheet.step = 4;
     if (!sheet.sizes[0])
         return LTC_FAIL(error, LTCFIT_BAD_FILE,
@@ -139,88 +134,4 @@ ltcfit_status ltc_sheets_add(ltc_sheets *sheets, const ltc_image *image, ltcfit_
                          : image->rank >= 3 && image->rank <= 5 && shape[image->rank - 1] <= 4)
         return add_shaped(sheets, sheet, error);
     return add_flat(sheets, sheet, error);
-}
-
-/* A square of matrices that are symmetric in y. */
-static bool holds_whole_matrices(const ltc_image *image) {
-    const size_t count = ltc_image_values(image);
-    bool holds = square_side(count, LTC_MATRIX_ENTRIES) >= LTCFIT_MIN_SIDE;
-    for (size_t entry = 1; holds && entry < LTC_MATRIX_ENTRIES; entry += 2)
-        holds = is_zero_every(image->texels, count, entry, LTC_MATRIX_ENTRIES);
-    return holds;
-}
-
-/* Entry i by rows of cell c is entries[i][c * step]. */
-static ltcfit_status pack_matrices(ltc_image *into, const float *const *entries, size_t step,
-                                   size_t cells, bool stores_m, ltcfit_error *error) {
-    float *texels = malloc(cells * 4 * sizeof *texels);
-    if (!texels)
-        return LTC_OUT_OF_MEMORY(error);
-    const ltcfit_texture *texture = &ltcfit_target_at(0)->layout.textures[0];
-    for (size_t cell = 0; cell < cells; cell++) {
-        float matrix[LTC_MATRIX_ENTRIES];
-        for (int entry = 0; entry < LTC_MATRIX_ENTRIES; entry++)
-            matrix[entry] = entries[entry][cell * step];
-        const ltc_mat3 w = ltc_form_load((ltcfit_form){.stores_m = stores_m}, matrix);
-        ltc_form_store((ltcfit_form){0}, w, matrix);
-        for (size_t c = 0; c < 4; c++)
-            texels[cell * 4 + c] = matrix[texture->channels[c]];
-    }
-    free(into->texels);
-    *into = (ltc_image){.name = "ltc_1",
-                        .width = (int)cells * 4,
-                        .height = 1,
-                        .depth = 1,
-                        .layers = 1,
-                        .channels = 1,
-                        .encoding = LTCFIT_ENCODING_FLOAT,
-                        .texels = texels,
-                        .rank = 1,
-                        .shape = {cells * 4}};
-    return LTCFIT_OK;
-}
-
-static void drop(ltc_image *image) { image->width = 0; }
-
-static ltcfit_status pack_octave_entries(ltc_images *images, ltcfit_error *error) {
-    ltc_image *parts[LTC_MATRIX_ENTRIES];
-    const float *entries[LTC_MATRIX_ENTRIES];
-    for (int entry = 0; entry < LTC_MATRIX_ENTRIES; entry++) {
-        char name[32];
-        snprintf(name, sizeof name, "tab%d%d", entry % 3, entry / 3);
-        const ltc_image *found = ltc_images_find(images, name);
-        if (!found && entry == 0)
-            return LTCFIT_OK;
-        if (!found || (entry > 0 && ltc_image_values(found) != ltc_image_values(parts[0])))
-            return LTC_FAIL(error, LTCFIT_BAD_FILE, "it is truncated: %s is missing or short",
-                            name);
-        parts[entry] = images->items + (found - images->items);
-        entries[entry] = found->texels;
-    }
-    LTC_TRY(pack_matrices(parts[0], entries, 1, ltc_image_values(parts[0]), true, error));
-    for (int entry = 1; entry < LTC_MATRIX_ENTRIES; entry++)
-        drop(parts[entry]);
-    return LTCFIT_OK;
-}
-
-ltcfit_status ltc_pack_whole_matrices(ltc_images *images, ltcfit_error *error) {
-    LTC_TRY(pack_octave_entries(images, error));
-    /* Where there are both, the inverse has more of its digits printed. */
-    ltc_image *best = NULL;
-    for (ltc_image *image = images->items; image < images->items + images->count; image++) {
-        if (!holds_whole_matrices(image))
-            continue;
-        const bool better = !best || ltc_name_contains(image->name, "inv");
-        if (best)
-            drop(better ? best : image);
-        best = better ? image : best;
-    }
-    if (!best)
-        return LTCFIT_OK;
-    const float *entries[LTC_MATRIX_ENTRIES];
-    for (int entry = 0; entry < LTC_MATRIX_ENTRIES; entry++)
-        entries[entry] = best->texels + entry % 3 * 3 + entry / 3;
-    return pack_matrices(best, entries, LTC_MATRIX_ENTRIES,
-                         ltc_image_values(best) / LTC_MATRIX_ENTRIES,
-                         strcmp(best->name, "tabM") == 0, error);
 }

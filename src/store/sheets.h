@@ -22,6 +22,11 @@ typedef struct ltc_sheets {
 
 size_t ltc_sheet_cells(const ltc_sheet *sheet);
 
+/* The side of a square of `count` values with this many in each texel, or 0. */
+int ltc_square_side(size_t count, size_t channels);
+
+bool ltc_is_zero_every(const float *values, size_t count, size_t first, size_t step);
+
 /* Whether some value is clearly negative, as in a matrix and in no other texture. */
 bool ltc_image_has_negatives(const ltc_image *image);
 

@@ -5,9 +5,11 @@
 
 #include "store/layout.h"
 #include "store/texels.h"
+#include "table/axis.h"
 #include "table/form.h"
 
-#define SLIGHT_DISTORTION 0.06
+#define SLIGHT_DISTORTION 0.005
+#define ROUGHER_SHARE (1.0f / 3)
 #define RUINOUS_LOBE_ERROR 0.05 /* half of what a good fit has */
 
 /* Every lobe and table shares a texture's mapping, and in one array or atlas all textures do. */
@@ -35,8 +37,8 @@ static void span_channel(ltc_packed *packed, int texture, int channel) {
 
 /* D = W' W^-1 carries the exact lobe's cosine space to the rounded one's. Up to its scale, D is the
  * identity where nothing changed, so the distortion is |D / det(D)^(1/3) - I|. */
-static double distortion(ltcfit_form form, ltc_mat3 exact_m, const float rounded[9]) {
-    const ltc_mat3 d = ltc_mat3_product(ltc_form_load(form, rounded), exact_m);
+static double distortion(ltc_mat3 exact_m, ltc_mat3 rounded_w) {
+    const ltc_mat3 d = ltc_mat3_product(rounded_w, exact_m);
     const double determinant = ltc_mat3_determinant(d);
     if (!(determinant > 0 && isfinite(determinant)))
         return INFINITY;
@@ -47,6 +49,10 @@ static double distortion(ltcfit_form form, ltc_mat3 exact_m, const float rounded
         sum += difference * difference;
     }
     return sqrt(sum);
+}
+
+static bool is_regular(const float matrix[LTC_MATRIX_ENTRIES]) {
+    return ltc_mat3_determinant(ltc_mat3_load(matrix)) > 0;
 }
 
 /* A matrix entry in the stream, and the values of the two codes around it, the nearer first. */
@@ -80,24 +86,44 @@ static int list_choices(ltc_packed *packed, int tile, size_t cell, choice *choic
     return count;
 }
 
+/* The exact matrix of the next rougher texel, or of this one if it is the roughest. */
+static const float *rougher_matrix(const ltcfit_table *table, size_t cell, int lobe) {
+    const int axis = ltc_grid_axis(&table->grid, LTC_ROUGHNESS);
+    const size_t stride = ltc_grid_stride(&table->grid, axis);
+    const size_t size = (size_t)table->grid.axes[axis].size;
+    cell += cell / stride % size + 1 < size ? stride : 0;
+    return table->lobes[cell * (size_t)table->lobe_count + (size_t)lobe].matrix;
+}
+
+/* W where a shader filters a stored matrix with some of its rougher neighbour. */
+static ltc_mat3 filtered(ltcfit_form form, const float *matrix, const float *rougher) {
+    float blend[LTC_MATRIX_ENTRIES];
+    for (int entry = 0; entry < LTC_MATRIX_ENTRIES; entry++)
+        blend[entry] = matrix[entry] + ROUGHER_SHARE * (rougher[entry] - matrix[entry]);
+    return ltc_form_load(form, blend);
+}
+
 /* A sharp lobe's last row is smaller than a step, and its nearest codes can even be singular. Where
- * they distort it, this tries both codes of every entry. Returns false if all are singular. */
-static bool round_texel(ltc_packed *packed, int tile, size_t cell) {
+ * they distort it, this tries both codes of every entry. A texel is judged as filtering shows it,
+ * since a mirror's own lobe is beyond any codes. Returns false if all are singular. */
+static bool round_texel(const ltcfit_table *table, ltc_packed *packed, int tile, size_t cell) {
     const ltcfit_form form = packed->layout.form;
     choice choices[LTC_MATRIX_ENTRIES];
     const int count = list_choices(packed, tile, cell, choices);
     float matrix[LTC_MATRIX_ENTRIES] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
     for (int i = 0; i < count; i++)
         matrix[choices[i].entry] = *choices[i].value;
-    const ltc_mat3 exact_m = ltc_mat3_inverse(ltc_form_load(form, matrix));
-    if (!(ltc_mat3_determinant(ltc_mat3_load(matrix)) > 0))
+    if (!is_regular(matrix))
         return true; /* rounding is not to blame */
+    const float *rougher = rougher_matrix(table, cell, tile % table->lobe_count);
+    const ltc_mat3 exact_m = ltc_mat3_inverse(filtered(form, matrix, rougher));
     double least = INFINITY;
     unsigned best = 0;
     for (unsigned pick = 0; pick < 1U << count && least > SLIGHT_DISTORTION; pick++) {
         for (int i = 0; i < count; i++)
             matrix[choices[i].entry] = choices[i].codes[pick >> i & 1];
-        const double found = distortion(form, exact_m, matrix);
+        const double found =
+            is_regular(matrix) ? distortion(exact_m, filtered(form, matrix, rougher)) : INFINITY;
         if (found < least) {
             least = found;
             best = pick;
@@ -151,7 +177,7 @@ ltcfit_status ltc_round_to_unorm(const ltcfit_table *const *tables, ltc_packed *
     const size_t cells = ltcfit_grid_cells(&layout->grid);
     for (int tile = 0; tile < layout->table_count * layout->lobe_count; tile++)
         for (size_t cell = 0; cell < cells; cell++)
-            if (!round_texel(packed, tile, cell))
+            if (!round_texel(tables[tile / layout->lobe_count], packed, tile, cell))
                 return refuse(layout, "make some texels singular", error);
     for (int table = 0; table < layout->table_count; table++)
         LTC_TRY(judge(tables[table], packed, table, error));

@@ -68,7 +68,7 @@ def test_more_samples_change_little(ltcfit, fitted):
 
 
 def test_every_limit_must_hold(ltcfit, fitted):
-    ltcfit("check", fitted(), *QUICK, "--max", "light=0.05", "--max", "lobe=0.2")
+    ltcfit("check", fitted(), *QUICK, "--max", "Light=0.05", "--max", "lobe=0.2")
     result = ltcfit.json("check", fitted(), *QUICK, "--max", "light=0.001", "--max", "lobe=0.2", "--max=leak=0",
                          status=1)
     assert not result["passed"]

@@ -7,12 +7,9 @@ import subprocess
 import zlib
 
 import pytest
+from stored_files import contents
 
 OLD, NEW = ("--size", "4"), ("--size", "4", "--brdf", "beckmann")
-
-
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
 @pytest.fixture
@@ -89,8 +86,31 @@ def test_a_header_that_claims_a_huge_size(ltcfit, tmp_path, form, claim, side):
     assert message.count("\n") == 1 and str(path) in message
 
 
+def whole_dds(side):
+    return (b"DDS " + struct.pack("<7I44x3I40x", 124, 0x100f, side, side, 0, 1, 1, 32, 4, 116), side * side * 16)
+
+
+def whole_npy(side):
+    header = f"{{'descr': '<f4', 'fortran_order': False, 'shape': ({side}, {side}, 4)}}".ljust(118).encode()
+    return b"\x93NUMPY\1\0v\0" + header, side * side * 16
+
+
+@pytest.mark.parametrize("side", [1100, 1750, 2800])
+@pytest.mark.parametrize("form, make", [("dds", whole_dds), ("npy", whole_npy)])
+def test_a_whole_table_past_the_limit_is_refused_in_little_memory(ltcfit, tmp_path, form, make, side):
+    header, size = make(side)
+    paths = [tmp_path / f"ltc_{n}.{form}" for n in (1, 2)]
+    for path in paths:
+        path.write_bytes(header)
+        os.truncate(path, len(header) + size)
+    with subprocess.Popen([ltcfit.path, "check", *paths], stderr=subprocess.PIPE, text=True) as process:
+        message, (_, status, usage) = process.stderr.read(), os.wait4(process.pid, 0)
+    assert os.waitstatus_to_exitcode(status) == 3 and "1024" in message and message.count("\n") == 1
+    assert usage.ru_maxrss < 256 * 1024
+
+
 @pytest.mark.parametrize("piece, cause", [
-    (b"0,", "an array is past the limit of 33554432 values"), (b"[", "brackets are nested past the limit of 64"),
+    (b"0,", "an array is past the limit of 12582912 values"), (b"[", "brackets are nested past the limit of 64"),
     (b'"a": [1, 2, 3, 4],', "the file is past the limit of 256 arrays")])
 def test_huge_text_is_refused_while_it_is_skimmed(ltcfit, tmp_path, piece, cause):
     path = tmp_path / "huge.json"

@@ -3,7 +3,7 @@ import json
 import shutil
 
 import pytest
-from stored_files import assert_same_numbers, contents, numbers
+from stored_files import QUICK, assert_same_numbers, contents, numbers
 
 SMALL = ("--size", 8)
 
@@ -43,6 +43,25 @@ def test_a_mix_of_two_runs_is_refused(ltcfit, fitted, folder, name):
     message = shade(ltcfit, folder, status=3).stderr
     assert "checksum" in message and (name == "ltc.json" or name in message)
     assert "checksum" in shade(ltcfit, folder / "ltc_1.dds", folder / "ltc_2.dds").stderr
+    assert "checksum" in ltcfit.json("check", folder, *QUICK, status=1)["failures"][-1]
+
+
+@pytest.mark.parametrize("name, texel, reason", [
+    ("ltc_1.dds", b"\x00\x7e" * 4, "NaN"), ("ltc_1.dds", bytes(8), "singular"), ("ltc_2.dds", bytes(8), "checksum")])
+def test_an_edited_folder_is_scored_in_its_own_layout_and_fails(ltcfit, fitted, tmp_path, name, texel, reason):
+    folder = shutil.copytree(fitted(*SMALL, "--axes", "cos-theta,alpha"), tmp_path / "edited")
+    (folder / name).write_bytes((folder / name).read_bytes()[:-8] + texel)
+    result = ltcfit.json("check", folder, *QUICK, status=1)
+    assert reason in result["failures"][0] and result["failures"][-1].startswith(name)
+    assert result["table"]["axes"][0]["kind"] == "cos-theta" and result["mistakes"] == []
+    (folder / name).write_bytes((folder / name).read_bytes()[:-8])
+    assert "truncated" in ltcfit("check", folder, status=3).stderr
+
+
+def test_exchanged_files_are_read_with_a_warning(ltcfit, folder, tmp_path):
+    files = [shutil.copy(folder / f"ltc_{n}.dds", tmp_path / f"ltc_{3 - n}.dds") for n in (1, 2)]
+    done = shade(ltcfit, *files)
+    assert done.stdout == shade(ltcfit, folder).stdout and f"the matrices are in {files[0]}" in done.stderr
 
 
 @pytest.mark.parametrize("name", ["ltc.h", "ltc.glsl"])

@@ -126,6 +126,13 @@ def test_unorm_is_usable_and_states_its_mapping_and_error(ltcfit, fitted, tmp_pa
     assert values == pytest.approx(read_dds(fitted() / "ltc_2.dds")[0], abs=0.01)
 
 
+def test_unorm8_codes_are_chosen_for_what_filtering_shows(ltcfit, fitted, tmp_path):
+    exact = fitted("--size", 16, "--encoding", "float")
+    ltcfit("convert", exact, "--encoding", "unorm8", "-o", tmp_path)
+    before, after = (ltcfit.metrics(folder, *QUICK) for folder in (exact, tmp_path))
+    assert after["lobe"] - before["lobe"] < 0.004  # the nearest codes add 0.005
+
+
 def test_convert_prints_the_error_that_it_adds(ltcfit, fitted, tmp_path):
     def added(*words):
         done = ltcfit("convert", fitted(), *words, "-o", tmp_path)

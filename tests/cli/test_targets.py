@@ -134,6 +134,8 @@ def test_unity_gets_a_file_for_each_brdf(ltcfit, tmp_path):
     assert_same_numbers(numbers(ltcfit, tmp_path / "b", folder / "LtcData.BRDF_Ward.cs", "--brdf", "ward"), ward)
     (folder / "ltc.json").unlink()
     assert_same_numbers(numbers(ltcfit, tmp_path / "c", folder / "LtcData.BRDF_Ward.cs"), ward)
+    (folder / "LtcData.BRDF_Hair.cs").write_text((folder / "LtcData.BRDF_Ward.cs").read_text().replace("Ward", "Hair"))
+    assert "BRDF_Hair is for no BRDF" in ltcfit("convert", folder, "-o", tmp_path / "d").stderr
 
 
 def test_a_lobe_that_overflows_halves_keeps_its_direction(ltcfit, peers, tmp_path):
