@@ -6,6 +6,7 @@
 #include "layout_options.h"
 #include "running.h"
 #include "table_input.h"
+#include "table_output.h"
 
 /* Some files hold only matrices. What the new layout needs besides is integrated from the BRDF. */
 static void complete(const arguments *call, const ltcfit_layout *layout, ltcfit_table *table) {

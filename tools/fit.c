@@ -3,6 +3,7 @@
 #include "brdf_options.h"
 #include "layout_options.h"
 #include "running.h"
+#include "table_output.h"
 
 static const char *const objective_names[] = {"l1", "paper", NULL};
 

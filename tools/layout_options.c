@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "running.h"
+#include "recorded_command.h"
 
 /* --format takes the containers, and then these. */
 enum { FORMAT_GLSL = LTCFIT_FORMATS, FORMAT_HLSL, FORMAT_WGSL, FORMAT_ANALYTIC, FORMAT_CHOICES };
@@ -61,40 +61,6 @@ const option_spec
     preview_option = {"preview", .help = "Also draw the channels to ltc_preview.png"},
     force_option = {"force", .help = "Write over files that ltcfit did not write"};
 // clang-format on
-
-static void append_word(char *command, size_t size, const char *dashes, const char *word) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:";
-    const char *quote = *word && !word[strspn(word, plain)] ? "" : "'";
-    size_t used = strlen(command);
-    snprintf(command + used, size - used, " %s%s", dashes, quote);
-    for (; *word; word++) {
-        used = strlen(command);
-        snprintf(command + used, size - used, *word == '\'' ? "%c\\''" : "%c", *word);
-    }
-    used = strlen(command);
-    snprintf(command + used, size - used, "%s", quote);
-}
-
-/* Leaves out what cannot change the files' bytes. */
-static const char *recorded_command(const arguments *call) {
-    static char command[4096];
-    snprintf(command, sizeof command, "ltcfit %s", call->command->name);
-    for (size_t i = 0; i < call->operand_count; i++)
-        append_word(command, sizeof command, "", call->operands[i]);
-    for (size_t i = 0; i < call->option_count; i++) {
-        const option_spec *spec = call->options[i].spec;
-        if (spec == &threads_option || spec == &isa_option || spec == &output_folder_option ||
-            spec == &force_option)
-            continue;
-        append_word(command, sizeof command, "--", spec->name);
-        if (spec->value)
-            append_word(command, sizeof command, "", call->options[i].value);
-    }
-    append_word(command, sizeof command, "-", "o");
-    append_word(command, sizeof command, "", "DIR");
-    return command;
-}
 
 static void read_grid(const arguments *call, ltcfit_grid *grid) {
     int values[LTCFIT_MAX_AXES];
@@ -253,59 +219,6 @@ ltcfit_store_options store_options_to_convert(const arguments *call, const ltcfi
     ltcfit_store_options options = options_from(call, &usual);
     options.inputs = loaded->files;
     return options;
-}
-
-/* Reads back what was written, so that rounding is part of the error. */
-static void print_added_error(const arguments *call, const ltcfit_table *original, size_t index,
-                              bool one_of_several) {
-    const char *folder = arg_text(call, &output_folder_option);
-    const ltcfit_runtime runtime = runtime_of(call);
-    ltcfit_loaded written;
-    ltcfit_difference added;
-    ltcfit_error error;
-    require(ltcfit_load(&folder, 1, &(ltcfit_load_options){.index = index}, &written, &error),
-            &error);
-    require(ltcfit_compare(original, written.table, &runtime, &added, &error), &error);
-    end_progress();
-    printf("Added error%s%s in %s: lobe %.5f, lobe_p99 %.5f", one_of_several ? " for " : "",
-           one_of_several ? original->brdf.name : "", ltcfit_encoding_name(written.layout.encoding),
-           added.lobe, added.lobe_p99);
-    if (original->has_magnitude && written.table->has_magnitude)
-        printf(", albedo %.5f", added.albedo);
-    if (original->has_fresnel && written.table->has_fresnel)
-        printf(", fresnel %.5f", added.fresnel);
-    putchar('\n');
-    ltcfit_loaded_free(&written);
-}
-
-void store_converted(const arguments *call, const ltcfit_table *const *tables,
-                     const ltcfit_table *const *originals, size_t count,
-                     const ltcfit_store_options *options) {
-    const char *folder = arg_required(call, &output_folder_option);
-    ltcfit_stored stored;
-    ltcfit_error error;
-    hold_interrupts();
-    const ltcfit_status status = ltcfit_store(tables, count, options, folder, &stored, &error);
-    release_interrupts();
-    require(status, &error);
-    printf("Wrote to %s:", folder);
-    for (size_t i = 0; i < stored.files.count; i++)
-        printf(" %s", stored.files.items[i]);
-    putchar('\n');
-    for (size_t i = 0; i < stored.notes.count; i++)
-        printf("Note: %s.\n", stored.notes.items[i]);
-    const bool coarse = stored.layout.encoding == LTCFIT_ENCODING_UNORM16 ||
-                        stored.layout.encoding == LTCFIT_ENCODING_UNORM8;
-    for (size_t i = 0; (originals || coarse) && !options->closed_form && i < count; i++)
-        print_added_error(call, originals ? originals[i] : tables[i], i, count > 1);
-    if (stored.advice)
-        puts(stored.advice);
-    ltcfit_stored_free(&stored);
-}
-
-void store_tables(const arguments *call, const ltcfit_table *const *tables, size_t count,
-                  const ltcfit_store_options *options) {
-    store_converted(call, tables, NULL, count, options);
 }
 
 void print_targets(void) {
