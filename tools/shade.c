@@ -51,6 +51,7 @@ static const struct {
 
 typedef struct shading {
     ltcfit_response ltc, truth, lambert;
+    bool has_magnitude, has_fresnel; /* whether the table holds them */
     int lobe_count;
     ltcfit_lobe lobes[LTCFIT_MAX_LOBES];
     double form_factors[LTCFIT_MAX_LOBES];
@@ -136,18 +137,37 @@ static ltcfit_light light_of(const arguments *call, double angle, ltcfit_vec3 *p
     return light;
 }
 
+/* As in `check` and `render`, a table of matrices alone gets the BRDF's true magnitude. */
+static void supply_magnitude(const ltcfit_table *table, const ltcfit_brdf *brdf, ltcfit_point point,
+                             shading *result) {
+    const ltcfit_check_options options = {.lights = 1, .samples = 1 << 16};
+    ltcfit_errors errors;
+    ltcfit_error error;
+    require(ltcfit_check_points(table, brdf, &point, 1, &options, NULL, &errors, &error), &error);
+    double held = 0;
+    for (int k = 0; k < result->lobe_count; k++)
+        held += result->lobes[k].magnitude;
+    const double scale = errors.magnitude / held;
+    result->ltc.value[0] *= scale;
+    for (int k = 0; k < result->lobe_count; k++)
+        result->lobes[k].magnitude *= (float)scale;
+}
+
 static shading shade(const arguments *call, const ltcfit_table *table, ltcfit_point point) {
     static ltcfit_vec3 points[LTCFIT_MAX_VERTICES];
-    const bool anisotropic = table->grid.axis_count == 4;
-    refuse_unless(anisotropic, call, &roughness_y_option, "an anisotropic table");
+    const ltcfit_brdf brdf = brdf_for_table(call, table);
+    const bool anisotropic =
+        table->grid.axis_count == 4 && brdf.model->flags & LTCFIT_MODEL_ANISOTROPIC;
+    refuse_unless(anisotropic, call, &roughness_y_option, "an anisotropic table and BRDF");
     const ltcfit_light light = light_of(call, anisotropic ? 0 : -point.azimuth, points);
     point.azimuth = anisotropic ? point.azimuth : 0;
-    const ltcfit_brdf brdf = brdf_for_table(call, table);
     ltcfit_integrator integrator = integrator_of(call);
     integrator.table = table;
 
     shading result = {.ltc = ltcfit_shade(table, point, &light, &integrator),
                       .lambert = ltcfit_shade_lambert(&light),
+                      .has_magnitude = table->has_magnitude,
+                      .has_fresnel = table->has_fresnel,
                       .lobe_count = table->lobe_count};
     ltcfit_error error;
     /* Every sample is tested against every edge, so large polygons get fewer. */
@@ -164,6 +184,8 @@ static shading shade(const arguments *call, const ltcfit_table *table, ltcfit_po
             die(EXIT_FAILED_CHECK, "the table is singular or not finite here; run 'ltcfit check'");
         result.form_factors[k] = ltcfit_form_factor(lobe->matrix, &light, &integrator);
     }
+    if (!table->has_magnitude)
+        supply_magnitude(table, &brdf, point, &result);
     return result;
 }
 
@@ -191,6 +213,10 @@ static void print_text(const shading *result) {
     if (truth > 0)
         printf("%-9s %+.3g%%\n", "error", 100 * (ltc / truth - 1));
     printf("%-9s %.6g\n", "lambert", result->lambert.value[0]);
+    if (!result->has_magnitude)
+        puts("The table holds no magnitude, so the BRDF's true one is used.");
+    if (!result->has_fresnel)
+        puts("The table holds no Fresnel term, so that part reads 0.");
     for (int k = 0; k < result->lobe_count; k++) {
         const ltcfit_lobe *lobe = &result->lobes[k];
         printf("\nlobe %d: magnitude %.6g, fresnel %.6g, form factor %.6g\n", k + 1,

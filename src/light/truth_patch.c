@@ -50,7 +50,7 @@ static bool sphere_cone(const ltcfit_light *light, ltc_patch *patch) {
     set_frame(patch, side, ltc_cross(axis, side), axis);
     patch->kind = LTC_PATCH_CONE;
     patch->size = (float)(2 * LTC_PI * sine * sine / (1 + sqrt(1 - sine * sine)));
-    return sine > 0 && sine <= 1;
+    return sine > 0 && sine < 1;
 }
 
 static bool tube_side(const ltcfit_light *light, ltc_patch *patch) {

@@ -83,6 +83,26 @@ def test_an_isotropic_table_turns_with_the_view(ltcfit, fitted):
     assert [turned["ltc"], turned["truth"]] == pytest.approx([straight["ltc"], straight["truth"]], rel=1e-4)
 
 
+def test_an_isotropic_brdf_turns_with_the_view_of_a_four_axis_table(ltcfit, fitted):
+    words = (*POINT, "--azimuth", 90, "--sphere", "-0.3,-1,1", "--radius", 0.5)
+    found = ltcfit.json("shade", fitted("--brdf", "ggx-aniso", "--size", 6), "--brdf", "ggx", *words)
+    assert found["truth"] == ltcfit.json("shade", fitted(), *words)["truth"]
+    assert found["ltc"] == pytest.approx(found["truth"], rel=0.12)
+
+
+def test_a_table_of_matrices_alone_gets_the_true_magnitude(ltcfit, fitted):
+    words = ("--roughness", 0.9, "--cos-theta", 0.9, "--polygon", SQUARE)
+    bare, whole = (ltcfit.json("shade", table, *words) for table in (fitted("--second", "none"), fitted()))
+    assert bare["ltc"] == pytest.approx(whole["ltc"], rel=0.005)
+    assert bare["lobes"][0]["magnitude"] == pytest.approx(whole["lobes"][0]["magnitude"], rel=0.005)
+    assert "holds no magnitude" in ltcfit("shade", fitted("--second", "none"), *words).stdout
+
+
+def test_a_point_on_a_sphere_is_inside_it(ltcfit, fitted):
+    found = ltcfit.json("shade", fitted(), *POINT, "--sphere", "0,0,1", "--radius", 1)
+    assert found["ltc"] == found["truth"] == found["lambert"] == 0
+
+
 def test_sides_caps_and_horizons(ltcfit, fitted):
     def value(*words):
         return ltcfit.json("shade", fitted(), "--roughness", 0.6, "--cos-theta", 0.1, *words)["ltc"]
