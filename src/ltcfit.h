@@ -846,8 +846,8 @@ LTCFIT_API ltcfit_status ltcfit_diagnose(ltcfit_loaded *loaded, const ltcfit_brd
 typedef struct ltcfit_render_options {
     int width, height; /* of the whole picture; default 960 x 540 */
     ltcfit_test_light light;
-    int samples;      /* of the ground truth, for each pixel and light; default 512 */
-    bool hdr;         /* write linear Radiance HDR in place of PNG */
+    int samples; /* of the truth, for each pixel and light; default 512, or 256 with no sampler */
+    bool hdr;    /* write linear Radiance HDR in place of PNG */
     bool plain_floor; /* give the whole floor `roughness`, in place of tiles of 0.25 and 0.45 */
     double roughness;
     ltcfit_integrator integrator;

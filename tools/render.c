@@ -26,7 +26,8 @@ static const option_spec roughness_option = {
 static const option_spec samples_option = {
     .name = "samples",
     .value = "N",
-    .help = "Ground-truth samples for each pixel and light (default: 512)"};
+    .help = "Ground-truth samples for each pixel and light (default: 512, or 256 for a plug-in "
+            "with no sampler)"};
 
 static bool ends_in(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');

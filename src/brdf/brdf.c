@@ -29,6 +29,13 @@ void ltc_reflector_init(ltc_reflector *reflector, const ltcfit_brdf *brdf, ltcfi
     };
 }
 
+void ltc_reflector_move(ltc_reflector *reflector, const ltcfit_brdf *brdf, ltcfit_point point) {
+    const int columns = reflector->proposal.columns;
+    ltc_reflector_init(reflector, brdf, point, reflector->surface.isa);
+    if (columns > 0 && ltc_proposal_suits(&reflector->proposal, reflector))
+        reflector->proposal.columns = columns;
+}
+
 static void note_fault(ltc_reflector *reflector, const char *function, const char *output,
                        float value, ltc_direction light) {
     if (!reflector->fault.function)

@@ -31,6 +31,11 @@ typedef struct ltc_reflector {
 void ltc_reflector_init(ltc_reflector *reflector, const ltcfit_brdf *brdf, ltcfit_point point,
                         ltcfit_isa isa);
 
+/* The same for a reflector that is in use. It keeps its adaptive sampler if that still suits the
+ * lobe, which saves most of the cost of a walk in small steps. Estimates stay unbiased either way.
+ */
+void ltc_reflector_move(ltc_reflector *reflector, const ltcfit_brdf *brdf, ltcfit_point point);
+
 /* These match the functions of ltcfit_model. */
 void ltc_reflector_evaluate(ltc_reflector *reflector, ltcfit_batch *batch);
 void ltc_reflector_sample(ltc_reflector *reflector, const float *u, const float *v,

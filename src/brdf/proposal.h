@@ -23,12 +23,17 @@ typedef struct ltc_proposal {
     float density[LTC_PROPOSAL_ROWS * LTC_PROPOSAL_COLUMNS];
     float partial[LTC_PROPOSAL_ROWS * LTC_PROPOSAL_COLUMNS];
     float before[LTC_PROPOSAL_COLUMNS]; /* the share to the left of each column */
+    ltcfit_surface surface;             /* for which it was built */
+    float width;                        /* in t, of a box as high as the lobe's peak */
 } ltc_proposal;
 
 struct ltc_reflector;
 
 /* Tabulates the reflector's lobe, with 400 to 6000 evaluations. */
 void ltc_proposal_build(ltc_proposal *proposal, struct ltc_reflector *reflector);
+
+/* Whether the reflector's lobe is so near the tabulated one that the same table samples it well. */
+bool ltc_proposal_suits(const ltc_proposal *proposal, const struct ltc_reflector *reflector);
 
 /* Writes directions and their density; u picks t, and v under 1/2 picks a y above 0. */
 void ltc_proposal_sample(const ltc_proposal *proposal, ltcfit_isa isa, const float *u,

@@ -18,6 +18,7 @@ enum {
 #define FIRST_ROW_STEP 0.02f
 #define COLUMN_TOLERANCE 0.02 /* shares of the lobe's integral along the line */
 #define ROW_TOLERANCE 0.1
+#define MAX_DRIFT 0.05f /* of a lobe from its table, as a share of its width */
 
 /* Shares of the samples that ignore the values: spread evenly over the hemisphere, and evenly over
  * the nodes, which covers every scale about each peak. */
@@ -220,6 +221,7 @@ static void accumulate(ltc_proposal *p) {
             p->density[at] *= scale;
             p->partial[at] *= scale;
         }
+    p->width = 1 / marginal[highest(marginal, p->columns)];
     p->before[0] = 0;
     for (int i = 1; i < p->columns; i++)
         p->before[i] =
@@ -232,10 +234,21 @@ void ltc_proposal_build(ltc_proposal *proposal, ltc_reflector *reflector) {
     proposal->cosine = sine > 0 ? view[0] / sine : 1;
     proposal->sine = sine > 0 ? view[1] / sine : 0;
     proposal->side = reflector->side;
+    proposal->surface = reflector->surface;
     float line[STRIDE];
     seed_columns(proposal, reflector, sine / (1 + view[2]));
     refine_columns(proposal, reflector, line);
     fill_rows(proposal, reflector, line);
     mix_density(proposal);
     accumulate(proposal);
+}
+
+/* A lobe turns about as fast as the view, and at grazing views it narrows with V.z. An anisotropic
+ * one can be far thinner than the table knows. */
+bool ltc_proposal_suits(const ltc_proposal *proposal, const ltc_reflector *reflector) {
+    const ltcfit_surface *then = &proposal->surface, *now = &reflector->surface;
+    const float rise = fabsf(now->view[2] - then->view[2]);
+    const float turn = fabsf(now->view[0] - then->view[0]) + rise;
+    return !(reflector->model->flags & LTCFIT_MODEL_ANISOTROPIC) && now->alpha_x == then->alpha_x &&
+           turn < MAX_DRIFT * proposal->width && rise < MAX_DRIFT * then->view[2];
 }

@@ -21,6 +21,11 @@ typedef struct ltc_frame {
     float exposure;
 } ltc_frame;
 
+/* A sample costs several times as much when the model has no sampler, so it gets fewer. */
+static inline int ltc_frame_samples(const ltcfit_brdf *brdf, int usual) {
+    return brdf->model->sample ? usual : usual / 2;
+}
+
 ltcfit_status ltc_frame_shade(ltc_frame *frame, const ltc_runner *runner, ltcfit_error *error);
 
 /* The sum over pixels of |method - truth| over that of the truth, in luminance. */

@@ -65,10 +65,11 @@ static ltcfit_status write_picture(const ltc_frame *frame, const sheet *s, int w
     return status;
 }
 
-static ltcfit_status fill_in(ltcfit_render_options *options, ltcfit_error *error) {
+static ltcfit_status fill_in(ltcfit_render_options *options, const ltcfit_brdf *brdf,
+                             ltcfit_error *error) {
     options->width = options->width ? options->width : 960;
     options->height = options->height ? options->height : 540;
-    options->samples = options->samples ? options->samples : 512;
+    options->samples = options->samples ? options->samples : ltc_frame_samples(brdf, 512);
     if (options->width < LTCFIT_MIN_RENDER_SIDE || options->width > LTCFIT_MAX_RENDER_SIDE ||
         options->height < LTCFIT_MIN_RENDER_SIDE || options->height > LTCFIT_MAX_RENDER_SIDE)
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "a render has %d to %d pixels a side, not %d x %d",
@@ -90,7 +91,8 @@ ltcfit_status ltcfit_render(const ltcfit_table *table, const ltcfit_brdf *brdf,
     ltc_frame frame = {.brdf = brdf, .table_count = 1};
     if (options)
         frame.options = *options;
-    LTC_TRY(fill_in(&frame.options, error));
+    LTC_TRY(ltcfit_brdf_verify(brdf, error));
+    LTC_TRY(fill_in(&frame.options, brdf, error));
     LTC_TRY(ltc_spare_inputs(path, frame.options.inputs, error));
     const ltc_runner runner = ltc_runner_of(runtime);
     ltcfit_table *whole;

@@ -40,12 +40,15 @@ ltcfit_status ltc_study_renders(ltc_study *study, ltcfit_error *error) {
     const ltc_runner runner = ltc_runner_of(&study->runtime);
     ltcfit_status status = LTCFIT_OK;
     for (size_t i = 0; status == LTCFIT_OK && i < LTC_COUNT(lights); i++) {
-        ltc_frame frame = {
-            .brdf = study->brdf,
-            .tables = {study->shaded[0], study->shaded[1]},
-            .table_count = (int)study->count,
-            .representative = !isnan(study->scores[0].metrics[LTCFIT_METRIC_REPRESENTATIVE]),
-            .options = {.width = WIDTH, .height = HEIGHT, .light = lights[i], .samples = SAMPLES}};
+        ltc_frame frame = {.brdf = study->brdf,
+                           .tables = {study->shaded[0], study->shaded[1]},
+                           .table_count = (int)study->count,
+                           .representative =
+                               !isnan(study->scores[0].metrics[LTCFIT_METRIC_REPRESENTATIVE]),
+                           .options = {.width = WIDTH,
+                                       .height = HEIGHT,
+                                       .light = lights[i],
+                                       .samples = ltc_frame_samples(study->brdf, SAMPLES)}};
         status = ltc_frame_shade(&frame, &runner, error);
         if (status == LTCFIT_OK)
             status = ltc_json_append(study->data, "renders", frame_json(&frame), error);

@@ -73,6 +73,17 @@ def test_ggx_without_a_sampler_fits_as_well_as_the_built_in(ltcfit, fitted, comp
     assert own["noise"] <= 0.001
 
 
+def test_a_render_without_a_sampler_matches_the_built_in(ltcfit, fitted, compiled, tmp_path):
+    def difference(name, *words):
+        text = ltcfit("render", fitted(), "--size", "240x160", *words, "-o", tmp_path / name).stdout
+        return float(re.search(r"by ([\d.]+)%", text)[1])
+
+    plugin = ("--plugin", compiled())
+    assert difference("a.png", *plugin, "--threads", 1) == pytest.approx(difference("built_in.png"), rel=0.05)
+    difference("b.png", *plugin, "--threads", 3)
+    assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b.png").read_bytes()
+
+
 def test_only_the_option_loads_code(ltcfit, compiled, tmp_path):
     plugin = compiled(source="docs/examples/my_brdf.c")
     out = tmp_path / "out"

@@ -73,14 +73,12 @@ typedef struct integrals {
     double efficiency; /* the effective share of the samples */
 } integrals;
 
-static inline integrals integrate(const ltcfit_brdf *brdf, ltcfit_point point, size_t total) {
-    ltc_reflector reflector;
-    ltc_reflector_init(&reflector, brdf, point, LTCFIT_ISA_BEST);
+static inline integrals integrate_at(ltc_reflector *reflector, size_t total) {
     double sum = 0, fresnel = 0, squares = 0;
     for (size_t first = 0; first < total; first += LTCFIT_BATCH) {
         ltcfit_batch batch;
-        sample_lattice(&reflector, first, total, &batch);
-        ltc_reflector_schlick(&reflector, &batch);
+        sample_lattice(reflector, first, total, &batch);
+        ltc_reflector_schlick(reflector, &batch);
         for (size_t i = 0; i < batch.count; i++) {
             const double weight =
                 batch.value[i] == 0 ? 0 : (double)batch.value[i] / batch.density[i];
@@ -89,9 +87,15 @@ static inline integrals integrate(const ltcfit_brdf *brdf, ltcfit_point point, s
             squares += weight * weight;
         }
     }
-    assert_ok(ltc_reflector_status(&reflector, NULL));
+    assert_ok(ltc_reflector_status(reflector, NULL));
     const double n = (double)total;
     return (integrals){sum / n, fresnel / n, sum * sum / (squares * n)};
+}
+
+static inline integrals integrate(const ltcfit_brdf *brdf, ltcfit_point point, size_t total) {
+    ltc_reflector reflector;
+    ltc_reflector_init(&reflector, brdf, point, LTCFIT_ISA_BEST);
+    return integrate_at(&reflector, total);
 }
 
 #endif

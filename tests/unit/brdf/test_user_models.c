@@ -78,6 +78,22 @@ TEST(the_adaptive_sampler_covers_the_hemisphere) {
         assert_between(batch.density[i] * 2 * LTC_PI, 0.01, 1e12);
 }
 
+/* With the table of where it was, the lobe's samples would miss it or weigh very unevenly. */
+TEST(a_moved_reflector_keeps_its_table_only_while_that_suits_the_lobe) {
+    const ltcfit_brdf brdf = {&shapes, {RETRO}};
+    ltc_reflector reflector;
+    ltc_reflector_init(&reflector, &brdf, point_at(1, 1), LTCFIT_ISA_BEST);
+    int kept = 0;
+    for (int step = 0; step < 600; step++) {
+        ltc_reflector_move(&reflector, &brdf, point_at(step < 300 ? 0.3 : 0.03, 0.9 - step * 5e-4));
+        kept += reflector.proposal.columns > 0;
+        const integrals found = integrate_at(&reflector, 1024);
+        assert_near(found.magnitude, 1, 0.02);
+        assert_between(found.efficiency, 0.7, 1);
+    }
+    assert_between(kept, 200, 300);
+}
+
 enum fault {
     NONE,
     NOT_A_NUMBER,
@@ -212,6 +228,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_adaptive_sampler_finds_any_lobe),
         cmocka_unit_test(the_adaptive_sampler_covers_the_hemisphere),
+        cmocka_unit_test(a_moved_reflector_keeps_its_table_only_while_that_suits_the_lobe),
         cmocka_unit_test(a_wrong_sampler_is_named_with_its_input),
         cmocka_unit_test(a_bad_value_is_zeroed_and_reported_whenever_it_comes),
         cmocka_unit_test(a_broken_descriptor_is_refused),
