@@ -64,6 +64,8 @@ function verdictCard(table, index) {
     element("p.note", tag(index), element("code.name", table.name)),
     element("h2", headline), element("p", detail),
     grade === "unrepresentable" && element("p", Object.assign(element("a", "See where."), { href: "#limit" })),
+    table.brdf && table.brdf !== report.brdf.name &&
+      element("p", element("b", `It was fitted to ${table.brdf}, and is scored here against ${report.brdf.name}.`)),
     faults.length && element("p.note", `It has ${faults.join("; ")}.`),
     element("p.note", facts.join(" · "))), grade);
 }

@@ -1,6 +1,7 @@
 /* Runs the report's sections, and pours their data into the page. */
 #include <string.h>
 
+#include "check/errors.h"
 #include "report/colour.h"
 #include "report/frame.h"
 #include "report/inputs.h"
@@ -25,8 +26,7 @@ static json_t *brdf_json(const ltcfit_brdf *brdf) {
                                                  ltc_json_text(label.params[i].value)));
     return json_pack("{so so so sb sb}", "name", ltc_json_text(label.name), "summary",
                      ltc_json_text(brdf->model->summary ? brdf->model->summary : ""), "params",
-                     params, "transmits", label.transmits, "anisotropic",
-                     (brdf->model->flags & LTCFIT_MODEL_ANISOTROPIC) != 0);
+                     params, "transmits", label.transmits, "anisotropic", ltc_is_anisotropic(brdf));
 }
 
 /* The page names each part between two '@'. What is put in is never scanned again. */
@@ -76,13 +76,26 @@ static ltcfit_status run_sections(ltc_study *study, progress *so_far, ltcfit_err
     return LTCFIT_OK;
 }
 
+/* The error split fits the BRDF afresh on the table's axes. */
+static ltcfit_status verify_axes(const ltcfit_subject *subject, const ltcfit_brdf *brdf,
+                                 ltcfit_error *error) {
+    const int axes = subject->table->grid.axis_count, needed = ltc_is_anisotropic(brdf) ? 4 : 2;
+    if (axes != needed)
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, "%s has %d axes, and a report on %s needs %d",
+                        subject->name, axes, brdf->model->name, needed);
+    return LTCFIT_OK;
+}
+
 ltcfit_status ltcfit_report(const ltcfit_subject *subjects, size_t count, const ltcfit_brdf *brdf,
                             const ltcfit_runtime *runtime, const char *path,
                             ltcfit_verdict *verdicts, ltcfit_error *error) {
     if (count < 1 || count > LTC_MAX_SUBJECTS)
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "a report is on one table or two, not %zu", count);
-    for (size_t i = 0; i < count; i++)
+    LTC_TRY(ltcfit_brdf_verify(brdf, error));
+    for (size_t i = 0; i < count; i++) {
         LTC_TRY(ltc_spare_inputs(path, subjects[i].files, error));
+        LTC_TRY(verify_axes(&subjects[i], brdf, error));
+    }
     progress so_far = {.caller = ltc_runner_of(runtime).runtime};
     ltc_study study = {.subjects = subjects,
                        .count = count,

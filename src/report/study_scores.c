@@ -1,4 +1,4 @@
-/* Each table's verdict and metrics, and its lighting error for each shape of light. */
+/* Each table's verdict and metrics. */
 #include "report/study.h"
 
 static json_t *metrics_json(const double *metrics) {
@@ -35,8 +35,9 @@ static json_t *table_json(const ltcfit_subject *subject, const ltcfit_scores *sc
                               json_pack("{sf sf so}", "from", band->from, "to", band->to, "light",
                                         ltc_json_number(band->metrics[LTCFIT_METRIC_LIGHT])));
     return json_pack(
-        "{so so si si ss s{ss so so} so so s{si si si si}}", "name", ltc_json_text(subject->name),
-        "axes", axes, "lobes", subject->table->lobe_count, "coefficients",
+        "{so so so si si ss s{ss so so} so so s{si si si si}}", "name",
+        ltc_json_text(subject->name), "brdf", ltc_json_text(subject->table->brdf.name), "axes",
+        axes, "lobes", subject->table->lobe_count, "coefficients",
         subject->table->closed_form ? LTCFIT_COEFFICIENTS : 0, "encoding",
         ltcfit_encoding_name(subject->layout ? subject->layout->encoding : LTCFIT_ENCODING_FLOAT),
         "verdict", "grade", grade_name(verdict->grade), "headline",
@@ -55,31 +56,6 @@ ltcfit_status ltc_study_scores(ltc_study *study, ltcfit_error *error) {
                              &study->verdicts[i], error));
         LTC_TRY(ltc_json_append(study->data, "tables",
                                 table_json(subject, scores, &study->verdicts[i]), error));
-    }
-    return LTCFIT_OK;
-}
-
-/* Rectangles have been scored in full; the other shapes get a shorter check. */
-ltcfit_status ltc_study_shapes(ltc_study *study, ltcfit_error *error) {
-    static const ltcfit_test_light lights[] = {LTCFIT_TEST_RECT, LTCFIT_TEST_DISK,
-                                               LTCFIT_TEST_SPHERE, LTCFIT_TEST_TUBE};
-    if (isnan(study->scores[0].metrics[LTCFIT_METRIC_REPRESENTATIVE]))
-        return LTCFIT_OK;
-    for (size_t k = 0; k < LTC_COUNT(lights); k++) {
-        const ltcfit_check_options options = {.points = 512, .light = lights[k]};
-        ltcfit_scores scores[LTC_MAX_SUBJECTS] = {study->scores[0], study->scores[1]};
-        for (size_t i = 0; i < study->count && lights[k] != LTCFIT_TEST_RECT; i++)
-            LTC_TRY(ltcfit_check(study->subjects[i].table, study->brdf, &options, &study->runtime,
-                                 &scores[i], error));
-        json_t *ltc = json_array();
-        for (size_t i = 0; i < study->count; i++)
-            ltc = ltc_json_push(ltc, ltc_json_number(scores[i].metrics[LTCFIT_METRIC_LIGHT]));
-        LTC_TRY(ltc_json_append(
-            study->data, "shapes",
-            json_pack("{ss so so}", "light", ltcfit_test_light_name(lights[k]), "ltc", ltc,
-                      "representative",
-                      ltc_json_number(scores[0].metrics[LTCFIT_METRIC_REPRESENTATIVE])),
-            error));
     }
     return LTCFIT_OK;
 }

@@ -20,15 +20,15 @@
  * texels. Past 64 a side, filtering adds too little to be worth a longer fit. */
 enum { MOST_SIDE = 27, MOST_REFIT_SIDE = 64 };
 
-/* A small table in the same form, even in roughness and in view angle, each cell with its best
- * lobe. */
+/* A small table in the same form, each cell with its best lobe. Its roughness and its ratio of
+ * alphas are even, as the check's are. */
 static ltcfit_status fit_probe(const ltc_study *study, const ltcfit_table *like,
                                ltcfit_table **probe, ltcfit_error *error) {
     static const ltcfit_axis two[] = {{LTCFIT_AXIS_ROUGHNESS, MOST_SIDE},
                                       {LTCFIT_AXIS_THETA, MOST_SIDE}};
-    static const ltcfit_axis four[] = {{LTCFIT_AXIS_ROUGHNESS, 7},
-                                       {LTCFIT_AXIS_THETA, 7},
-                                       {LTCFIT_AXIS_ROUGHNESS_RATIO, 4},
+    static const ltcfit_axis four[] = {{LTCFIT_AXIS_ROUGHNESS, 9},
+                                       {LTCFIT_AXIS_THETA, 9},
+                                       {LTCFIT_AXIS_ALPHA_RATIO, 5},
                                        {LTCFIT_AXIS_AZIMUTH, 4}};
     ltcfit_fit_options options = {.grid = {.axis_count = like->grid.axis_count},
                                   .form = like->form,

@@ -60,7 +60,9 @@ def test_one_table_under_an_awkward_name(opened, fitted, ltcfit, tmp_path):
 
 
 def test_two_lobes_against_one(opened, fitted):
-    seen = opened(fitted("--lobes", "2", "--size", "16"), "--against", fitted("--size", "16"))
+    seen = opened(fitted("--lobes", "2", "--size", "16"), "--against", fitted("--brdf", "ward", "--size", "16"))
+    assert seen["text"].count("It was fitted to") == 1
+    assert "It was fitted to ward, and is scored here against ggx." in seen["text"]
     assert "two lobes" in seen["text"] and "one lobe" in seen["text"]
     assert "The worst point for B" in seen["text"]
 

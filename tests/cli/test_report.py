@@ -65,6 +65,17 @@ def test_picks_one_of_several_brdfs(fitted, report):
     assert data["tables"][0]["metrics"]["lobe"] < 0.15
 
 
+def test_no_table_beats_the_limit_of_its_lobes(fitted, report):
+    table = report(fitted("--brdf", "ggx-aniso", "--size", "8"))["tables"][0]
+    assert 0.6 < table["limit"]["mean"] / table["metrics"]["lobe"] < 1
+
+
+def test_tables_with_different_numbers_of_axes_are_refused(ltcfit, fitted, tmp_path):
+    other = fitted("--brdf", "ggx-aniso", "--size", "4")
+    message = ltcfit("report", fitted(), "--against", other, "-o", tmp_path / "a.html", status=2).stderr
+    assert f"{other} has 4 axes, and a report on ggx needs 2" in message
+
+
 def test_cells_and_names_that_stay_text(ltcfit, report, tmp_path, root):
     name, brdf = '=1+1,"x"', "</script><b>'y'"
     (tmp_path / "matte.c").write_text(f"""#include "ltcfit.h"
