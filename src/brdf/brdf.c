@@ -6,6 +6,8 @@
 #include "brdf/microfacet.h"
 #include "brdf/models.h"
 
+#define SMOOTH_ALPHA 0.002f /* under which alpha^2 is within a few roundings of 0, beside 1 */
+
 void ltc_reflector_init(ltc_reflector *reflector, const ltcfit_brdf *brdf, ltcfit_point point,
                         ltcfit_isa isa) {
     const bool anisotropic = brdf->model->flags & LTCFIT_MODEL_ANISOTROPIC;
@@ -133,6 +135,15 @@ void ltc_reflector_schlick(ltc_reflector *reflector, ltcfit_batch *batch) {
     }
 }
 
+bool ltc_lights_far_side(const ltcfit_brdf *brdf) {
+    ltc_reflector reflector;
+    ltc_reflector_init(&reflector, brdf, (ltcfit_point){0.7, 0.9, 0.7, 0}, LTCFIT_ISA_BEST);
+    reflector.side = -reflector.side;
+    ltcfit_batch batch = {.count = 1, .z = {reflector.side}};
+    ltc_reflector_evaluate(&reflector, &batch);
+    return batch.value[0] > 0;
+}
+
 void ltc_describe_input(const ltcfit_surface *surface, const float light[3], char *text,
                         size_t size) {
     char across[48] = "";
@@ -151,7 +162,11 @@ ltcfit_status ltc_reflector_status(const ltc_reflector *reflector, ltcfit_error 
     ltc_describe_input(&fault->surface, fault->light, input, sizeof input);
     ltc_format(value, sizeof value, "%g%s", fault->value,
                fault->value < 0 ? ", which is negative," : "");
-    return LTC_FAIL(error, LTCFIT_BAD_MODEL, "the BRDF %s: %s() gave %s %s at %s",
+    const bool may_cancel = !isfinite(fault->value) && fault->surface.alpha_y < SMOOTH_ALPHA;
+    return LTC_FAIL(error, LTCFIT_BAD_MODEL, "the BRDF %s: %s() gave %s %s at %s%s",
                     reflector->model->name, fault->function, fault->output,
-                    isnan(fault->value) ? "NaN" : value, input);
+                    isnan(fault->value) ? "NaN" : value, input,
+                    may_cancel ? "; floats cancel on so smooth a surface, so write 1 - H.z^2 as "
+                                 "H.x^2 + H.y^2, or hold alpha to a minimum"
+                               : "");
 }

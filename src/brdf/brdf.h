@@ -49,6 +49,10 @@ static inline bool ltc_reflector_is_adaptive(const ltc_reflector *reflector) {
     return !reflector->model->sample;
 }
 
+/* Whether the model, when rough, sends light along the normal on the side that its flags leave out.
+ */
+bool ltc_lights_far_side(const ltcfit_brdf *brdf);
+
 /* Ask when done with a reflector: the first bad value that the model gave, and its input. */
 ltcfit_status ltc_reflector_status(const ltc_reflector *reflector, ltcfit_error *error);
 

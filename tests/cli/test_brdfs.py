@@ -103,6 +103,8 @@ AT_INPUT = r" at roughness [\d.]+, view \(.+\), light \(.+\)"
     ('-DNAME="ggx"', "ggx is the name of a built-in BRDF"),
     ("-DBAD_VALUE=NAN", r"evaluate\(\) gave the value NaN" + AT_INPUT),
     ("-DBAD_VALUE=-1", "-1, which is negative," + AT_INPUT),
+    ("-DCANCELLING", "the value Inf" + AT_INPUT + "; floats cancel"),
+    ("-DUNDER", "my-ggx has light only under the surface, so its flags must have LTCFIT_MODEL_TRANSMITS"),
     ("-DWRONG_SAMPLER", "its sampler disagrees with its density.*" + AT_INPUT),
 ])
 def test_a_faulty_plug_in_is_told_which_fault_and_where(ltcfit, compiled, tmp_path, flag, pattern):

@@ -24,6 +24,13 @@ static void evaluate(const ltcfit_surface *surface, ltcfit_batch *batch) {
         const float ratio = (across + up) / (across + a2 * up);
         const float masking = view[2] * stretched(light, a2) + light * stretched(view[2], a2);
         batch->value[i] = a2 * ratio * ratio / PI * light / (2 * masking);
+#ifdef CANCELLING
+        const float spread = 1 + (a2 - 1) * up / (across + up);
+        batch->value[i] = a2 / (PI * spread * spread) * light / (2 * masking);
+#endif
+#ifdef UNDER
+        batch->value[i] = fmaxf(-light, 0);
+#endif
 #ifdef BAD_VALUE
         if (surface->roughness > 0.95f && x > 0.5f)
             batch->value[i] = BAD_VALUE;
