@@ -68,3 +68,11 @@ void ltc_list_add(char *buffer, size_t size, const char *item) {
     const size_t used = strlen(buffer);
     ltc_format(buffer + used, size - used, "%s%s", used ? ", " : "", item);
 }
+
+static int lower_case(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
+
+bool ltc_same_name(const char *a, const char *b) {
+    while (*a && lower_case(*a) == lower_case(*b))
+        a++, b++;
+    return *a == *b;
+}

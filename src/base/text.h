@@ -29,4 +29,7 @@ void ltc_format_list(char *buffer, size_t size, const char *format, va_list argu
 /* Adds `item` to a comma-separated list in `buffer`, as far as it fits. */
 void ltc_list_add(char *buffer, size_t size, const char *item);
 
+/* Equal but for the case of ASCII letters. */
+bool ltc_same_name(const char *a, const char *b);
+
 #endif

@@ -16,7 +16,4 @@ ltcfit_status ltc_params_verify(const ltcfit_brdf *brdf, ltcfit_error *error);
 void ltc_describe_input(const ltcfit_surface *surface, const float light[3], char *text,
                         size_t size);
 
-/* Equal but for the case of ASCII letters. */
-bool ltc_same_name(const char *a, const char *b);
-
 #endif

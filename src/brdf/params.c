@@ -5,14 +5,6 @@
 #include "base/text.h"
 #include "brdf/models.h"
 
-static int lower_case(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
-
-bool ltc_same_name(const char *a, const char *b) {
-    while (*a && lower_case(*a) == lower_case(*b))
-        a++, b++;
-    return *a == *b;
-}
-
 static bool allows(const ltcfit_param *param, double value) {
     if (!param->choices)
         return value >= param->min && value <= param->max;

@@ -7,6 +7,9 @@
 #include "fit/tilt.h"
 #include "table/form.h"
 
+/* The k of smooth.c. Two lobes are smoothed in every round of their descent, so they need less. */
+enum { ONE_LOBE_STIFFNESS = 6, TWO_LOBE_STIFFNESS = 1 };
+
 static const ltcfit_grid reference_grid = {
     2, {{LTCFIT_AXIS_ROUGHNESS, 64}, {LTCFIT_AXIS_SQRT_ONE_MINUS_COS, 64}}};
 
@@ -26,7 +29,7 @@ static ltcfit_status verify_request(const ltcfit_model *model, const ltcfit_fit_
 
 static ltcfit_status sweep_smoothly(const ltc_fitting *fitting, ltc_smoother **smoother,
                                     const ltc_runner *runner, ltcfit_error *error) {
-    LTC_TRY(ltc_smoother_create(fitting, 6, smoother, error));
+    LTC_TRY(ltc_smoother_create(fitting, ONE_LOBE_STIFFNESS, smoother, error));
     LTC_TRY(ltc_sweep(fitting, *smoother, runner, error));
     ltc_smoother_apply(*smoother, runner->runtime.isa);
     return LTCFIT_OK;
@@ -44,7 +47,7 @@ static ltcfit_status fit_two_lobes(const ltc_fitting *fitting, ltc_smoother **sm
     ltcfit_status status = sweep_smoothly(&single, &single_smoother, &first, error);
     ltc_smoother_free(single_smoother);
     if (status == LTCFIT_OK)
-        status = ltc_smoother_create(fitting, 1, smoother, error);
+        status = ltc_smoother_create(fitting, TWO_LOBE_STIFFNESS, smoother, error);
     if (status == LTCFIT_OK)
         status = ltc_split(fitting, single.table, *smoother, &second, error);
     ltcfit_table_free(single.table);

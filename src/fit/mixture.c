@@ -12,7 +12,6 @@ static ltc_mat3 finite_move(ltc_kind kind, const double *move) {
     double *m = a.m;
     m[0] = x;
     m[4] = y;
-
     const double tilt_x = m[6], tilt_y = m[7];
     m[6] = tilt_x * m[0] + tilt_y * m[3];
     m[7] = tilt_x * m[1] + tilt_y * m[4];

@@ -15,6 +15,8 @@
 enum { WEIGHT, MAGNITUDE_GAP, FRESNEL_GAP, GRADIENT };
 enum { MAX_SUMS = GRADIENT + LTC_MAX_ENTRIES * (LTC_MAX_ENTRIES + 3) / 2, RESTING = -1 };
 
+static const double gauss_points[2] = {0.2113, 0.7887}; /* (1 -+ 1 / sqrt 3) / 2 */
+
 typedef struct refinement {
     const ltc_fitting *fitting;
     ltcfit_isa isa;
@@ -72,7 +74,7 @@ static ltcfit_status measure_patch(refinement *job, ltc_samples *samples, const 
     for (unsigned signs = 0; signs < 1U << axes; signs++) {
         double position[LTCFIT_MAX_AXES];
         for (int axis = 0; axis < axes; axis++)
-            position[axis] = corner[axis] + (signs >> axis & 1 ? 0.7887 : 0.2113);
+            position[axis] = corner[axis] + gauss_points[signs >> axis & 1];
         if (axes == 2 || __builtin_parity(signs) == job->round % 2)
             LTC_TRY(measure_point(job, samples, position, error));
     }

@@ -59,7 +59,6 @@ static void round_line(ltcfit_form form, const ltc_mat3 *exact_inverse, matrix_l
 }
 
 void ltc_round_matrix(ltcfit_form form, float stored[9]) {
-
     const ltc_mat3 inverse = ltc_mat3_inverse(ltc_mat3_load(stored));
     for (int axis = 0; axis < 3; axis++)
         round_line(form, &inverse,

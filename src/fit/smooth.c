@@ -87,7 +87,6 @@ ltcfit_status ltc_smoother_create(const ltc_fitting *fitting, double stiffness,
                            plane,   channels * plane * sizeof *memory,
                            memory,  .start = memory + margin};
     made->now = made->start + channels * plane;
-
     made->before = made->now + channels * plane;
     made->force = made->before + channels * plane;
     made->gain = made->force + channels * plane;
@@ -119,7 +118,6 @@ void ltc_smoother_set(ltc_smoother *smoother, size_t cell, const ltc_freedom *fr
     const int count = (int)kind;
     double columns[LTC_MAX_MOVES][LTC_MAX_MOVES] = {{0}}, move[LTC_MAX_MOVES];
     ltc_chart chart;
-
     ltc_chart_entries_by_move(kind, table->form, ltc_cell_lobes(table, cell), &chart);
     ltc_quadratic held = *slope;
     memset(held.gradient, 0, sizeof held.gradient);
@@ -132,9 +130,7 @@ void ltc_smoother_set(ltc_smoother *smoother, size_t cell, const ltc_freedom *fr
     }
     ltc_newton newton;
     ltc_newton_factor(&newton, kind, freedom, &held, 1);
-
     const size_t plane = smoother->plane_size;
-
     for (int i = 0; i < count; i++) {
         ltc_newton_solve(&newton, columns[i], move);
         for (int j = 0; j <= i; j++)
@@ -158,7 +154,6 @@ LTC_KERNEL(iterate, isa, (ltc_smoother * smoother, float momentum, ltcfit_isa is
     const int channels = (int)smoother->fitting->kind;
     const float *weights = smoother->weights, *bound = smoother->bound;
     float *bends = smoother->bends;
-
     (void)isa;
     for (size_t at = 0; at < (size_t)channels * plane; at += plane) {
         const float *now = smoother->now + at, *start = smoother->start + at;
@@ -175,7 +170,6 @@ LTC_KERNEL(iterate, isa, (ltc_smoother * smoother, float momentum, ltcfit_isa is
     for (int row = 0; row < channels; row++) {
         const float *start = smoother->start + (size_t)row * plane;
         float *now = smoother->now + (size_t)row * plane;
-
         float *before = smoother->before + (size_t)row * plane;
         LTC_EACH(i, cells) {
             const float last = now[i];
@@ -262,12 +256,10 @@ static double noise_of(const ltc_smoother *smoother) {
  * grows as in Nesterov's method. */
 void ltc_smoother_settle(ltc_smoother *smoother, ltcfit_isa isa) {
     load_table(smoother);
-
     for (int block = 0; block < MAX_BLOCKS && noise_of(smoother) > QUIET; block++) {
         memcpy(smoother->start, smoother->now, smoother->channel_bytes);
         for (int pass = 0; pass < PASSES; pass++)
             iterate(smoother, 1 - 3 / (float)(PASSES * block + pass + 12), isa);
     }
-
     store_table(smoother);
 }

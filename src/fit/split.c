@@ -13,7 +13,7 @@
 enum { STARTS = 24, ROUNDS = 16, DENSE_ROUNDS = 5 };
 
 /* Rough and oblique, where lobes are least like one LTC. */
-static const ltcfit_point seed = {.roughness = 0.65, .cos_theta = 0.47};
+static const ltcfit_point seed_point = {.roughness = 0.65, .cos_theta = 0.47};
 
 typedef struct descent {
     const ltc_fitting *fitting;
@@ -26,26 +26,24 @@ static ltc_mixture doubled(ltc_mat3 w) { return (ltc_mixture){LTC_PAIR, {w, w}, 
 
 static ltcfit_status find_split(const descent *job, const ltcfit_table *single, double *move,
                                 ltcfit_error *error) {
-
     ltcfit_lobe lobe;
-    ltcfit_table_lookup(single, seed, &lobe);
+    ltcfit_table_lookup(single, seed_point, &lobe);
     ltc_samples samples;
     ltc_simplex simplex = {0};
     ltc_cell_search search = {
         .distance_of = ltc_distance,
         .samples = &samples,
         .origin = doubled(ltc_mixture_load(LTC_SYMMETRIC, single->form, 0, &lobe).w[0]),
-        .freedom = ltc_freedom_at(LTC_PAIR, seed),
+        .freedom = ltc_freedom_at(LTC_PAIR, seed_point),
         .step = 0.3,
         .tolerance = 0.005};
     ltcfit_status status = ltc_samples_create(&samples, job->lattice, job->isa, error);
     if (status == LTCFIT_OK)
-        status = ltc_samples_draw(&samples, job->fitting->brdf, seed, false, error);
+        status = ltc_samples_draw(&samples, job->fitting->brdf, seed_point, false, error);
     if (status == LTCFIT_OK)
         status = ltc_search_cell_widely(&simplex, &search, STARTS, error);
-    for (int i = 0; i < LTC_MAX_MOVES; i++) {
+    for (int i = 0; i < LTC_MAX_MOVES; i++)
         move[i] = search.move[i];
-    }
     ltc_simplex_free(&simplex);
     ltc_samples_free(&samples);
     return status;
@@ -55,16 +53,16 @@ static ltcfit_status find_split(const descent *job, const ltcfit_table *single, 
 static void split_cells(ltcfit_table *table, const ltcfit_table *single, const double *split) {
     for (size_t cell = 0; cell < ltcfit_grid_cells(&table->grid); cell++) {
         const ltcfit_point point = ltcfit_grid_point(&table->grid, cell);
-        const double lean = fmin(
-            sqrt((1 - point.cos_theta * point.cos_theta) / (1 - seed.cos_theta * seed.cos_theta)),
-            1);
-        const double size = fmin(point.roughness / seed.roughness, 1);
+        const double lean = fmin(sqrt((1 - point.cos_theta * point.cos_theta) /
+                                      (1 - seed_point.cos_theta * seed_point.cos_theta)),
+                                 1);
+        const double size = fmin(point.roughness / seed_point.roughness, 1);
         double move[LTC_MAX_MOVES];
         for (int i = 0; i < LTC_MAX_MOVES; i++) {
-            const int kind = i % LTC_SYMMETRIC_MOVES, first = i - kind;
-            const double overhead = i == LTC_SHARE   ? split[i]
-                                    : kind <= LTC_YY ? (split[first] + split[first + 1]) / 2
-                                                     : 0;
+            const int entry = i % LTC_SYMMETRIC_MOVES, first = i - entry;
+            const double overhead = i == LTC_SHARE    ? split[i]
+                                    : entry <= LTC_YY ? (split[first] + split[first + 1]) / 2
+                                                      : 0;
             move[i] = (overhead + lean * (split[i] - overhead)) * (i == LTC_SHARE ? 1 : size);
         }
         ltcfit_lobe *lobes = ltc_cell_lobes(table, cell);
@@ -103,17 +101,13 @@ ltcfit_status ltc_split(const ltc_fitting *fitting, const ltcfit_table *single,
     double split[LTC_MAX_MOVES];
     LTC_TRY(find_split(&job, single, split, error));
     split_cells(fitting->table, single, split);
-    ltcfit_status status = LTCFIT_OK;
-
-    for (int round = 0; round < ROUNDS && status == LTCFIT_OK; round++) {
+    for (int round = 0; round < ROUNDS; round++) {
         job.lattice = round < ROUNDS - DENSE_ROUNDS ? &fitting->sparse : &fitting->lattice;
         const ltc_runner stage =
             ltc_runner_stage(runner, (double)round / ROUNDS, (round + 1.0) / ROUNDS);
-        status =
-            ltc_run(&stage, ltc_line_count(&fitting->table->grid, 0), measure_line, &job, error);
-        if (status == LTCFIT_OK)
-            ltc_smoother_apply(job.smoother, job.isa);
+        LTC_TRY(
+            ltc_run(&stage, ltc_line_count(&fitting->table->grid, 0), measure_line, &job, error));
+        ltc_smoother_apply(job.smoother, job.isa);
     }
-
-    return status;
+    return LTCFIT_OK;
 }

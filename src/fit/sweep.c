@@ -52,7 +52,6 @@ static void remember(walker *walk, ltc_mat3 pose, const double *move) {
 static void follow_paper(ltc_cell_search *search) {
     search->distance_of = ltc_cubed_distance;
     search->tolerance = 0.002;
-
     if (search->freedom.source[LTC_ZX] >= 0) {
         search->freedom.source[LTC_ZX] = -1;
         search->freedom.count--;

@@ -13,6 +13,9 @@ typedef struct ltc_space {
     bool clip; /* at the cosine's horizon */
 } ltc_space;
 
+/* The W of a plain cosine. */
+static const float ltc_lambert_w[9] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+
 /* A point or an offset in cosine space. Its height over the surface is linear in it, so it rides
  * along. */
 typedef struct ltc_vertex {

@@ -41,8 +41,7 @@ static double wrapped(double cosine, double sine) {
 }
 
 ltcfit_response ltcfit_shade_representative(ltcfit_point point, const ltcfit_light *light) {
-    static const float identity[9] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
-    const ltcfit_vec3 vector = ltc_light_vector(&(ltc_space){.w = identity}, light);
+    const ltcfit_vec3 vector = ltc_light_vector(&(ltc_space){.w = ltc_lambert_w}, light);
     const double share = ltc_length(vector), sine = sqrt(share);
     if (!(share > 0))
         return (ltcfit_response){0};

@@ -4,7 +4,6 @@
 #include "light/shapes.h"
 #include "table/lookup.h"
 
-static const float identity[9] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
 static const ltcfit_integrator standard = {0};
 
 /* Snyder, "Area Light Sources for Real-Time Graphics" (1996), rearranged to need no division by a
@@ -58,7 +57,7 @@ double ltcfit_form_factor(const float w[9], const ltcfit_light *light,
 }
 
 ltcfit_vec3 ltcfit_vector_form_factor(const ltcfit_light *light) {
-    const ltc_space space = {.w = identity, .side = 1};
+    const ltc_space space = {.w = ltc_lambert_w, .side = 1};
     ltcfit_vec3 vector = ltc_light_vector(&space, light);
     vector.z = fmax(vector.z, 0);
     return vector;
@@ -95,7 +94,7 @@ static void add_lobe(const ltcfit_lobe *lobe, const ltc_space *space, const ltcf
 
 ltcfit_response ltcfit_shade_lambert(const ltcfit_light *light) {
     ltcfit_response sum = {0};
-    add_lobe(&(ltcfit_lobe){.magnitude = 1}, &(ltc_space){.w = identity, .side = 1}, light,
+    add_lobe(&(ltcfit_lobe){.magnitude = 1}, &(ltc_space){.w = ltc_lambert_w, .side = 1}, light,
              &standard, &sum);
     return sum;
 }

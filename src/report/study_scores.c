@@ -22,7 +22,6 @@ static const char *grade_name(ltcfit_grade grade) {
 
 static json_t *table_json(const ltcfit_subject *subject, const ltcfit_scores *scores,
                           const ltcfit_verdict *verdict) {
-
     const ltcfit_grid *grid = &subject->table->grid;
     const ltcfit_faults *faults = &scores->faults;
     json_t *axes = json_array(), *bands = json_array();

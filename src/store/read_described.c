@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "brdf/models.h"
+#include "base/text.h"
 #include "io/container.h"
 #include "store/layout.h"
 #include "store/names.h"

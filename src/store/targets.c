@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "brdf/models.h"
+#include "base/text.h"
 #include "io/files.h"
 #include "store/layout.h"
 #include "store/names.h"
