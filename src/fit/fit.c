@@ -106,17 +106,11 @@ static ltcfit_status run_stages(const ltc_fitting *fitting, const ltcfit_fit_opt
         LTC_TRY((fitting->kind == LTC_PAIR ? fit_two_lobes : sweep_smoothly)(fitting, smoother,
                                                                              &first, error));
     LTC_TRY(verify_side(fitting, error));
-    /* The smoother knows only the form that the table was made in, so it settles before that
-     * changes. */
-    const bool changes =
-        table->form.stores_m != options->form.stores_m || table->form.unit != options->form.unit;
-    if (changes && *smoother)
-        ltc_smoother_settle(*smoother, runner->runtime.isa);
-    if (changes)
+    if (table->form.stores_m != options->form.stores_m || table->form.unit != options->form.unit)
         LTC_TRY(change_form(fitting, options->form, error));
     if (refines)
         LTC_TRY(ltc_refine(fitting, &second, error));
-    if (!changes && *smoother)
+    if (*smoother)
         ltc_smoother_settle(*smoother, runner->runtime.isa);
     const ltc_runner last = ltc_runner_stage(runner, 1, 1);
     return ltc_secure(table, !options->full_precision, &last, error);

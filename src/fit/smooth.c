@@ -14,9 +14,14 @@
 #include "base/vmath.h"
 #include "fit/chart.h"
 #include "fit/newton.h"
+#include "table/form.h"
 
-enum { REACH = 2, UNIT_ENTRY = 2, LOBE_ENTRIES = 5, PASSES = 40, MAX_BLOCKS = 100 };
+enum { REACH = 2, UNIT_ENTRY = 2, LOBE_ENTRIES = 5, PASSES = 40 };
+enum { STRICT_BLOCKS = 10, MAX_BLOCKS = 100 };
 #define QUIET 0.0006 /* about the rounding of a half near 2 */
+
+/* The entries are those of W with a unit yy, in which every cell is first fitted. */
+static const ltcfit_form own_form = {0};
 
 /* Each pointer is one or more planes of a float a cell, with zeroes around them. */
 struct ltc_smoother {
@@ -189,11 +194,28 @@ LTC_KERNEL(iterate, isa, (ltc_smoother * smoother, float momentum, ltcfit_isa is
     }
 }
 
+/* Copies a cell's lobes from one form to another, and returns whether that one can hold them. */
+static bool copy_lobes(ltc_kind kind, ltcfit_form from, const ltcfit_lobe *lobes, ltcfit_form to,
+                       ltcfit_lobe *copies) {
+    const bool same = from.stores_m == to.stores_m && from.unit == to.unit;
+    bool held = true;
+    for (int lobe = 0; lobe < ltc_kind_lobes(kind); lobe++) {
+        copies[lobe] = lobes[lobe];
+        if (!same)
+            held &=
+                ltc_form_store(to, ltc_form_load(from, lobes[lobe].matrix), copies[lobe].matrix);
+    }
+    return held;
+}
+
 static void load_table(ltc_smoother *smoother) {
     const ltc_kind kind = smoother->fitting->kind;
+    const ltcfit_table *table = smoother->fitting->table;
     for (size_t cell = 0; cell < smoother->cells; cell++) {
+        ltcfit_lobe lobes[LTCFIT_MAX_LOBES];
         double entries[LTC_MAX_ENTRIES];
-        ltc_entries_get(kind, ltc_cell_lobes(smoother->fitting->table, cell), entries);
+        copy_lobes(kind, table->form, ltc_cell_lobes(table, cell), own_form, lobes);
+        ltc_entries_get(kind, lobes, entries);
         for (int channel = 0; channel < (int)kind; channel++)
             smoother->now[(size_t)channel * smoother->plane_size + cell] =
                 (float)entries[entry_of(channel)];
@@ -214,18 +236,20 @@ static bool stays_sound(ltc_kind kind, const ltcfit_lobe *before, const ltcfit_l
 
 static void store_table(const ltc_smoother *smoother) {
     const ltc_kind kind = smoother->fitting->kind;
+    const ltcfit_table *table = smoother->fitting->table;
     for (size_t cell = 0; cell < smoother->cells; cell++) {
-        ltcfit_lobe *lobes = ltc_cell_lobes(smoother->fitting->table, cell);
+        ltcfit_lobe lobes[LTCFIT_MAX_LOBES], moved[LTCFIT_MAX_LOBES], stored[LTCFIT_MAX_LOBES];
         double entries[LTC_MAX_ENTRIES];
+        copy_lobes(kind, table->form, ltc_cell_lobes(table, cell), own_form, lobes);
         ltc_entries_get(kind, lobes, entries);
         for (int channel = 0; channel < (int)kind; channel++)
             entries[entry_of(channel)] =
                 smoother->now[(size_t)channel * smoother->plane_size + cell];
-        ltcfit_lobe moved[LTCFIT_MAX_LOBES];
         const size_t size = (size_t)ltc_kind_lobes(kind) * sizeof *lobes;
         ltc_entries_set(kind, entries, memcpy(moved, lobes, size));
-        if (stays_sound(kind, lobes, moved))
-            memcpy(lobes, moved, size);
+        if (stays_sound(kind, lobes, moved) &&
+            copy_lobes(kind, own_form, moved, table->form, stored))
+            memcpy(ltc_cell_lobes(table, cell), stored, size);
     }
 }
 
@@ -252,14 +276,26 @@ static double noise_of(const ltc_smoother *smoother) {
     return sqrt(sum / (smoother->stiffness * 70 * 2 * (double)(channels * smoother->cells)));
 }
 
+/* The weights hide a small table's noise by (size / 64)^4. The first blocks give back all but a
+ * square root of that, and so aim at 0.0008 for 32 texels a side and 0.0012 for 16. What outlasts
+ * them is the lobes' own change, and more smoothing would harm the fit. */
+static double quiet_level(const ltcfit_grid *grid, int block) {
+    const double fineness = fmin(fmax(grid->axes[0].size, grid->axes[1].size) / 64, 1);
+    return block < STRICT_BLOCKS ? QUIET * fineness * fineness * fineness * sqrt(fineness) : QUIET;
+}
+
 /* Each block forgets where the last one started, so the stiffness grows in effect. The momentum
- * grows as in Nesterov's method. */
+ * grows as in Nesterov's method. What all the blocks cannot quiet is a true jump, which they would
+ * only spread over its neighbours, so the table then stays as it was. */
 void ltc_smoother_settle(ltc_smoother *smoother, ltcfit_isa isa) {
+    const ltcfit_grid *grid = &smoother->fitting->table->grid;
     load_table(smoother);
-    for (int block = 0; block < MAX_BLOCKS && noise_of(smoother) > QUIET; block++) {
+    int block = 0;
+    for (; block < MAX_BLOCKS && noise_of(smoother) > quiet_level(grid, block); block++) {
         memcpy(smoother->start, smoother->now, smoother->channel_bytes);
         for (int pass = 0; pass < PASSES; pass++)
             iterate(smoother, 1 - 3 / (float)(PASSES * block + pass + 12), isa);
     }
-    store_table(smoother);
+    if (block > 0 && block < MAX_BLOCKS)
+        store_table(smoother);
 }

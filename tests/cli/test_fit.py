@@ -70,6 +70,12 @@ def test_every_model_beats_the_paper_objective(ltcfit, fitted, model):
     assert ours["lobe"] < paper["lobe"] and ours["light"] < paper["light"] and ours["noise"] <= 0.001
 
 
+@pytest.mark.parametrize("words", [("--size", 32), ("--target", "o3de"), ("--size", 32, "--lobes", 2),
+                                   ("--brdf", "charlie", "--matrix", "M")])
+def test_small_tables_and_other_forms_are_quiet(ltcfit, fitted, words):
+    assert ltcfit.metrics(fitted(*words))["noise"] <= 0.001
+
+
 def test_no_model_is_left_out(ltcfit):
     assert {line.split()[0] for line in ltcfit("list", "brdfs").stdout.splitlines()} == {*ISOTROPIC, "ggx-aniso"}
 

@@ -76,12 +76,29 @@ TEST(glass_fits_past_the_critical_angle) {
 
 /* Each side of the jump is exactly one LTC, so only the texels next to it may be off. */
 TEST(a_jump_stays_where_it_is) {
+    enum { SIDE = 64, FIRST_LIT = 19, FIRST_BROAD = 38, POINTS = SIDE - 1 };
     static const ltcfit_model model = MODEL(jumpy);
-    const ltcfit_scores scores =
-        scores_of(&(ltcfit_brdf){.model = &model}, LTCFIT_OBJECTIVE_L1, 64);
+    const ltcfit_brdf brdf = {.model = &model};
+    ltcfit_table *table;
+    assert_ok(ltcfit_fit(&brdf, &(ltcfit_fit_options){.full_precision = true}, NULL, &table, NULL));
+    ltcfit_scores scores;
+    assert_ok(ltcfit_check(table, &brdf, &(ltcfit_check_options){.points = 512, .lights = 2}, NULL,
+                           &scores, NULL));
     assert_true(scores.sound);
-    assert_at_most(scores.metrics[LTCFIT_METRIC_LOBE], 0.06);
     assert_at_most(scores.bands[LTCFIT_BANDS - 1].metrics[LTCFIT_METRIC_LOBE], 0.01);
+    ltcfit_point points[POINTS];
+    ltcfit_errors errors[POINTS];
+    for (int i = 0; i < POINTS; i++)
+        points[i] = (ltcfit_point){.roughness = (i + 0.5) / POINTS, .cos_theta = 0.6};
+    assert_ok(ltcfit_check_points(table, &brdf, points, POINTS, NULL, NULL, errors, NULL));
+    double mean = 0;
+    for (int i = FIRST_LIT; i < POINTS; i++) { /* a black point's relative error has no bound */
+        mean += errors[i].lobe / (POINTS - FIRST_LIT);
+        if (i > FIRST_LIT && abs(i - FIRST_BROAD) > 2)
+            assert_at_most(errors[i].lobe, 0.02);
+    }
+    assert_at_most(mean, 0.06);
+    ltcfit_table_free(table);
 }
 
 int main(void) {
