@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/system.h"
+#include "io/container.h"
 #include "io/files.h"
 #include "store/names.h"
 #include "store/targets.h"
@@ -16,19 +17,27 @@ typedef struct listing {
     ltcfit_status status;
 } listing;
 
+/* Textures come before source code, and any container that is not listed here last. */
+static const char *const extensions[] = {"dds",  "ktx2", "exr", "npy", "bin", "raw", "h",  "hpp",
+                                         "c",    "cc",   "cpp", "cs",  "js",  "mjs", "ts", "rs",
+                                         "json", "inc",  "mat", "csv", "tsv", "png", "txt"};
+enum { LISTED = LTC_COUNT(extensions), EXTENSIONS = LISTED + LTCFIT_FORMATS };
+
+static const char *extension_at(size_t index) {
+    return index < LISTED ? extensions[index]
+                          : ltc_container_of((ltcfit_format)(index - LISTED))->extension;
+}
+
 /* Lower is better; SIZE_MAX is no table. */
 static size_t rank_of(const char *name) {
-    static const char *const extensions[] = {
-        "dds", "ktx2", "exr", "npy", "bin",  "raw", "h",   "hpp", "c",   "cc",  "cpp", "cs",
-        "js",  "mjs",  "ts",  "rs",  "json", "inc", "mat", "csv", "tsv", "png", "txt"};
     bool known = ltc_name_contains(name, "ltc");
     for (size_t i = 0; ltcfit_target_at(i); i++)
         known |= ltc_target_names_file(ltcfit_target_at(i), name);
     if (*name == '.' || ltc_name_contains(name, "preview") || ltc_name_contains(name, "licen"))
         return SIZE_MAX;
-    for (size_t i = 0; i < LTC_COUNT(extensions); i++)
-        if (ltc_path_has_extension(name, extensions[i]))
-            return i + (known ? 0 : LTC_COUNT(extensions));
+    for (size_t i = 0; i < EXTENSIONS; i++)
+        if (ltc_path_has_extension(name, extension_at(i)))
+            return i + (known ? 0 : EXTENSIONS);
     return SIZE_MAX;
 }
 

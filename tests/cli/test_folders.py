@@ -128,7 +128,8 @@ def test_a_manifest_cannot_name_code_to_load(ltcfit, folder):
 
 @pytest.mark.parametrize("name, text, reason", [
     ("a.js", "var a = [1, 2, 3];", "not a table"), ("a.js", f"var a = {list(range(4 * 64 * 64 - 4))};", "truncated"),
-    ("a.h", f"float a[] = {{{'1, ' * 256}}}, b[] = {{{'1, ' * 200}}};", "truncated"), ("a.txt", "Dear reader", "")])
+    ("a.h", f"float a[] = {{{'1, ' * 256}}}, b[] = {{{'1, ' * 200}}};", "truncated"),
+    ("a.txt", "Dear reader", "not a table")])
 def test_what_is_no_table_gets_one_line(ltcfit, tmp_path, name, text, reason):
     (tmp_path / name).write_text(text)
     message = shade(ltcfit, tmp_path / name, status=3).stderr

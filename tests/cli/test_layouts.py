@@ -22,6 +22,14 @@ def exact(ltcfit, fitted, tmp_path_factory):
     return {name: numbers(ltcfit, tmp_path_factory.mktemp("exact"), fitted(*words)) for name, words in SHAPES.items()}
 
 
+def test_every_format_is_tested_and_documented(ltcfit, root):
+    names = {line.split()[0] for line in ltcfit("list", "formats").stdout.splitlines()}
+    containers = names - {"glsl", "hlsl", "wgsl", "analytic"}
+    assert containers == {name.split()[0] for name in ENCODINGS}
+    page = (root / "docs" / "formats.md").read_text()
+    assert all(f"`{name}`" in page for name in containers)
+
+
 @pytest.mark.parametrize("container, encoding", [(name, e) for name, encodings in ENCODINGS.items() for e in encodings])
 def test_a_container_round_trips_within_its_rounding(ltcfit, fitted, exact, tmp_path, container, encoding):
     folder = tmp_path / "out"
