@@ -76,7 +76,7 @@ void ltcfit_table_lookup(const ltcfit_table *table, ltcfit_point point, ltcfit_l
     const bool folds = grid->axis_count == 4;
     double quantities[LTCFIT_MAX_AXES] = {clamp(point.roughness, 1), clamp(point.cos_theta, 1)};
     const ltc_mat3 map = folds ? fold(table, point, quantities) : ltc_mat3_diagonal(1, 1, 1);
-    double position[LTCFIT_MAX_AXES];
+    double position[LTCFIT_MAX_AXES] = {0};
     for (int axis = 0; axis < grid->axis_count; axis++) {
         const ltc_axis_info *info = ltc_axis_info_of(grid->axes[axis].kind);
         position[axis] = info->coordinate(quantities[info->quantity]) * (grid->axes[axis].size - 1);

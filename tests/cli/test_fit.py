@@ -64,6 +64,7 @@ def test_the_paper_objective_gives_the_published_table(fitted, peers):
 
 
 @pytest.mark.parametrize("model", ISOTROPIC)
+@pytest.mark.scores
 def test_every_model_beats_the_paper_objective(ltcfit, fitted, model):
     paper = ltcfit.metrics(fitted("--brdf", model, "--objective", "paper"))
     ours = ltcfit.metrics(fitted("--brdf", model))

@@ -25,6 +25,7 @@ def report(ltcfit, tmp_path):
     return write
 
 
+@pytest.mark.scores
 def test_agrees_with_check_and_blames_a_small_table_on_filtering(ltcfit, fitted, report):
     data = report(fitted(), "--against", fitted("--size", "6"))
     full, small = data["tables"]
@@ -45,6 +46,7 @@ def test_agrees_with_check_and_blames_a_small_table_on_filtering(ltcfit, fitted,
         assert 0.5 < np.abs(fit - brdf).sum() / brdf.sum() / lobe["errors"][0] < 1.2
 
 
+@pytest.mark.scores
 def test_blames_a_coarse_encoding_on_rounding(fitted, report):
     coarse, fine = (fitted("--size", "16", "--format", "ktx2", "--encoding", name) for name in ("unorm8", "float"))
     rounded, exact = report(coarse, "--against", fine)["tables"]
@@ -53,12 +55,14 @@ def test_blames_a_coarse_encoding_on_rounding(fitted, report):
     assert added > 0.0005 and rounded["split"]["rounding"] == pytest.approx(added, rel=0.2)
 
 
+@pytest.mark.scores
 def test_blames_the_reference_on_its_fit(fitted, peers, report):
     theirs = report(peers / "bevy")["tables"][0]
     assert theirs["verdict"]["grade"] == "improvable"
     assert 0.4 < theirs["split"]["avoidable"] / theirs["split"]["fit"] < 0.6
 
 
+@pytest.mark.scores
 def test_picks_one_of_several_brdfs(fitted, report):
     data = report(fitted("--brdf", "ggx,disney-diffuse", "--size", "16"), "--brdf", "disney-diffuse")
     assert data["brdf"]["name"] == "disney-diffuse" and data["shapes"] == []
@@ -104,6 +108,7 @@ def test_cells_and_names_that_stay_text(ltcfit, report, tmp_path, root):
         assert cell["magnitude"] == pytest.approx(0.5, abs=0.01) and cell["lobe"] < 0.05
 
 
+@pytest.mark.scores
 def test_a_broken_table_gets_its_page_and_fails(fitted, report, tmp_path):
     texels = bytearray((fitted() / "ltc_1.dds").read_bytes())
     texels[128 + 8 * 2080:128 + 8 * 2081] = np.full(4, np.nan, "<f2").tobytes()
@@ -112,6 +117,7 @@ def test_a_broken_table_gets_its_page_and_fails(fitted, report, tmp_path):
     assert data["tables"][0]["verdict"]["grade"] == "broken"
 
 
+@pytest.mark.scores
 def test_never_writes_over_the_table(ltcfit, fitted, tmp_path):
     table = shutil.copytree(fitted("--size", "16"), tmp_path / "table")
     before = {path: path.read_bytes() for path in table.iterdir()}
