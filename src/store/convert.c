@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fit/fitting.h"
 #include "store/layout.h"
 #include "table/closed_form.h"
 #include "table/form.h"
@@ -83,5 +84,9 @@ ltcfit_status ltcfit_table_convert(const ltcfit_table *table, const ltcfit_grid 
     }
     for (size_t cell = 0; cell < cells; cell++)
         convert_cell(table, cell, same_cells, made);
-    return LTCFIT_OK;
+    if (grid->axis_count != 2 || (same_cells && !table->closed_form))
+        return LTCFIT_OK;
+    /* These texels are new, so they get the guarantees of a fit's. */
+    const ltc_runner runner = ltc_runner_of(&(ltcfit_runtime){.threads = 1});
+    return ltc_secure(made, true, &runner, error);
 }

@@ -139,3 +139,8 @@ def test_a_damaged_manifest_is_refused(ltcfit, fitted, tmp_path, damage, cause):
 def test_a_version_1_manifest_still_scores_the_same(ltcfit, root):
     metrics = ltcfit.metrics(root / "tests" / "fixtures" / "closed-form-1")
     assert metrics["light"] < 0.018 and metrics["lobe"] < 0.105 and metrics["albedo"] < 0.001
+
+
+def test_texels_made_from_it_are_regular(ltcfit, fitted, tmp_path):
+    ltcfit("convert", fitted("--format", "analytic"), "--format", "dds", "-o", tmp_path)
+    assert not any(ltcfit.json("check", tmp_path)["faults"].values())
