@@ -502,7 +502,7 @@ LTCFIT_API ltcfit_status ltcfit_load(const char *const *paths, size_t count,
 LTCFIT_API void ltcfit_loaded_free(ltcfit_loaded *loaded);
 
 /* The table on another grid and in another form. Numbers stay as they are where both agree, and
- * only then is a closed form kept. Resampled matrices on two axes are rounded as a fit's are. */
+ * only then is a closed form kept.  */
 LTCFIT_API ltcfit_status ltcfit_table_convert(const ltcfit_table *table, const ltcfit_grid *grid,
                                               ltcfit_form form, ltcfit_table **converted,
                                               ltcfit_error *error);

@@ -10,7 +10,7 @@
 
 void ltc_reflector_init(ltc_reflector *reflector, const ltcfit_brdf *brdf, ltcfit_point point,
                         ltcfit_isa isa) {
-    const bool anisotropic = brdf->model->flags & LTCFIT_MODEL_ANISOTROPIC;
+    const bool anisotropic = ltc_is_anisotropic(brdf);
     const double alpha_x = fmax(point.roughness * point.roughness, LTC_MIN_ALPHA);
     const double alpha_y = fmax(point.roughness_y * point.roughness_y, LTC_MIN_ALPHA);
     const double z = fmin(fmax(point.cos_theta, LTC_MIN_COS_THETA), 1), sine = sqrt(1 - z * z);

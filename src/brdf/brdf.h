@@ -27,6 +27,10 @@ typedef struct ltc_reflector {
     ltc_proposal proposal; /* built at the first need, for a model with no sampler */
 } ltc_reflector;
 
+static inline bool ltc_is_anisotropic(const ltcfit_brdf *brdf) {
+    return brdf->model->flags & LTCFIT_MODEL_ANISOTROPIC;
+}
+
 /* An isotropic model ignores the point's roughness_y and azimuth. */
 void ltc_reflector_init(ltc_reflector *reflector, const ltcfit_brdf *brdf, ltcfit_point point,
                         ltcfit_isa isa);

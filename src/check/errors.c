@@ -199,7 +199,7 @@ ltcfit_status ltc_check_prepare(const ltcfit_table *table, const ltcfit_brdf *br
     LTC_TRY(
         settle_count(&options->lights, DEFAULT_LIGHTS, LTCFIT_MAX_CHECK_LIGHTS, "lights", error));
     LTC_TRY(settle_count(&options->samples, DEFAULT_SAMPLES, LTCFIT_MAX_SAMPLES, "samples", error));
-    options->samples = (int)ltc_lattice_of(options->samples, 0).count;
+    options->samples = (int)ltc_shifted_lattice_of(options->samples, 0).count;
     if (!ltcfit_test_light_name((size_t)options->light))
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "the test light is of no known kind");
     return ltc_brdf_suits(table, brdf, error);

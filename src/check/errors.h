@@ -3,6 +3,7 @@
 #define LTC_CHECK_ERRORS_H
 
 #include "base/runtime.h"
+#include "brdf/brdf.h"
 #include "check/sites.h"
 
 /* Refuses a BRDF that is faulty, or that the table cannot be of. */
@@ -25,9 +26,5 @@ ltcfit_status ltc_find_errors(const ltcfit_table *table, const ltcfit_brdf *brdf
                               const ltcfit_point *points, const ltc_site *sites, size_t count,
                               const ltcfit_check_options *options, const ltc_runner *runner,
                               ltcfit_errors *errors, ltcfit_error *error);
-
-static inline bool ltc_is_anisotropic(const ltcfit_brdf *brdf) {
-    return brdf->model->flags & LTCFIT_MODEL_ANISOTROPIC;
-}
 
 #endif

@@ -170,11 +170,11 @@ static void add_draws(const ltc_mixture *mixture, ltc_reflector *reflector, int 
  * far apart or unlike the lobes are. */
 double ltc_mixture_distance(const ltc_mixture *mixture, ltc_reflector *reflector, int samples,
                             uint64_t seed, ltcfit_isa isa) {
-    const ltc_lattice lattice = ltc_lattice_of(samples, seed);
+    const ltc_shifted_lattice lattice = ltc_shifted_lattice_of(samples, seed);
     double sum = 0;
     for (uint32_t first = 0; first < lattice.count; first += LTCFIT_BATCH) {
         ltc_square_points points;
-        ltc_lattice_points(&lattice, first, isa, &points);
+        ltc_shifted_lattice_points(&lattice, first, isa, &points);
         for (int source = reflector ? -1 : 0; source < mixture->count; source++)
             add_draws(mixture, reflector, source, &points, isa, &sum);
     }

@@ -141,7 +141,7 @@ ltcfit_status ltcfit_fit_closed_form(const ltcfit_brdf *brdf, const ltcfit_runti
                                      ltcfit_table **table, ltcfit_error *error) {
     *table = NULL;
     LTC_TRY(ltcfit_brdf_verify(brdf, error));
-    if (brdf->model->flags & LTCFIT_MODEL_ANISOTROPIC)
+    if (ltc_is_anisotropic(brdf))
         return LTC_FAIL(error, LTCFIT_BAD_CALL,
                         "a closed form holds an isotropic BRDF, and %s is anisotropic",
                         brdf->model->name);

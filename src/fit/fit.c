@@ -76,21 +76,6 @@ static ltcfit_status change_form(const ltc_fitting *fitting, ltcfit_form form,
     return LTCFIT_OK;
 }
 
-/* A model whose flags name the wrong side gives a black table, which would pass every check. */
-static ltcfit_status verify_side(const ltc_fitting *fitting, ltcfit_error *error) {
-    const ltcfit_table *table = fitting->table;
-    for (size_t i = 0; i < ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count; i++)
-        if (table->lobes[i].magnitude > 0)
-            return LTCFIT_OK;
-    if (!ltc_lights_far_side(fitting->brdf))
-        return LTCFIT_OK;
-    return LTC_FAIL(
-        error, LTCFIT_BAD_MODEL,
-        "the BRDF %s has light only %s the surface, so its flags must %s LTCFIT_MODEL_TRANSMITS",
-        table->brdf.name, table->brdf.transmits ? "above" : "under",
-        table->brdf.transmits ? "not have" : "have");
-}
-
 static ltcfit_status run_stages(const ltc_fitting *fitting, const ltcfit_fit_options *options,
                                 ltc_smoother **smoother, const ltc_runner *runner,
                                 ltcfit_error *error) {
@@ -105,7 +90,6 @@ static ltcfit_status run_stages(const ltc_fitting *fitting, const ltcfit_fit_opt
     else
         LTC_TRY((fitting->kind == LTC_PAIR ? fit_two_lobes : sweep_smoothly)(fitting, smoother,
                                                                              &first, error));
-    LTC_TRY(verify_side(fitting, error));
     if (table->form.stores_m != options->form.stores_m || table->form.unit != options->form.unit)
         LTC_TRY(change_form(fitting, options->form, error));
     if (refines)

@@ -110,6 +110,21 @@ static ltcfit_status fit_line(void *context, size_t index, ltcfit_error *error) 
     return status;
 }
 
+/* A model whose flags name the wrong side gives a black table, which would pass every check. */
+static ltcfit_status verify_side(const ltc_fitting *fitting, ltcfit_error *error) {
+    const ltcfit_table *table = fitting->table;
+    for (size_t i = 0; i < ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count; i++)
+        if (table->lobes[i].magnitude > 0)
+            return LTCFIT_OK;
+    if (!ltc_lights_far_side(fitting->brdf))
+        return LTCFIT_OK;
+    return LTC_FAIL(
+        error, LTCFIT_BAD_MODEL,
+        "the BRDF %s has light only %s the surface, so its flags must %s LTCFIT_MODEL_TRANSMITS",
+        table->brdf.name, table->brdf.transmits ? "above" : "under",
+        table->brdf.transmits ? "not have" : "have");
+}
+
 ltcfit_status ltc_sweep(const ltc_fitting *fitting, ltc_smoother *smoother,
                         const ltc_runner *runner, ltcfit_error *error) {
     const ltcfit_grid *grid = &fitting->table->grid;
@@ -117,5 +132,5 @@ ltcfit_status ltc_sweep(const ltc_fitting *fitting, ltc_smoother *smoother,
     LTC_TRY(ltc_run(runner, ltc_line_count(grid, ltc_grid_axis(grid, LTC_VIEW)), fit_line, &job,
                     error));
     ltc_tie_azimuths(fitting->table);
-    return LTCFIT_OK;
+    return verify_side(fitting, error);
 }

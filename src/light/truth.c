@@ -78,7 +78,7 @@ typedef struct estimator {
     ltc_reflector *reflector;
     ltcfit_isa isa;
     const ltc_truth_plan *plan;
-    ltc_lattice lobe;
+    ltc_shifted_lattice lobe;
 } estimator;
 
 /* `schlick` may be NULL. */
@@ -107,19 +107,20 @@ static void add_light(const estimator *job, const ltc_patch *patch, const ltcfit
 }
 
 /* The triangles of a polygon share its samples. */
-static ltc_lattice patch_lattice(const estimator *job, const ltc_patches *patches, uint64_t seed) {
+static ltc_shifted_lattice patch_lattice(const estimator *job, const ltc_patches *patches,
+                                         uint64_t seed) {
     const int sharers = patches->count > 2 ? (int)patches->count / 2 : 1;
-    return ltc_lattice_of(job->plan->light_samples / sharers, seed);
+    return ltc_shifted_lattice_of(job->plan->light_samples / sharers, seed);
 }
 
-static float balance_of(const estimator *job, const ltc_lattice *light) {
+static float balance_of(const estimator *job, const ltc_shifted_lattice *light) {
     return TRUST * (float)job->lobe.count / (float)light->count;
 }
 
 static void add_lobe_draws(const estimator *job, const lobe_draws *draws, const ltcfit_light *light,
                            ltcfit_response *response) {
     const ltc_patches patches = ltc_patches_of(light);
-    const ltc_lattice lattice = patch_lattice(job, &patches, 0);
+    const ltc_shifted_lattice lattice = patch_lattice(job, &patches, 0);
     for (size_t index = 0; index < patches.count; index++) {
         ltc_patch patch;
         if (!ltc_patch_at(&patches, index, &patch))
@@ -142,13 +143,13 @@ static void add_light_draws(const estimator *job, const ltcfit_light *light, uin
         ltc_patch patch;
         if (!ltc_patch_at(&patches, index, &patch))
             continue;
-        const ltc_lattice lattice = patch_lattice(job, &patches, ltc_seed_for(seed, index));
+        const ltc_shifted_lattice lattice = patch_lattice(job, &patches, ltc_seed_for(seed, index));
         for (uint32_t first = 0; first < lattice.count; first += LTCFIT_BATCH) {
             ltc_square_points points;
             ltcfit_batch batch;
             ltc_sightings seen;
             float terms[LTCFIT_BATCH];
-            ltc_lattice_points(&lattice, first, job->isa, &points);
+            ltc_shifted_lattice_points(&lattice, first, job->isa, &points);
             ltc_patch_draw(&patch, &points, job->isa, &batch, &seen);
             ltc_reflector_evaluate(job->reflector, &batch);
             ltc_reflector_density(job->reflector, &batch);
@@ -166,7 +167,7 @@ static void draw_lobe(const estimator *job, uint32_t first, lobe_draws *draws,
          first += LTCFIT_BATCH) {
         ltcfit_batch *batch = &draws->batches[draws->count++];
         ltc_square_points points;
-        ltc_lattice_points(&job->lobe, first, job->isa, &points);
+        ltc_shifted_lattice_points(&job->lobe, first, job->isa, &points);
         batch->count = points.count;
         ltc_reflector_sample(job->reflector, points.u, points.v, batch);
         divide_by_density(batch, (float)job->lobe.count, job->isa);
@@ -181,7 +182,7 @@ void ltc_integrate_lights(ltc_reflector *reflector, const ltcfit_light *lights, 
                           const ltc_truth_plan *plan, ltcfit_response *responses,
                           ltcfit_response *whole) {
     const estimator job = {reflector, reflector->surface.isa, plan,
-                           ltc_lattice_of(plan->lobe_samples, ltc_seed_for(plan->seed, 0))};
+                           ltc_shifted_lattice_of(plan->lobe_samples, ltc_seed_for(plan->seed, 0))};
     if (whole)
         *whole = (ltcfit_response){0};
     for (size_t k = 0; k < count; k++) {

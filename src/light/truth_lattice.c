@@ -21,18 +21,18 @@ uint64_t ltc_seed_for(uint64_t seed, uint64_t stream) {
     return bits ^ bits >> 31;
 }
 
-ltc_lattice ltc_lattice_of(int count, uint64_t seed) {
+ltc_shifted_lattice ltc_shifted_lattice_of(int count, uint64_t seed) {
     unsigned level = 0;
     while (level + 1 < LTC_COUNT(generators) && LTC_LANES << level < count)
         level++;
-    return (ltc_lattice){.count = (uint32_t)LTC_LANES << level,
-                         .step_v = generators[level] << (28 - level),
-                         .shift_v = (uint32_t)seed,
-                         .shift_u = ((float)(seed >> 48) + 0.5f) * 0x1p-16f};
+    return (ltc_shifted_lattice){.count = (uint32_t)LTC_LANES << level,
+                                 .step_v = generators[level] << (28 - level),
+                                 .shift_v = (uint32_t)seed,
+                                 .shift_u = ((float)(seed >> 48) + 0.5f) * 0x1p-16f};
 }
 
 LTC_KERNEL(fill, isa,
-           (ltc_lattice lattice, uint32_t first, ltcfit_isa isa, ltc_square_points *points),
+           (ltc_shifted_lattice lattice, uint32_t first, ltcfit_isa isa, ltc_square_points *points),
            (lattice, first, isa, points)) {
     (void)isa;
     const float width = 1 / (float)lattice.count, under_one = 1 - 0x1p-24f;
@@ -46,8 +46,8 @@ LTC_KERNEL(fill, isa,
     }
 }
 
-void ltc_lattice_points(const ltc_lattice *lattice, uint32_t first, ltcfit_isa isa,
-                        ltc_square_points *points) {
+void ltc_shifted_lattice_points(const ltc_shifted_lattice *lattice, uint32_t first, ltcfit_isa isa,
+                                ltc_square_points *points) {
     points->count = lattice->count < LTCFIT_BATCH ? lattice->count : LTCFIT_BATCH;
     fill(*lattice, first, isa, points);
 }

@@ -84,9 +84,10 @@ ltcfit_status ltcfit_table_convert(const ltcfit_table *table, const ltcfit_grid 
     }
     for (size_t cell = 0; cell < cells; cell++)
         convert_cell(table, cell, same_cells, made);
-    if (grid->axis_count != 2 || (same_cells && !table->closed_form))
+    if (!table->closed_form)
         return LTCFIT_OK;
-    /* These texels are new, so they get the guarantees of a fit's. */
+    /* A formula can be sharper than halves and their blends hold, so its texels are secured as a
+     * fit's are. */
     const ltc_runner runner = ltc_runner_of(&(ltcfit_runtime){.threads = 1});
     return ltc_secure(made, true, &runner, error);
 }
