@@ -59,6 +59,14 @@
     LTC_INLINE void name##_body parameters
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+#define LTC_CACHE_LINE 64
+
+/* The first cache line in a block, which needs LTC_CACHE_LINE bytes to spare. Wide loads that
+ * straddle two lines cost double. */
+static inline void *ltc_on_cache_line(void *block) {
+    return (char *)block + -(uintptr_t)block % LTC_CACHE_LINE;
+}
+
 /* Adds up partial sums in a fixed order. */
 LTC_INLINE float ltc_sum_lanes(const float lanes[LTC_LANES]) {
     float eight[8], four[4];

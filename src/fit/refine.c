@@ -23,7 +23,8 @@ typedef struct refinement {
     int32_t *slots; /* a cell's place in `sums`, or RESTING */
     double *sums;   /* the numbers above, the gradient, then the Hessian's lower triangle */
     size_t sum_count, moving;
-    double brightest; /* no texel may outshine the BRDF, even to lift the blends around it */
+    double brightest;      /* no texel may outshine the BRDF, even to lift the blends around it */
+    ltc_footprint corners; /* of the first patch */
     int round;
     bool exact;      /* the last rounds take more samples, and refine the magnitudes too */
     unsigned colour; /* lines of patches of one colour share no texel */
@@ -35,11 +36,7 @@ static ltcfit_status measure_point(refinement *job, ltc_samples *samples, const 
     const ltcfit_table *table = fitting->table;
     ltc_footprint footprint;
     ltc_footprint_at(&table->grid, position, &footprint);
-    bool wanted = false;
-    for (int k = 0; k < footprint.count; k++)
-        wanted |= job->slots[footprint.cells[k]] != RESTING;
-    if (!wanted)
-        return LTCFIT_OK;
+
     const ltcfit_point point = ltc_grid_point_at(&table->grid, position);
     LTC_TRY(ltc_samples_draw(samples, fitting->brdf, point, job->exact, error));
     double sums[MAX_SUMS] = {
@@ -81,6 +78,13 @@ static ltcfit_status measure_patch(refinement *job, ltc_samples *samples, const 
     return LTCFIT_OK;
 }
 
+static bool any_corner_moves(const refinement *job, size_t first) {
+    for (int k = 0; k < job->corners.count; k++)
+        if (job->slots[first + job->corners.cells[k]] != RESTING)
+            return true;
+    return false;
+}
+
 static ltcfit_status measure_line(void *context, size_t index, ltcfit_error *error) {
     refinement *job = context;
     const ltcfit_grid *grid = &job->fitting->table->grid;
@@ -96,7 +100,8 @@ static ltcfit_status measure_line(void *context, size_t index, ltcfit_error *err
     ltcfit_status status = ltc_samples_create(
         &samples, job->exact ? &job->fitting->lattice : &job->fitting->sparse, job->isa, error);
     for (; corner[0] < line.length - 1 && status == LTCFIT_OK; corner[0]++)
-        status = measure_patch(job, &samples, corner, error);
+        if (any_corner_moves(job, line.first + (size_t)corner[0]))
+            status = measure_patch(job, &samples, corner, error);
     ltc_samples_free(&samples);
     return status;
 }
@@ -178,6 +183,7 @@ ltcfit_status ltc_refine(const ltc_fitting *fitting, const ltc_runner *runner,
                       .sum_count = GRADIENT + entries * (entries + 3) / 2};
     if (!job.slots)
         return LTC_OUT_OF_MEMORY(error);
+    ltc_footprint_at(&fitting->table->grid, (double[LTCFIT_MAX_AXES]){0}, &job.corners);
     int32_t moving = 0;
     for (size_t cell = 0; cell < cells; cell++) {
         job.slots[cell] = ltc_filter_bends(fitting, cell) ? moving++ : RESTING;

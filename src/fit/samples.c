@@ -5,8 +5,6 @@
 #include "base/error.h"
 #include "base/vmath.h"
 
-enum { CACHE_LINE = 64 };
-
 ltcfit_status ltc_lattice_create(ltc_lattice *lattice, size_t batch_count, ltcfit_error *error) {
     const size_t count = batch_count * LTCFIT_BATCH;
     float *points = malloc(2 * count * sizeof *points);
@@ -28,10 +26,10 @@ ltcfit_status ltc_samples_create(ltc_samples *samples, const ltc_lattice *lattic
     samples->isa = isa;
     samples->lattice = lattice;
     samples->batch_count = lattice->batch_count;
-    samples->memory = calloc(lattice->batch_count * sizeof *samples->batches + CACHE_LINE, 1);
+    samples->memory = calloc(lattice->batch_count * sizeof *samples->batches + LTC_CACHE_LINE, 1);
     if (!samples->memory)
         return LTC_OUT_OF_MEMORY(error);
-    samples->batches = (ltcfit_batch *)(samples->memory + -(uintptr_t)samples->memory % CACHE_LINE);
+    samples->batches = ltc_on_cache_line(samples->memory);
     return LTCFIT_OK;
 }
 

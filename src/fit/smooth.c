@@ -78,7 +78,10 @@ ltcfit_status ltc_smoother_create(const ltc_fitting *fitting, double stiffness,
     const ltcfit_grid *grid = &fitting->table->grid;
     const size_t channels = fitting->kind, width = (size_t)grid->axes[0].size,
                  cells = ltcfit_grid_cells(grid);
-    const size_t margin = REACH * width, plane = cells + 2 * margin + LTC_LANES;
+    /* Planes start on cache lines, and an odd number of lines apart, so that they share no cache
+     * set. */
+    const size_t margin = (REACH * width / LTC_LANES + 1) * LTC_LANES;
+    const size_t plane = (((cells + 2 * margin) / LTC_LANES + 2) | 1) * LTC_LANES;
     const size_t gains = channels * (channels + 1) / 2;
     float *memory = calloc((4 * channels + gains + 5) * plane, sizeof *memory);
     ltc_smoother *made = malloc(sizeof *made);
@@ -90,7 +93,7 @@ ltcfit_status ltc_smoother_create(const ltc_fitting *fitting, double stiffness,
     *made = (ltc_smoother){fitting, stiffness,
                            cells,   width,
                            plane,   channels * plane * sizeof *memory,
-                           memory,  .start = memory + margin};
+                           memory,  .start = (float *)ltc_on_cache_line(memory) + margin};
     made->now = made->start + channels * plane;
     made->before = made->now + channels * plane;
     made->force = made->before + channels * plane;
@@ -152,6 +155,27 @@ LTC_INLINE float held_difference(const float *x, ptrdiff_t stride) {
     return ltc_clampf(fourth_difference(x, stride), -1, 1);
 }
 
+LTC_INLINE void give_way(ltc_smoother *smoother, float momentum, int channels) {
+    const size_t plane = smoother->plane_size;
+    const float *force = smoother->force;
+    for (int row = 0; row < channels; row++) {
+        const float *start = smoother->start + (size_t)row * plane, *gains[LTC_MAX_MOVES];
+        float *now = smoother->now + (size_t)row * plane;
+        float *before = smoother->before + (size_t)row * plane;
+        LTC_UNROLLED(column, channels) {
+            gains[column] = smoother->gain + triangle(row, column) * plane;
+        }
+        LTC_EACH(i, smoother->cells) {
+            float change = momentum * (now[i] - before[i]);
+            LTC_UNROLLED(column, channels) {
+                change -= gains[column][i] * force[(size_t)column * plane + i];
+            }
+            before[i] = now[i];
+            now[i] = change + start[i];
+        }
+    }
+}
+
 LTC_KERNEL(iterate, isa, (ltc_smoother * smoother, float momentum, ltcfit_isa isa),
            (smoother, momentum, isa)) {
     const size_t plane = smoother->plane_size, cells = smoother->cells;
@@ -172,26 +196,10 @@ LTC_KERNEL(iterate, isa, (ltc_smoother * smoother, float momentum, ltcfit_isa is
                        fourth_difference(bends + plane + i, width) - bound[i] * (now[i] - start[i]);
         }
     }
-    for (int row = 0; row < channels; row++) {
-        const float *start = smoother->start + (size_t)row * plane;
-        float *now = smoother->now + (size_t)row * plane;
-        float *before = smoother->before + (size_t)row * plane;
-        LTC_EACH(i, cells) {
-            const float last = now[i];
-            now[i] = momentum * (last - before[i]);
-            before[i] = last;
-        }
-        for (int column = 0; column < channels; column++) {
-            const float *gain = smoother->gain + triangle(row, column) * plane,
-                        *force = smoother->force + (size_t)column * plane;
-            LTC_EACH(i, cells) {
-                now[i] -= gain[i] * force[i];
-            }
-        }
-        LTC_EACH(i, cells) {
-            now[i] += start[i];
-        }
-    }
+    if (channels == LTC_PAIR)
+        give_way(smoother, momentum, LTC_PAIR);
+    else
+        give_way(smoother, momentum, LTC_SYMMETRIC);
 }
 
 /* Copies a cell's lobes from one form to another, and returns whether that one can hold them. */

@@ -20,6 +20,7 @@ typedef struct descent {
     ltc_smoother *smoother;
     const ltc_lattice *lattice;
     ltcfit_isa isa;
+    int round;
 } descent;
 
 static ltc_mixture doubled(ltc_mat3 w) { return (ltc_mixture){LTC_PAIR, {w, w}, 0.5}; }
@@ -89,7 +90,8 @@ static ltcfit_status measure_line(void *context, size_t index, ltcfit_error *err
         status = ltc_samples_draw(&samples, job->fitting->brdf, point, false, error);
         ltc_polish(&samples, &freedom, LTC_WIDE_BAND, &mixture, &slope);
         ltc_mixture_store(&mixture, table->form, 0, ltc_cell_lobes(table, cell));
-        ltc_smoother_set(job->smoother, cell, &freedom, &slope);
+        if (job->round % 3 == 0) /* the curvature changes slowly */
+            ltc_smoother_set(job->smoother, cell, &freedom, &slope);
     }
     ltc_samples_free(&samples);
     return status;
@@ -97,12 +99,13 @@ static ltcfit_status measure_line(void *context, size_t index, ltcfit_error *err
 
 ltcfit_status ltc_split(const ltc_fitting *fitting, const ltcfit_table *single,
                         ltc_smoother *smoother, const ltc_runner *runner, ltcfit_error *error) {
-    descent job = {fitting, smoother, &fitting->lattice, runner->runtime.isa};
+    descent job = {fitting, smoother, &fitting->lattice, runner->runtime.isa, 0};
     double split[LTC_MAX_MOVES];
     LTC_TRY(find_split(&job, single, split, error));
     split_cells(fitting->table, single, split);
     for (int round = 0; round < ROUNDS; round++) {
         job.lattice = round < ROUNDS - DENSE_ROUNDS ? &fitting->sparse : &fitting->lattice;
+        job.round = round;
         const ltc_runner stage =
             ltc_runner_stage(runner, (double)round / ROUNDS, (round + 1.0) / ROUNDS);
         LTC_TRY(
