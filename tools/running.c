@@ -1,8 +1,10 @@
+#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier): for setenv */
 #include "running.h"
 
 #include <omp.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static const char *const isa_names[] = {"best", "baseline", "avx2", "avx512", NULL};
@@ -15,6 +17,14 @@ const option_spec isa_option = {.name = "isa",
                                 .value = "NAME",
                                 .help = "Highest instruction set to use; baseline is SSE2 or NEON",
                                 .choices = isa_names};
+
+#ifndef _WIN32
+/* Idle threads spin by default. When another program has a core, as in a parallel build, that takes
+ * time from the working thread and makes a fit twice as slow. */
+__attribute__((constructor(101))) static void let_idle_threads_sleep(void) {
+    setenv("OMP_WAIT_POLICY", "passive", 0);
+}
+#endif
 
 static double next_update;
 static bool progress_shown;
