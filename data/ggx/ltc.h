@@ -12,7 +12,7 @@
 // W = inverse(M) maps shading space to cosine space.
 // Weigh the form factor by F0 * magnitude + (F90 - F0) * fresnel.
 // sphere is a table of its own over ((F.z / |F| + 1) / 2, |F|), for the vector form factor F.
-// ltcfit-manifest {'generator':'ltcfit','version':1,'target':'reference','brdfs':[{'name':'ggx','params':{'visibility':'correlated'},'transmits':false}],'axes':[{'name':'roughness','size':64},{'name':'sqrt-one-minus-cos','size':64}],'layout':{'matrix':'W','unit':'yy','frame':'view','textures':[['xx','zx','xz','zz'],['magnitude','fresnel','zero','sphere']],'lobes':1,'binding':'separate','horizon':'clip'},'encoding':'float','copies':[{'format':'h','encoding':'float','files':['ltc.h'],'arrays':['ltc_1','ltc_2'],'checksum':'25b21417ba38a429'}]}
+// ltcfit-manifest {'generator':'ltcfit','version':1,'target':'reference','brdfs':[{'name':'ggx','params':{'visibility':'correlated'},'transmits':false}],'axes':[{'name':'roughness','size':64},{'name':'sqrt-one-minus-cos','size':64}],'layout':{'matrix':'W','unit':'yy','frame':'view','textures':[['xx','zx','xz','zz'],['magnitude','fresnel','zero','sphere']],'lobes':1,'binding':'separate','horizon':'clip'},'encoding':'float','copies':[{'format':'h','encoding':'float','files':['ltc.h'],'arrays':['ltc_1','ltc_2'],'checksum':'356190dda12d7504'}]}
 
 #ifndef LTC_TABLE_H
 #define LTC_TABLE_H
@@ -8155,7 +8155,7 @@ static const float ltc_2[16384] = {
     0.89310086f, 0.037542317f, 0.0f, 0.97105014f,
     0.8901235f, 0.03625232f, 0.0f, 1.0f,
     0.9999434f, 0.9899711f, 0.0f, 0.0f,
-    1.0f, 1.0052636f, 0.0f, 0.015873017f,
+    1.0f, 1.0f, 0.0f, 0.015873017f,
     0.95193976f, 0.9439345f, 0.0f, 0.031746034f,
     0.91186994f, 0.89111984f, 0.0f, 0.04761905f,
     0.89749694f, 0.85387963f, 0.0f, 0.06349207f,
@@ -16355,7 +16355,7 @@ static const uint16_t ltc_2_half[16384] = {
     0x3b25, 0x28ce, 0x0000, 0x3bc5,
     0x3b1f, 0x28a4, 0x0000, 0x3c00,
     0x3c00, 0x3beb, 0x0000, 0x0000,
-    0x3c00, 0x3c05, 0x0000, 0x2410,
+    0x3c00, 0x3c00, 0x0000, 0x2410,
     0x3b9e, 0x3b8d, 0x0000, 0x2810,
     0x3b4c, 0x3b21, 0x0000, 0x2a18,
     0x3b2e, 0x3ad5, 0x0000, 0x2c10,

@@ -133,7 +133,8 @@ static void step_cell(const refinement *job, size_t cell, double *sums) {
         const double room = job->brightest - magnitude_of(table, cell);
         lobes->magnitude =
             (float)fmax(lobes->magnitude + fmin(sums[MAGNITUDE_GAP] / sums[WEIGHT], room), 0);
-        lobes->fresnel = (float)fmax(lobes->fresnel + sums[FRESNEL_GAP] / sums[WEIGHT], 0);
+        lobes->fresnel = (float)fmax(
+            fmin(lobes->fresnel + sums[FRESNEL_GAP] / sums[WEIGHT], lobes->magnitude), 0);
     }
     ltc_mixture_store(&moved, table->form, point.azimuth, lobes);
     for (size_t i = 0; i < job->sum_count; i++)

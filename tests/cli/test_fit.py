@@ -122,3 +122,9 @@ def test_progress_shows_on_a_terminal_only(ltcfit, tmp_path):
         long_fit.terminate()
     os.close(screen)
     assert shown.startswith(b"\rfit") and b"%" in shown
+
+
+@pytest.mark.parametrize("words", [(), ("--size", 16)])
+def test_no_texel_reflects_more_than_it_gets(fitted, words):
+    magnitude, fresnel = texels(fitted(*words) / "ltc_2.dds").T[:2]
+    assert numpy.all((0 <= fresnel) & (fresnel <= magnitude) & (magnitude <= 1))
