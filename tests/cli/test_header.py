@@ -23,10 +23,12 @@ def looked_up(folder, tmp_path, calls, language="c"):
     return np.frombuffer(run_program(folder, tmp_path, body, language), np.float32).reshape(-1, 11)
 
 
-def assert_same_lobe(row, lobe):
+def assert_same_lobe(row, lobe, words=()):
+    """Where a target holds no magnitude, the header gives 1, while `shade` integrates the BRDF."""
+    magnitude = 1 if {"unity-hdrp", "aniso2022"} & set(words) else lobe["magnitude"]
     ours, theirs = row[:9], np.ravel(lobe["w"])
     assert ours / np.linalg.norm(ours) == pytest.approx(theirs / np.linalg.norm(theirs), abs=1e-4)
-    assert row[9:] == pytest.approx([lobe["magnitude"], lobe["fresnel"]], abs=1e-5)
+    assert row[9:] == pytest.approx([magnitude, lobe["fresnel"]], abs=1e-5)
 
 
 def library_lobes(ltcfit, folder, *words):
@@ -47,7 +49,8 @@ def test_lookup_in_each_layout(ltcfit, fitted, tmp_path, words):
     folder = fitted(*FLOATS, *words, "--format", "h", "--prefix", "my")
     points = [(0.37, 0.61), (1, 1), (0.01, 0.03)]
     for row, (roughness, cosine) in zip(looked_up(folder, tmp_path, [f"{r}, {c}" for r, c in points]), points):
-        assert_same_lobe(row, library_lobes(ltcfit, folder, "--roughness", roughness, "--cos-theta", cosine)[0])
+        lobe, = library_lobes(ltcfit, folder, "--roughness", roughness, "--cos-theta", cosine)
+        assert_same_lobe(row, lobe, words)
 
 
 @pytest.mark.parametrize("binding, language", [("separate", "c"), ("array", "c++")])
@@ -67,4 +70,4 @@ def test_lookup_on_four_axes_in_every_quadrant(ltcfit, fitted, tmp_path, words, 
     rows = looked_up(folder, tmp_path, [f"{x}, {y}, 0.55, {np.radians(a)}" for x, y, a in points], language)
     for row, (x, y, degrees) in zip(rows, points):
         assert_same_lobe(row, library_lobes(ltcfit, folder, "--roughness", x, "--roughness-y", y, "--cos-theta", 0.55,
-                                            "--azimuth", degrees)[0])
+                                            "--azimuth", degrees)[0], words)

@@ -37,14 +37,14 @@ def ktx2_texels(run, found, dtype):
     return np.frombuffer(data, dtype)
 
 
-@pytest.mark.parametrize("form", ["ktx2", "ktx2-zstd"])
+@pytest.mark.parametrize("zstd", [False, True])
 @pytest.mark.parametrize("encoding, vulkan_format", [("half", 97), ("float", 109), ("unorm16", 91)])
-def test_ktx_parse_reads_an_array(table, run, node, form, encoding, vulkan_format):
-    path, = table.write(form, encoding, "--binding", "array").glob("*.ktx2")
+def test_ktx_parse_reads_an_array(table, run, node, zstd, encoding, vulkan_format):
+    path, = table.write("ktx2", encoding, "--binding", "array", *["--zstd"] * zstd).glob("*.ktx2")
     found = node("read-ktx2.js", path)
     assert [found[key] for key in ("vkFormat", "pixelWidth", "pixelHeight", "pixelDepth", "layerCount")] == \
         [vulkan_format, 7, 5, 0, 2]
-    assert found["supercompressionScheme"] == (2 if form == "ktx2-zstd" else 0)
+    assert found["supercompressionScheme"] == (2 if zstd else 0)
     descriptor, = found["dataFormatDescriptor"]
     bits = 8 * np.dtype(DTYPES[encoding]).itemsize
     assert descriptor["transferFunction"] == 1 and descriptor["bytesPlane"][0] == bits // 2
