@@ -90,7 +90,7 @@ static ltcfit_status run_stages(const ltc_fitting *fitting, const ltcfit_fit_opt
     else
         LTC_TRY((fitting->kind == LTC_PAIR ? fit_two_lobes : sweep_smoothly)(fitting, smoother,
                                                                              &first, error));
-    if (table->form.stores_m != options->form.stores_m || table->form.unit != options->form.unit)
+    if (!ltc_forms_store_alike(table->form, options->form))
         LTC_TRY(change_form(fitting, options->form, error));
     if (refines)
         LTC_TRY(ltc_refine(fitting, &second, error));

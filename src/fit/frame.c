@@ -22,7 +22,9 @@ LTC_KERNEL(moments, samples->isa,
         means[row] = ltc_sum_lanes(sums[row]) / samples->magnitude;
 }
 
-ltc_mat3 ltc_samples_axes(const ltc_samples *samples, double azimuth) {
+/* A rotation whose last row is the lobe's mean direction, and whose first is in the view's plane.
+ */
+static ltc_mat3 axes_of(const ltc_samples *samples, double azimuth) {
     const uint32_t flags = samples->reflector.model->flags;
     const ltc_mat3 to_view = ltc_mat3_about_z(cos(azimuth), -sin(azimuth));
     double mean[3] = {0, 0, flags & LTCFIT_MODEL_TRANSMITS ? -1 : 1};
@@ -46,7 +48,7 @@ ltc_mat3 ltc_samples_axes(const ltc_samples *samples, double azimuth) {
  * neighbours can be blended. The widths are mean absolute deviations, which heavy tails leave
  * finite. */
 ltc_mat3 ltc_samples_frame(const ltc_samples *samples, double azimuth) {
-    const ltc_mat3 axes = ltc_samples_axes(samples, azimuth);
+    const ltc_mat3 axes = axes_of(samples, azimuth);
     const double squeeze = (samples->reflector.surface.view[2] + fabs(axes.m[8])) / 2;
     const double cosine = cos(azimuth), sine = sin(azimuth);
     const ltc_mat3 to_slopes = {{cosine, -sine / squeeze, 0, sine, cosine / squeeze, 0, 0, 0, 1}};

@@ -5,10 +5,21 @@ double ltc_share_held(double share) { return share < 0.02 ? 0.02 : share > 0.98 
 /* Like e^x near 0, and positive everywhere. */
 static double growth(double x) { return x >= 0 ? 1 + x : 1 / (1 - x); }
 
+/* D for one lobe's parameters. */
+static ltc_mat3 move_matrix(ltc_kind kind, const double *move) {
+    ltc_mat3 d = {{move[LTC_XX], 0, move[LTC_XZ], 0, move[LTC_YY], 0, move[LTC_ZX], 0, 0}};
+    if (kind == LTC_FULL) {
+        d.m[3] = move[LTC_YX];
+        d.m[5] = move[LTC_YZ];
+        d.m[7] = move[LTC_ZY];
+    }
+    return d;
+}
+
 /* To first order this is I + D. It is a tilt, a shift and a shear and a stretch in turn. */
 static ltc_mat3 finite_move(ltc_kind kind, const double *move) {
     const double x = growth(move[LTC_XX]), y = growth(move[LTC_YY]);
-    ltc_mat3 a = ltc_move_matrix(kind, move);
+    ltc_mat3 a = move_matrix(kind, move);
     double *m = a.m;
     m[0] = x;
     m[4] = y;

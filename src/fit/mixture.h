@@ -29,17 +29,6 @@ static inline int ltc_kind_lobe_moves(ltc_kind kind) {
     return kind == LTC_FULL ? LTC_FULL_MOVES : LTC_SYMMETRIC_MOVES;
 }
 
-/* D for one lobe's parameters. */
-static inline ltc_mat3 ltc_move_matrix(ltc_kind kind, const double *move) {
-    ltc_mat3 d = {{move[LTC_XX], 0, move[LTC_XZ], 0, move[LTC_YY], 0, move[LTC_ZX], 0, 0}};
-    if (kind == LTC_FULL) {
-        d.m[3] = move[LTC_YX];
-        d.m[5] = move[LTC_YZ];
-        d.m[7] = move[LTC_ZY];
-    }
-    return d;
-}
-
 /* The mixture after a move of any size; no move makes a lobe singular or a share vanish. */
 ltc_mixture ltc_mixture_moved(const ltc_mixture *mixture, const double *move);
 

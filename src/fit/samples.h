@@ -49,10 +49,6 @@ void ltc_samples_free(ltc_samples *samples);
 ltcfit_status ltc_samples_draw(ltc_samples *samples, const ltcfit_brdf *brdf, ltcfit_point point,
                                bool with_fresnel, ltcfit_error *error);
 
-/* A rotation whose last row is the lobe's mean direction, and whose first is in the view's plane.
- */
-ltc_mat3 ltc_samples_axes(const ltc_samples *samples, double azimuth);
-
 /* A W with the lobe's mean direction and widths. Relative to it, any lobe's fit is of order one. */
 ltc_mat3 ltc_samples_frame(const ltc_samples *samples, double azimuth);
 

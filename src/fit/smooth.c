@@ -205,7 +205,7 @@ LTC_KERNEL(iterate, isa, (ltc_smoother * smoother, float momentum, ltcfit_isa is
 /* Copies a cell's lobes from one form to another, and returns whether that one can hold them. */
 static bool copy_lobes(ltc_kind kind, ltcfit_form from, const ltcfit_lobe *lobes, ltcfit_form to,
                        ltcfit_lobe *copies) {
-    const bool same = from.stores_m == to.stores_m && from.unit == to.unit;
+    const bool same = ltc_forms_store_alike(from, to);
     bool held = true;
     for (int lobe = 0; lobe < ltc_kind_lobes(kind); lobe++) {
         copies[lobe] = lobes[lobe];

@@ -155,7 +155,7 @@ ltcfit_status ltc_layout_verify(const ltcfit_layout *layout, ltcfit_error *error
 }
 
 bool ltc_forms_equal(ltcfit_form a, ltcfit_form b) {
-    return a.stores_m == b.stores_m && a.unit == b.unit && a.tangent_frame == b.tangent_frame;
+    return ltc_forms_store_alike(a, b) && a.tangent_frame == b.tangent_frame;
 }
 
 static bool same_axes(const ltcfit_grid *a, const ltcfit_grid *b, bool and_sizes) {

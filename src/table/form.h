@@ -5,6 +5,11 @@
 #include "base/mat3.h"
 #include "ltcfit.h"
 
+/* Whether two forms store the same numbers for one W, whatever their frames. */
+static inline bool ltc_forms_store_alike(ltcfit_form a, ltcfit_form b) {
+    return a.stores_m == b.stores_m && a.unit == b.unit;
+}
+
 /* The index of the entry that the form scales to 1, or -1. */
 int ltc_form_unit_entry(ltcfit_form form);
 

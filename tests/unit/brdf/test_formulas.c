@@ -1,4 +1,5 @@
 /* Each model against its paper's formula, written out in angles and doubles, and closed forms. */
+#include "ggx_albedo.h"
 #include "probing.h"
 
 /* The cosines of the view, the light and the half vector, and the azimuth between the first two. */
@@ -206,22 +207,12 @@ TEST(smooth_glass_lets_through_all_or_nothing) {
 }
 
 TEST(ggx_integrals_match_quadrature) {
-    /* Roughness, cos theta, magnitude and fresnel, by Gauss-Legendre quadrature in doubles. */
-    static const double rows[][4] = {
-        {0.25, 1, 0.995688, 0.000003},    {0.25, 0.5, 0.988324, 0.032637},
-        {0.25, 0.25, 0.961567, 0.203536}, {0.25, 0.1, 0.896770, 0.391622},
-        {0.5, 1, 0.915812, 0.000027},     {0.5, 0.5, 0.857263, 0.022347},
-        {0.5, 0.25, 0.840082, 0.080828},  {0.5, 0.1, 0.891622, 0.139692},
-        {0.75, 1, 0.626886, 0.000048},    {0.75, 0.5, 0.663176, 0.008483},
-        {0.75, 0.25, 0.744456, 0.027948}, {0.75, 0.1, 0.848356, 0.052583},
-        {1, 1, 0.306853, 0.000034},       {1, 0.5, 0.450694, 0.002989},
-        {1, 0.25, 0.597641, 0.010876},    {1, 0.1, 0.760210, 0.023867},
-    };
     const ltcfit_brdf brdf = builtin_brdf("ggx");
-    for (size_t i = 0; i < LTC_COUNT(rows); i++) {
-        const integrals found = integrate(&brdf, point_at(rows[i][0], rows[i][1]), 65536);
-        assert_near(found.magnitude, rows[i][2], 1e-4);
-        assert_near(found.fresnel, rows[i][3], 1e-4);
+    for (size_t i = 0; i < LTC_COUNT(ggx_albedo); i++) {
+        const integrals found =
+            integrate(&brdf, point_at(ggx_albedo[i][0], ggx_albedo[i][1]), 65536);
+        assert_near(found.magnitude, ggx_albedo[i][2], 1e-4);
+        assert_near(found.fresnel, ggx_albedo[i][3], 1e-4);
     }
 }
 

@@ -1,4 +1,5 @@
 /* Ground truth against quadrature, closed forms and plain ray tracing. */
+#include "ggx_albedo.h"
 #include "testing.h"
 
 #include "base/vmath.h"
@@ -46,25 +47,17 @@ TEST(rectangles_match_quadrature) {
 }
 
 TEST(albedo_matches_quadrature_at_the_checks_own_sample_count) {
-    static const double cases[][4] = {
-        {0.25, 1, 0.995688, 0.000003},    {0.25, 0.5, 0.988324, 0.032637},
-        {0.25, 0.25, 0.961567, 0.203536}, {0.25, 0.1, 0.896770, 0.391622},
-        {0.5, 1, 0.915812, 0.000027},     {0.5, 0.5, 0.857263, 0.022347},
-        {0.5, 0.25, 0.840082, 0.080828},  {0.5, 0.1, 0.891622, 0.139692},
-        {0.75, 1, 0.626886, 0.000048},    {0.75, 0.5, 0.663176, 0.008483},
-        {0.75, 0.25, 0.744456, 0.027948}, {0.75, 0.1, 0.848356, 0.052583},
-        {1, 1, 0.306853, 0.000034},       {1, 0.5, 0.450694, 0.002989},
-        {1, 0.25, 0.597641, 0.010876},    {1, 0.1, 0.760210, 0.023867}};
     const ltcfit_brdf ggx = builtin_brdf("ggx");
-    for (size_t i = 0; i < LTC_COUNT(cases); i++) {
+    for (size_t i = 0; i < LTC_COUNT(ggx_albedo); i++) {
         ltc_reflector reflector;
-        ltc_reflector_init(&reflector, &ggx, (ltcfit_point){cases[i][0], cases[i][1], 0, 0},
+        ltc_reflector_init(&reflector, &ggx,
+                           (ltcfit_point){ggx_albedo[i][0], ggx_albedo[i][1], 0, 0},
                            LTCFIT_ISA_BEST);
         ltcfit_response whole;
         ltc_integrate_lights(&reflector, NULL, 0,
                              &(ltc_truth_plan){.lobe_samples = 4096, .seed = i}, NULL, &whole);
-        assert_near(whole.value[0], cases[i][2], 2e-4);
-        assert_near(whole.fresnel[0], cases[i][3], 1e-4);
+        assert_near(whole.value[0], ggx_albedo[i][2], 2e-4);
+        assert_near(whole.fresnel[0], ggx_albedo[i][3], 1e-4);
     }
 }
 
