@@ -55,6 +55,11 @@ static inline bool ltc_has_fresnel(const ltcfit_brdf *brdf) {
     return !(brdf->model->flags & LTCFIT_MODEL_NO_FRESNEL);
 }
 
+/* A user's model as shader text, or NULL. */
+static inline const char *ltc_model_shader(const ltcfit_model *model) {
+    return model->version > 1 ? model->shader : NULL;
+}
+
 /* The built-in model that a label names, with the label's parameters. False if there is none. */
 bool ltc_brdf_of_label(const ltcfit_brdf_label *label, ltcfit_brdf *brdf);
 

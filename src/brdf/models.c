@@ -81,9 +81,9 @@ static const char *flaw_of(const ltcfit_model *model) {
 
 ltcfit_status ltc_model_verify(const ltcfit_model *model, ltcfit_error *error) {
     const ltcfit_brdf_label *label = NULL;
-    if (model->version != LTCFIT_MODEL_VERSION)
+    if (model->version < 1 || model->version > LTCFIT_MODEL_VERSION)
         return LTC_FAIL(error, LTCFIT_BAD_MODEL,
-                        "the BRDF's descriptor has version %u, and this ltcfit takes version %d; "
+                        "the BRDF's descriptor has version %u, and this ltcfit takes 1 to %d; "
                         "set .version = LTCFIT_MODEL_VERSION and build it with this ltcfit.h",
                         (unsigned)model->version, LTCFIT_MODEL_VERSION);
     if (!is_name(model->name, sizeof label->name))

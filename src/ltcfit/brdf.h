@@ -1,6 +1,6 @@
 /* BRDFs: the built-in models, and your own. */
 
-#define LTCFIT_MODEL_VERSION 1
+#define LTCFIT_MODEL_VERSION 2
 #define LTCFIT_MAX_PARAMS 8
 #define LTCFIT_BATCH 256 /* the most directions that a model gets in one call */
 
@@ -34,7 +34,9 @@ enum {
     LTCFIT_MODEL_ANISOTROPIC = 1, /* depends on alpha_y and the view's azimuth */
     LTCFIT_MODEL_TRANSMITS = 2,   /* the lobe lies under the surface */
     LTCFIT_MODEL_RECIPROCAL = 4,
-    LTCFIT_MODEL_NO_FRESNEL = 8 /* a plain colour scales it, as for diffuse and sheen */
+    LTCFIT_MODEL_NO_FRESNEL = 8, /* a plain colour scales it, as for diffuse and sheen */
+    LTCFIT_MODEL_MIRRORED = 16,  /* its highlight tends to the mirror direction as it gets smooth */
+    LTCFIT_MODEL_GAUSSIAN = 32   /* and falls off like Beckmann's, where GGX has long tails */
 };
 
 /* A BRDF model. Only `version`, `name` and `evaluate` are required. Functions may be called from
@@ -55,6 +57,11 @@ typedef struct ltcfit_model {
     void (*density)(const ltcfit_surface *surface, ltcfit_batch *batch);
     /* Reads x, y, z and writes schlick. Without it, H is halfway between the view and the light. */
     void (*schlick)(const ltcfit_surface *surface, ltcfit_batch *batch);
+    /* The same BRDF in GLSL, for the shaders that ltcfit writes. It defines
+     * `float brdf(vec3 view, vec3 light, float roughness)`, with a `vec2 roughness` if it is
+     * anisotropic, and may define `vec3 fresnel(float v_dot_h, vec3 f0, vec3 f90)` and helpers.
+     * A descriptor of version 1 ends before this field. */
+    const char *shader;
 } ltcfit_model;
 
 /* A model with values for its parameters. */
