@@ -1,52 +1,35 @@
 /* A picture on a light: reading it, and the `pyramid` command, which writes its mip levels. */
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "io/container.h"
 #include "io/files.h"
+#include "io/picture.h"
 #include "layout_options.h"
 #include "light/pyramid.h"
 #include "light_options.h"
 
 const option_spec picture_option = {.name = "picture",
                                     .value = "FILE",
-                                    .help =
-                                        "A PNG or EXR picture for the rectangular light to show"};
-
-static float from_srgb(float x) {
-    return x <= 0.04045f ? x / 12.92f : powf((x + 0.055f) / 1.055f, 2.4f);
-}
-
-/* A PNG is sRGB, and its alpha dims it. An EXR is linear, and already multiplied by its alpha. */
-static float radiance_of(const float *texel, int channels, bool png, int c) {
-    const bool grey = channels == 1 || (png && channels == 2);
-    const float value = grey ? texel[0] : c < channels ? texel[c] : 0;
-    return png ? from_srgb(value) * (channels % 2 ? 1 : texel[channels - 1]) : value;
-}
+                                    .help = "A " LTC_PICTURE_KINDS
+                                            " picture for the rectangular light to show"};
 
 ltcfit_pyramid *load_picture(const char *path) {
     if (!path)
         return NULL;
-    ltc_images file = {0};
-    ltcfit_format format;
+    ltc_text file = {0};
     ltcfit_error error;
-    require(ltc_images_load(path, LTCFIT_ENCODING_FLOAT, &file, &format, &error), &error);
-    if (format != LTCFIT_FORMAT_PNG && format != LTCFIT_FORMAT_EXR)
-        die(EXIT_BAD_FILE, "%s is neither a PNG nor an EXR picture", path);
-    const ltc_image *image = file.items;
-    const size_t width = (size_t)image->width, height = (size_t)image->height;
-    float *rgb = malloc(3 * width * height * sizeof *rgb);
-    if (!rgb)
-        die(EXIT_BAD_FILE, "%s: out of memory", path);
-    for (size_t i = 0; i < 3 * width * height; i++)
-        rgb[i] = radiance_of(image->texels + i / 3 * (size_t)image->channels, image->channels,
-                             format == LTCFIT_FORMAT_PNG, (int)(i % 3));
-    ltc_images_free(&file);
+    require(ltc_file_read(path, LTC_MAX_FILE_BYTES, &file, &error), &error);
+    ltc_picture picture = {.path = path};
+    const ltc_source source = {.data = file.size ? file.data : "", .size = file.size};
+    const ltcfit_status status = ltc_picture_read(&source, &picture, &error);
+    ltc_text_free(&file);
     ltcfit_pyramid *pyramid;
-    if (ltcfit_pyramid_create(rgb, (int)width, (int)height, &pyramid, &error) != LTCFIT_OK)
+    if (status != LTCFIT_OK || ltcfit_pyramid_create(picture.rgb, picture.width, picture.height,
+                                                     &pyramid, &error) != LTCFIT_OK)
         die(EXIT_BAD_FILE, "%s: %s", path, error.message);
-    free(rgb);
+    for (size_t i = 0; i < picture.caveats.count; i++)
+        fprintf(stderr, "ltcfit: warning: %s: %s\n", path, picture.caveats.items[i]);
+    ltc_picture_free(&picture);
     return pyramid;
 }
 
@@ -69,8 +52,9 @@ static ltc_image with_alpha(const ltc_level *level, ltcfit_encoding encoding) {
                        .layers = 1,
                        .channels = 4,
                        .encoding = encoding};
-    ltcfit_error error;
-    require(ltc_image_allocate(&image, &error), &error);
+    image.texels = malloc(ltc_image_values(&image) * sizeof *image.texels);
+    if (!image.texels)
+        die(EXIT_BAD_FILE, "out of memory");
     for (size_t i = 0; i < ltc_image_values(&image); i++)
         image.texels[i] = i % 4 < 3 ? level->rgb[i / 4 * 3 + i % 4] : 1;
     return image;
@@ -82,7 +66,7 @@ static int run(const arguments *call) {
     if (!dds && !ltc_path_has_extension(path, "ktx2"))
         die(EXIT_WRONG_CALL, "--output cannot be '%s'; end the name in .ktx2 or .dds", path);
     if (call->operand_count != 1)
-        die(EXIT_WRONG_CALL, "pyramid takes one picture, as a PNG or EXR file");
+        die(EXIT_WRONG_CALL, "pyramid takes one picture, as a " LTC_PICTURE_KINDS " file");
     const ltcfit_encoding encoding =
         arg_choice(call, &texel_option, 0) ? LTCFIT_ENCODING_FLOAT : LTCFIT_ENCODING_HALF;
     require_output(call, path, "ltcfit", NULL);

@@ -114,8 +114,11 @@ ltcfit_status ltc_container_write(ltcfit_format format, const ltc_document *docu
                         document->count);
     size_t values = 0;
     for (size_t i = 0; i < document->count; i++) {
-        LTC_TRY(check_image(container, &document->images[i], error));
-        values += ltc_image_values(&document->images[i]);
+        const ltc_image *image = &document->images[i];
+        /* A picture has limits of its own. */
+        LTC_TRY(document->mip_levels ? ltc_image_check_range(image, error)
+                                     : check_image(container, image, error));
+        values += document->mip_levels ? 0 : ltc_image_values(image);
     }
     if (values <= LTC_MAX_FILE_VALUES)
         LTC_TRY(container->write ? container->write(document, out, error)

@@ -1,7 +1,8 @@
 library_sources += files(
   'container.c', 'encoding.c', 'files.c', 'image.c', 'notes.c', 'numbers.c', 'scanner.c',
   'csv.c', 'dds.c', 'json.c', 'ktx2.c', 'npy.c', 'octave.c', 'png.c', 'raw.c',
-  'source_read.c', 'source_write.c')
+  'source_read.c', 'source_write.c',
+  'colour.c', 'picture.c', 'picture_stb.c')
 
 # Only OpenEXR's C library is linked. Its C++ libraries would slow the start of every command.
 openexr = dependency('OpenEXR', version: '>=3.1', method: 'pkg-config', include_type: 'system',

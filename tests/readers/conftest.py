@@ -53,3 +53,14 @@ def run():
         return done.stdout
 
     return call
+
+
+@pytest.fixture
+def saved(run, tmp_path):
+    """Has oiiotool make a picture."""
+
+    def save(name, *words):
+        run("oiiotool", *words, "-o", tmp_path / name)
+        return tmp_path / name
+
+    return save

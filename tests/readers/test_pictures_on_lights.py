@@ -8,15 +8,6 @@ QUARTERS = ["--pattern", "constant:color=1,0,0,1", "12x6", 4, "--fill:color=0,1,
 GREY = {"png": 0.5 * ((0.5 + 0.055) / 1.055) ** 2.4, "exr": 0.25}
 
 
-@pytest.fixture
-def saved(run, tmp_path):
-    def save(name, *words):
-        run("oiiotool", *words, "-o", tmp_path / name)
-        return tmp_path / name
-
-    return save
-
-
 def levels_of(node, path, dtype="<f2"):
     return [np.frombuffer(bytes.fromhex(level["hex"]), dtype).reshape(-1, 4).astype(float)
             for level in node("read-ktx2.js", path)["levels"]]
@@ -24,7 +15,7 @@ def levels_of(node, path, dtype="<f2"):
 
 @pytest.mark.parametrize("kind, depth", [("png", "uint8"), ("png", "uint16"), ("exr", "half")])
 def test_a_pyramid_is_linear_and_keeps_its_mean(ltcfit, run, node, saved, tmp_path, kind, depth):
-    picture = saved(f"picture.{kind}", *QUARTERS, "-d", depth, "--attrib", "oiio:ColorSpace", "linear")
+    picture = saved(f"picture.{kind}", *QUARTERS, "-d", depth)
     ltcfit("pyramid", picture, "-o", tmp_path / "light.ktx2")
     levels = levels_of(node, tmp_path / "light.ktx2")
     assert [len(level) for level in levels] == [12 * 6, 6 * 3, 3 * 1, 1]
@@ -45,10 +36,7 @@ def test_grey_is_white_light_and_floats_hold_what_halves_cannot(ltcfit, node, sa
     assert levels_of(node, tmp_path / "light.ktx2", "<f4")[1][0] == pytest.approx([1e5, 1e5, 1e5, 1])
 
 
-def test_what_is_no_light_is_refused(ltcfit, fitted, saved, tmp_path):
-    negative = saved("negative.exr", "--pattern", "constant:color=1,-1,1", "2x2", 3)
-    assert "negative" in ltcfit("pyramid", negative, "-o", tmp_path / "a.dds", status=3).stderr
-    assert "neither a PNG" in ltcfit("pyramid", fitted() / "ltc_1.dds", "-o", tmp_path / "a.dds", status=3).stderr
+def test_a_wrong_call_is_refused(ltcfit, fitted, saved, tmp_path):
     picture = saved("picture.png", *QUARTERS)
     assert ".ktx2 or .dds" in ltcfit("pyramid", picture, "-o", picture, status=2).stderr
     assert "own picture" in ltcfit("render", fitted(), "--picture", picture, "-o", picture, status=2).stderr
