@@ -106,8 +106,7 @@ static ltcfit_status add_example(ltc_bundle *bundle, const ltc_shader_set *set,
     ltc_format(name, sizeof name, "%s_%s%s", bundle->request.stem, preset->name,
                ltc_shader_endings[set->options->language]);
     LTC_TRY(ltc_bundle_add(bundle, name, &bytes, error));
-    ltc_write_example(set, preset, bytes);
-    return LTCFIT_OK;
+    return ltc_write_example(set, preset, bytes, error);
 }
 
 static ltcfit_status add_shader_part(ltc_bundle *bundle, ltcfit_language language, const char *name,
@@ -122,7 +121,7 @@ static ltcfit_status add_shader_part(ltc_bundle *bundle, ltcfit_language languag
     char *text = NULL;
     ltcfit_status status = ltcfit_shader(set.layouts, set.options, &text, error);
     if (status == LTCFIT_OK && joins)
-        ltc_write_set_shader(&set, bytes);
+        status = ltc_write_set_shader(&set, bytes, error);
     else if (status == LTCFIT_OK)
         ltc_text_puts(bytes, text);
     if (status == LTCFIT_OK && joins && bundle->request.options.preset)

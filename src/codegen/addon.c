@@ -59,7 +59,7 @@ static ltcfit_status write_shader(const ltc_addon_module *module, const ltcfit_t
     LTC_TRY(ltcfit_shader(&layout, &options, &library, error));
     ltc_text own = {0}, code = {0}, needed = {0};
     ltc_text_puts(&own, ltc_data_addon_glsl);
-    ltc_translate(&own, language, PREFIX);
+    const ltcfit_status status = ltc_translate(&own, language, PREFIX, error);
     ltc_text_printf(&code, "%s%s", library, own.failed ? "" : own.data);
     ltc_write_excerpt(code.failed ? "" : code.data, module->code, true, &needed);
     ltc_text_printf(out, "\nexport const %s = `\n", name);
@@ -70,7 +70,7 @@ static ltcfit_status write_shader(const ltc_addon_module *module, const ltcfit_t
     ltc_text_free(&own);
     ltc_text_free(&code);
     ltc_text_free(&needed);
-    return LTCFIT_OK;
+    return status;
 }
 
 /* Appends a part of data/addons, less the comments that fill whole lines. */

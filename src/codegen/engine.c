@@ -42,7 +42,7 @@ ltcfit_status ltc_write_engine_function(const ltc_engine_shader *engine,
     ltc_variable_flag(&variables, "over_alpha", layout->grid.axes[0].kind == LTCFIT_AXIS_ALPHA);
     ltc_text function = {0}, code = {0};
     ltc_template_expand(ltc_data_engine_glsl, &variables, &function);
-    ltc_translate(&function, engine->language, PREFIX);
+    const ltcfit_status status = ltc_translate(&function, engine->language, PREFIX, error);
     if (!function.failed)
         ltc_write_excerpt(library, function.data, false, &code);
     ltc_text_append(&code, function.data, function.size);
@@ -57,5 +57,5 @@ ltcfit_status ltc_write_engine_function(const ltc_engine_shader *engine,
     ltc_variables_free(&variables);
     ltc_text_free(&function);
     ltc_text_free(&code);
-    return LTCFIT_OK;
+    return status;
 }

@@ -9,7 +9,7 @@ extern const char ltc_data_lookup_code_h[], ltc_data_closed_form_code_h[];
 
 /* Appends the code under the user's prefix, and frees it. */
 static void put_code(ltc_text *code, const char *prefix, ltc_text *out) {
-    ltc_translate(code, LTCFIT_LANGUAGE_GLSL, prefix); /* which only renames C */
+    ltc_rename(code, prefix, NULL);
     ltc_text_append(out, code->data, code->size);
     out->failed |= code->failed;
     ltc_text_free(code);

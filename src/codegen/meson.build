@@ -1,4 +1,4 @@
-library_sources += files('closed_form.c', 'header.c', 'lights.c', 'lookup.c', 'preset.c', 'shader.c', 'template.c', 'translate.c', 'wgsl.c')
+library_sources += files('closed_form.c', 'header.c', 'lights.c', 'lookup.c', 'preset.c', 'rewrite.c', 'shader.c', 'template.c', 'translate.c')
 foreach part : ['heading', 'types', 'material', 'correction', 'outline', 'exact_ellipse', 'rect', 'barn_doors',
   'ellipse', 'tube', 'polygon', 'sampling',
   'vector', 'lookup', 'closed_form', 'surface', 'light', 'textured']

@@ -139,8 +139,9 @@ static void set_variables(const ltcfit_layout *layout, const ltcfit_layout *seco
         add_table(layout, options, table, variables);
 }
 
-static void write_code(const ltcfit_layout *layout, const ltcfit_layout *second,
-                       const ltcfit_shader_options *options, ltc_text *code) {
+static ltcfit_status write_code(const ltcfit_layout *layout, const ltcfit_layout *second,
+                                const ltcfit_shader_options *options, ltc_text *code,
+                                ltcfit_error *error) {
     ltc_variables variables = {0};
     set_variables(layout, second, options, &variables);
     ltc_variable_flag(&variables, "second_part", second == layout);
@@ -160,10 +161,11 @@ static void write_code(const ltcfit_layout *layout, const ltcfit_layout *second,
     ltc_template_expand("@if guard\n\n#endif\n@end\n", &variables, code);
     ltc_variables_free(&variables);
     code->failed |= shared.failed;
-    ltc_translate(code, options->language, NULL);
+    const ltcfit_status status = ltc_translate(code, options->language, NULL, error);
     if (options->part != LTCFIT_SHADER_LIGHTS)
         ltc_rename(code, options->prefix, shared.data);
     ltc_text_free(&shared);
+    return status;
 }
 
 /* The caller's words go in after translation, so they stay as they are. */
@@ -216,7 +218,7 @@ ltcfit_status ltcfit_shader(const ltcfit_layout *layout, const ltcfit_shader_opt
                         "single underscores, and not gl_",
                         prefix);
     ltc_text code = {0}, whole = {0};
-    write_code(layout, NULL, options, &code);
+    const ltcfit_status status = write_code(layout, NULL, options, &code, error);
     if (options->part != LTCFIT_SHADER_LIGHTS)
         write_notes(layout, options, &whole);
     ltc_text_append(&whole, code.data, code.size);
@@ -224,7 +226,7 @@ ltcfit_status ltcfit_shader(const ltcfit_layout *layout, const ltcfit_shader_opt
     ltc_text_free(&code);
     if (failed) {
         ltc_text_free(&whole);
-        return LTC_OUT_OF_MEMORY(error);
+        return status == LTCFIT_OK ? LTC_OUT_OF_MEMORY(error) : status;
     }
     *text = whole.data;
     return LTCFIT_OK;
@@ -248,13 +250,14 @@ static void put_renamed(const ltc_shader_set *set, ltc_text *code, ltc_text *out
     ltc_text_free(code);
 }
 
-void ltc_write_set_shader(const ltc_shader_set *set, ltc_text *out) {
+ltcfit_status ltc_write_set_shader(const ltc_shader_set *set, ltc_text *out, ltcfit_error *error) {
     ltcfit_shader_options options = set->options[0];
     ltc_text code = {0};
     options.prefix = NULL;
     write_notes(&set->layouts[0], &options, out);
-    write_code(&set->layouts[0], &set->layouts[1], &options, &code);
+    ltcfit_status status = write_code(&set->layouts[0], &set->layouts[1], &options, &code, error);
     put_renamed(set, &code, out);
+    LTC_TRY(status);
     options.note = set->options[1].note;
     options.brdfs = set->options[1].brdfs;
     options.f0s = set->options[1].f0s;
@@ -262,11 +265,13 @@ void ltc_write_set_shader(const ltc_shader_set *set, ltc_text *out) {
     options.prefix = "ltc" LTC_SECOND_SUFFIX;
     ltc_text_puts(out, "\n");
     write_notes(&set->layouts[1], &options, out);
-    write_code(&set->layouts[1], &set->layouts[1], &options, &code);
+    status = write_code(&set->layouts[1], &set->layouts[1], &options, &code, error);
     put_renamed(set, &code, out);
+    return status;
 }
 
-void ltc_write_example(const ltc_shader_set *set, const ltc_preset *preset, ltc_text *out) {
+ltcfit_status ltc_write_example(const ltc_shader_set *set, const ltc_preset *preset, ltc_text *out,
+                                ltcfit_error *error) {
     const ltcfit_layout *second = &set->layouts[1];
     ltc_variables variables = {0};
     ltc_text code = {0};
@@ -281,6 +286,7 @@ void ltc_write_example(const ltc_shader_set *set, const ltc_preset *preset, ltc_
     ltc_template_expand(preset->example, &variables, &code);
     ltc_write_for_each_shape(ltc_data_layered_light_glsl, &variables, &code);
     ltc_variables_free(&variables);
-    ltc_translate(&code, set->options->language, NULL);
+    const ltcfit_status status = ltc_translate(&code, set->options->language, NULL, error);
     put_renamed(set, &code, out);
+    return status;
 }

@@ -16,9 +16,10 @@ typedef struct ltc_shader_set {
 } ltc_shader_set;
 
 /* Appends one copy of the lights, unless only tables are asked for, and then both lookups. */
-void ltc_write_set_shader(const ltc_shader_set *set, ltc_text *out);
+ltcfit_status ltc_write_set_shader(const ltc_shader_set *set, ltc_text *out, ltcfit_error *error);
 
 /* Appends a preset's example, which follows that shader. */
-void ltc_write_example(const ltc_shader_set *set, const ltc_preset *preset, ltc_text *out);
+ltcfit_status ltc_write_example(const ltc_shader_set *set, const ltc_preset *preset, ltc_text *out,
+                                ltcfit_error *error);
 
 #endif

@@ -1,68 +1,14 @@
 #include "codegen/translate.h"
 
-/* `from` matches at the start of a token, and not as the start of a longer word. */
-typedef struct phrase {
-    const char *from, *to;
-} phrase;
-
-static const phrase glsl[] = {{", sampler filtering", ""}, {", filtering", ""}, {NULL, NULL}};
-
-static const phrase hlsl[] = {
-    {"vec3(0.0)", "float3(0.0, 0.0, 0.0)"},
-    {"vec4(0.0)", "float4(0.0, 0.0, 0.0, 0.0)"},
-    {"vec2", "float2"},
-    {"vec3", "float3"},
-    {"vec4", "float4"},
-    {"const", "static const"},
-    /* FXC warns where it has to unroll a loop unasked. */
-    {"for (int k = 0; k < LTC_LOBES", "[unroll] for (int k = 0; k < LTC_LOBES"},
-    {"for (int j = 0; j < LTC_LOBES", "[unroll] for (int j = 0; j < LTC_LOBES"},
-    {"for (int k = 0; k < 1", "[unroll] for (int k = 0; k < 1"},
-    {"for (int k = 0; k < 2", "[unroll] for (int k = 0; k < 2"},
-    {"mix", "lerp"},
-    {"inversesqrt", "rsqrt"},
-    {"sampler", "SamplerState"},
-    {"sampler2D", "Texture2D"},
-    {"sampler2DArray", "Texture2DArray"},
-    {"sampler3D", "Texture3D"},
-    {"textureLod(texels, ", "texels.SampleLevel("},
-    {"textureLod(picture, ", "picture.SampleLevel("},
-    {NULL, NULL}};
-
-static const phrase wgsl[] = {{"vec2", "vec2f"},
-                              {"vec3", "vec3f"},
-                              {"vec4", "vec4f"},
-                              {"float", "f32"},
-                              {"int", "i32"},
-                              {"};", "}"},
-                              {"inversesqrt", "inverseSqrt"},
-                              {"sampler2D", "texture_2d<f32>"},
-                              {"sampler2DArray", "texture_2d_array<f32>"},
-                              {"sampler3D", "texture_3d<f32>"},
-                              {"textureLod", "textureSampleLevel"},
-                              {NULL, NULL}};
-
-static bool matches(const char *at, const char *from) {
-    if (*at != *from || !ltc_starts_with(at, from))
-        return false;
-    return ltc_word_length(at + strlen(from) - 1) <= 1;
-}
-
-static void replace_phrases(const char *at, const phrase *phrases, ltc_text *out) {
-    const char *copied = at;
-    while (*at) {
-        const phrase *found = phrases;
-        while (found->from && !matches(at, found->from))
-            found++;
-        if (!found->from) {
-            at += ltc_token_length(at);
-            continue;
-        }
-        ltc_text_append(out, copied, (size_t)(at - copied));
-        ltc_text_puts(out, found->to);
-        copied = at += strlen(found->from);
+/* GLSL's samplers hold their own filtering. */
+static void drop_samplers(const char *at, ltc_text *out) {
+    for (size_t length; *at; at += length) {
+        const char *word = at + 1 + (*at == ',' ? strspn(at + 1, " \n") : 0);
+        word += *at == ',' && ltc_starts_with(word, "sampler ") ? strlen("sampler ") : 0;
+        const bool dropped = *at == ',' && ltc_starts_with_word(word, "filtering");
+        length = dropped ? (size_t)(word - at) + strlen("filtering") : ltc_token_length(at);
+        ltc_text_append(out, at, dropped ? 0 : length);
     }
-    ltc_text_puts(out, copied);
 }
 
 /* Whether the word is in the code, outside its comments. */
@@ -116,16 +62,16 @@ void ltc_rename(ltc_text *text, const char *prefix, const char *shared) {
     advance(text, &next);
 }
 
-void ltc_translate(ltc_text *text, ltcfit_language language, const char *prefix) {
-    static const phrase *const phrases[LTCFIT_LANGUAGES] = {glsl, hlsl, wgsl};
+ltcfit_status ltc_translate(ltc_text *text, ltcfit_language language, const char *prefix,
+                            ltcfit_error *error) {
     ltc_text next = {0};
-    if (language == LTCFIT_LANGUAGE_WGSL) {
-        ltc_wgsl_selections(input(text), &next);
-        advance(text, &next);
-        ltc_wgsl_declarations(input(text), &next);
-        advance(text, &next);
-    }
-    replace_phrases(input(text), phrases[language], &next);
+    ltcfit_status status = LTCFIT_OK;
+    if (language == LTCFIT_LANGUAGE_GLSL)
+        drop_samplers(input(text), &next);
+    else
+        status = ltc_rewrite(input(text), language == LTCFIT_LANGUAGE_WGSL, &next, error);
+    next.failed |= status != LTCFIT_OK;
     advance(text, &next);
     ltc_rename(text, prefix, NULL);
+    return status == LTCFIT_OK && text->failed ? LTC_OUT_OF_MEMORY(error) : status;
 }

@@ -1,9 +1,16 @@
 /* From the one shader source to each language.
  *
- * The source is GLSL with samplers apart from textures, and keeps to what rewrites word by word:
- * one name a declaration, no assignment to a parameter or a swizzle, braces round every body, no
- * matrices, no constructors of structs, and no ?: directly inside another. A comment that is
- * indented by five spaces is an example, and is rewritten as code. */
+ * The source is GLSL, in which each texture is followed by `sampler filtering`. For HLSL and WGSL
+ * it keeps to a subset, and anything else is refused with its line:
+ * - bool, int, float, vec2 to vec4, samplers, structs and arrays, the last two without
+ * constructors;
+ * - constants, also as a #define of a number or a bracket, and functions that return a value and
+ *   are not overloaded, with no `out` parameters;
+ * - if, for, while, break, continue, return, and assignments as statements, in WGSL not to a
+ * swizzle;
+ * - arithmetic, comparisons, logic, ?:, and the built-in functions that rewrite.c lists.
+ * Precisions are dropped. A comment that is indented by five spaces is an example, and is rewritten
+ * as code. */
 #ifndef LTC_CODEGEN_TRANSLATE_H
 #define LTC_CODEGEN_TRANSLATE_H
 
@@ -12,8 +19,10 @@
 #include "base/text.h"
 #include "io/text.h"
 
-/* Rewrites the text in place, with `prefix` for "ltc" in its identifiers. */
-void ltc_translate(ltc_text *text, ltcfit_language language, const char *prefix);
+/* Rewrites the text in place, with `prefix` for "ltc" in its identifiers. A text that is refused
+ * is left as `failed`. */
+ltcfit_status ltc_translate(ltc_text *text, ltcfit_language language, const char *prefix,
+                            ltcfit_error *error);
 
 /* Only the renaming. Names that the code `shared` uses stay as they are; it may be NULL. */
 void ltc_rename(ltc_text *text, const char *prefix, const char *shared);
@@ -23,9 +32,8 @@ void ltc_rename(ltc_text *text, const char *prefix, const char *shared);
     "\n// FXC takes the result of a function with an early return for uninitialised.\n" \
     "#pragma warning(disable: 4000)\n"
 
-/* What WGSL spells in another order. */
-void ltc_wgsl_declarations(const char *at, ltc_text *out);
-void ltc_wgsl_selections(const char *at, ltc_text *out);
+/* The step to WGSL or HLSL. `out` starts empty. */
+ltcfit_status ltc_rewrite(const char *source, bool wgsl, ltc_text *out, ltcfit_error *error);
 
 static inline bool ltc_starts_with(const char *at, const char *start) {
     return strncmp(at, start, strlen(start)) == 0;

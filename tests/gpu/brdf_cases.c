@@ -18,7 +18,7 @@ static bool write_sources(const ltcfit_brdf *brdf, int index, FILE *const *files
         ltc_text text = {0};
         if (!ltc_write_brdf(&label, name, &text))
             return false;
-        ltc_translate(&text, (ltcfit_language)language, NULL);
+        ltc_translate(&text, (ltcfit_language)language, NULL, NULL);
         fputs(text.data, files[language]);
         ltc_text_free(&text);
     }

@@ -17,7 +17,7 @@ static const char sample[] = "struct LtcPair {\n"
 static void assert_translation(ltcfit_language language, const char *prefix, const char *expected) {
     ltc_text text = {0};
     ltc_text_puts(&text, sample);
-    ltc_translate(&text, language, prefix);
+    assert_ok(ltc_translate(&text, language, prefix, NULL));
     assert_string_equal(text.data, expected);
     ltc_text_free(&text);
 }
@@ -49,6 +49,52 @@ TEST(wgsl_gets_its_own_declarations_and_selections) {
         "    sum += textureSampleLevel(texels, filtering, vec2f(t, t), 0.0).xyz;\n"
         "    return sum * (select(2.0, mixed, t > 1.0));\n"
         "}\n");
+}
+
+TEST(what_has_no_rule_is_refused_with_its_line) {
+    static const char *const statements[] = {"mat2 m;",
+                                             "x = dFdx(x);",
+                                             "x = y;",
+                                             "x = (x = 1.0);",
+                                             "x = 2.0 * x++;",
+                                             "x = float(010);",
+                                             "x = vec2(x).st.x;",
+                                             "x = vec2(vec3(x)).x;",
+                                             "x = float(1 << 2);",
+                                             "x = x.x;",
+                                             "discard;",
+                                             "x = mix(x, 1.0, true);",
+                                             "float a[1] = float[1](x);",
+                                             "do { } while (false);",
+                                             "x = 1.0; } float f(vec2 x) {",
+                                             "x = 1.0; } float g(out float x) {",
+                                             "x = 1.0; } float g;",
+                                             "x = 1.0; } #define TWO 1.0 + 1.0",
+                                             "x = 1.0; } #define SQ(x) x",
+                                             "x = 1.0; } #if 1",
+                                             "/* /* */"};
+    for (size_t i = 0; i < 2 * LTC_COUNT(statements); i++) {
+        ltc_text text = {0};
+        ltcfit_error error;
+        ltc_text_printf(&text, "// A function.\nfloat f(float x) {\n    %s\n    return x;\n}\n",
+                        statements[i / 2]);
+        const ltcfit_language language = i % 2 ? LTCFIT_LANGUAGE_HLSL : LTCFIT_LANGUAGE_WGSL;
+        assert_int_equal(ltc_translate(&text, language, NULL, &error), LTCFIT_BAD_CALL);
+        assert_true(text.failed && ltc_starts_with(error.message, "line 3 has "));
+        assert_non_null(strstr(error.message, statements[i / 2]));
+        ltc_text_free(&text);
+    }
+}
+
+TEST(every_cut_of_a_source_ends_in_a_result_or_a_refusal) {
+    for (size_t length = 1; length < sizeof sample; length++) {
+        ltc_text text = {0};
+        ltc_text_append(&text, sample, length);
+        const bool open = strrchr(text.data, '{') > strrchr(text.data, '}');
+        const ltcfit_status status = ltc_translate(&text, LTCFIT_LANGUAGE_WGSL, NULL, NULL);
+        assert_true(status == LTCFIT_BAD_CALL || (status == LTCFIT_OK && !open));
+        ltc_text_free(&text);
+    }
 }
 
 TEST(templates_nest_and_ignore_carriage_returns) {
@@ -97,6 +143,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hlsl_is_rewritten_word_by_word),
         cmocka_unit_test(wgsl_gets_its_own_declarations_and_selections),
+        cmocka_unit_test(what_has_no_rule_is_refused_with_its_line),
+        cmocka_unit_test(every_cut_of_a_source_ends_in_a_result_or_a_refusal),
         cmocka_unit_test(templates_nest_and_ignore_carriage_returns),
         cmocka_unit_test(a_note_stays_a_comment),
         cmocka_unit_test(wrong_requests_are_refused),
