@@ -7,7 +7,9 @@
 #include <string.h>
 
 #include "arguments.h"
+#include "base/system.h"
 #include "brdf_options.h"
+#include "import/manifest.h"
 #include "io/container.h"
 #include "io/files.h"
 #include "layout_options.h"
@@ -89,24 +91,20 @@ static ltc_text bytes_of(ltc_image image, ltcfit_format format) {
     return bytes;
 }
 
-/* A file may be replaced if it is exactly what would be written for the cases in it. */
-static void spare_other_file(const char *path, ltcfit_format format) {
-    ltc_text held = {0}, own = {0};
+/* The checksum of what would be written for the cases in a file, or 0 if it holds none. */
+static uint64_t checksum_as_written(const char *path, ltcfit_format format) {
     ltc_images images = {0};
-    if (ltc_file_read(path, LTC_MAX_FILE_BYTES, &held, NULL) == LTCFIT_OK && held.size > 0) {
-        const bool read =
-            ltc_images_load(path, LTCFIT_ENCODING_FLOAT, &images, NULL, NULL) == LTCFIT_OK;
-        const ltc_image *rows = read ? find_cases(&images) : NULL;
-        if (rows)
-            own = bytes_of(image_of_cases(rows->texels, rows->shape[0], rows->shape[1]), format);
-        if (!own.data || own.size != held.size || memcmp(own.data, held.data, own.size) != 0)
-            die(EXIT_WRONG_CALL, "%s %s; --force replaces it", path,
-                rows ? "has been edited since ltcfit wrote it"
-                     : "holds something other than cases");
-    }
-    ltc_text_free(&held);
+    const bool read =
+        ltc_path_inspect(path).kind == LTC_PATH_FILE &&
+        ltc_images_load(path, LTCFIT_ENCODING_FLOAT, &images, NULL, NULL) == LTCFIT_OK;
+    const ltc_image *rows = read ? find_cases(&images) : NULL;
+    ltc_text own = {0};
+    if (rows && ltc_image_check_range(rows, NULL) == LTCFIT_OK)
+        own = bytes_of(image_of_cases(rows->texels, rows->shape[0], rows->shape[1]), format);
+    const uint64_t checksum = own.data ? ltc_checksum(own.data, own.size) : 0;
     ltc_text_free(&own);
     ltc_images_free(&images);
+    return checksum;
 }
 
 static int run(const arguments *call) {
@@ -125,9 +123,7 @@ static int run(const arguments *call) {
     read_set(call, &set);
     if (set.count > 1)
         die(EXIT_WRONG_CALL, "cases are of one BRDF");
-    if (!arg_given(call, &force_option))
-        spare_other_file(path, format);
-    require_output(call, path, NULL, NULL);
+    require_writable(call, (ltc_output){path, .checksum = checksum_as_written(path, format)});
     const size_t columns =
         options.light == LTCFIT_TEST_POLYGON ? LTC_POLYGON_CASE_COLUMNS : LTC_CASE_COLUMNS;
     const ltc_image image =

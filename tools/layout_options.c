@@ -73,11 +73,10 @@ const option_spec
         .help = "Write over files that ltcfit did not write, or that have been edited since"};
 // clang-format on
 
-void require_output(const arguments *call, const char *path, const char *mark,
-                    const ltcfit_names *inputs) {
+void require_writable(const arguments *call, ltc_output output) {
     ltcfit_error error;
-    require(ltc_verify_output(path, arg_given(call, &force_option) ? NULL : mark, inputs, &error),
-            &error);
+    output.force = arg_given(call, &force_option);
+    require(ltc_lone_output_verify(&output, &error), &error);
 }
 
 void read_sizes(const arguments *call, const option_spec *option, ltcfit_grid *grid) {

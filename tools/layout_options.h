@@ -3,6 +3,7 @@
 #define TOOLS_LAYOUT_OPTIONS_H
 
 #include "arguments.h"
+#include "bundle/overwrite.h"
 
 extern const option_spec output_folder_option, target_option, format_option, table_size_option,
     encoding_option, binding_option, second_table_option, axes_option, matrix_option, unit_option,
@@ -44,9 +45,12 @@ int channels_of(const arguments *call, const option_spec *option, ltcfit_texture
 /* Sets a grid's sizes from an option such as --size, if it is given. */
 void read_sizes(const arguments *call, const option_spec *option, ltcfit_grid *grid);
 
-/* Exits unless a lone file may be written there. `mark` is text near the start of every file of its
- * kind that ltcfit writes. */
-void require_output(const arguments *call, const char *path, const char *mark,
-                    const ltcfit_names *inputs);
+/* Exits unless a lone file may be written there, as the call's --force has it. */
+void require_writable(const arguments *call, ltc_output output);
+
+static inline void require_output(const arguments *call, const char *path, const char *mark,
+                                  const ltcfit_names *inputs) {
+    require_writable(call, (ltc_output){path, .mark = mark, .inputs = inputs});
+}
 
 #endif

@@ -115,9 +115,7 @@ static int run(const arguments *call) {
     ltcfit_error error;
     for (size_t i = 0; i < count; i++) {
         ltcfit_loaded *loaded = &tables[i].loaded;
-        for (size_t k = 0; k < REPORT_FILES; k++)
-            if (outputs.paths[k])
-                require_output(call, outputs.paths[k], NULL, &loaded->files);
+        require_report_outputs(call, &outputs, &loaded->files);
         const ltcfit_brdf_label fitted_to = loaded->table->brdf;
         shaders[i] = integrator_of(call, loaded, brdf);
         if (fitted_to.name[0]) /* the page says if that is another */
@@ -126,7 +124,6 @@ static int run(const arguments *call) {
                                        f0,       loaded,        &tables[i].diagnosis};
     }
 
-    spare_edited_report(&outputs, arg_given(call, &force_option));
     ltcfit_verdict verdicts[2];
     require(ltcfit_report(subjects, count, brdf, &runtime, page, verdicts, &error), &error);
     seal_report(&outputs, false);

@@ -3,8 +3,7 @@
 #ifndef TOOLS_REPORT_SEAL_H
 #define TOOLS_REPORT_SEAL_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "arguments.h"
 
 enum { REPORT_PAGE, REPORT_CSV, REPORT_JSON, REPORT_FILES };
 
@@ -13,8 +12,8 @@ typedef struct report_files {
     uint64_t checksums[REPORT_FILES];
 } report_files;
 
-/* Reads the checksums of the earlier report. Unless `force`, dies if a file differs from them. */
-void spare_edited_report(report_files *files, bool force);
+/* Reads the checksums of the earlier report, and dies unless each file may be written. */
+void require_report_outputs(const arguments *call, report_files *files, const ltcfit_names *inputs);
 
 /* Records the checksum of the page, and with `cells` those of the other files too. */
 void seal_report(report_files *files, bool cells);

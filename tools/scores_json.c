@@ -127,7 +127,9 @@ static json_t *results_of(const ltc_shader_scores *results) {
 static json_t *corrected_of(const findings *found) {
     if (!found->subject.loaded.corrected)
         return json_null();
-    return json_pack("{ss so}", "options", found->subject.diagnosis.options, "metrics",
+    char options[LTC_OPTIONS_SIZE];
+    return json_pack("{ss so}", "options",
+                     ltc_reading_options(&found->subject.diagnosis.reading, options), "metrics",
                      metrics_of(found->corrected.metrics, false));
 }
 

@@ -135,7 +135,7 @@ static ltcfit_loaded detect(const arguments *call, ltcfit_loaded loaded) {
     for (int i = 0; i < diagnosis.mistake_count; i++)
         fprintf(stderr, "ltcfit: %s seems wrong: %s\n", loaded.files.items[0],
                 diagnosis.mistakes[i].text);
-    char advice[sizeof diagnosis.options + 100];
+    char advice[LTC_OPTIONS_SIZE + 100];
     ltc_advise(&loaded, &diagnosis, advice, sizeof advice);
     if (*advice)
         fprintf(stderr, "ltcfit: %s\n", advice);

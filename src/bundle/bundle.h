@@ -89,9 +89,4 @@ void ltc_write_conventions(const ltcfit_layout *layout, ltc_text *out);
  * wrong request fails before a long fit. */
 ltcfit_status ltc_store_verify(const ltcfit_store_options *options, ltcfit_error *error);
 
-/* Refuses a path for a picture, a report or the like if it is one of `inputs` or a table's file.
- * With a `mark`, it also refuses any other file whose first bytes lack that text, as the user's. */
-ltcfit_status ltc_verify_output(const char *path, const char *mark, const ltcfit_names *inputs,
-                                ltcfit_error *error);
-
 #endif

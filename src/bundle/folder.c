@@ -1,27 +1,25 @@
-/* What may be replaced in a folder. A file is ltcfit's only while it has the checksum that the
- * folder's manifest lists; any other is the user's. */
-#include <stdio.h>
+/* Putting a bundle's files in place of those that an earlier run left in the folder. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/system.h"
 #include "bundle/bundle.h"
-#include "io/files.h"
+#include "bundle/overwrite.h"
 
-static bool is_file(const char *path) { return ltc_path_inspect(path).kind == LTC_PATH_FILE; }
-
-static bool is_among(const ltcfit_names *paths, const char *path) {
-    for (size_t i = 0; paths && i < paths->count; i++)
-        if (ltc_same_file(paths->items[i], path))
-            return true;
-    return false;
+/* The output of this name in the folder, with the checksum that a manifest lists for it. */
+static ltc_output output_of(const ltc_bundle *bundle, const ltc_manifest *manifest,
+                            const char *name, char path[LTC_PATH_SIZE]) {
+    const ltc_listed_file *file = ltc_manifest_find(manifest, name);
+    const ltcfit_store_options *options = &bundle->request.options;
+    return (ltc_output){ltc_path_join(bundle->staging.folder, name, path),
+                        file ? file->checksum : 0, .force = options->force,
+                        .inputs = &options->inputs};
 }
 
-static bool is_unedited(const ltc_manifest *old, const char *folder, const char *name) {
+static bool is_users(const ltc_bundle *bundle, const ltc_manifest *manifest, const char *name) {
     char path[LTC_PATH_SIZE];
-    const ltc_listed_file *file = ltc_manifest_find(old, name);
-    return file && is_file(ltc_path_join(folder, name, path)) &&
-           ltc_file_has_checksum(path, file->checksum);
+    const ltc_output output = output_of(bundle, manifest, name, path);
+    return ltc_output_is_input(&output) || ltc_output_is_taken(&output);
 }
 
 /* Whether the folder's table has exactly the numbers that the bundle's would in its encoding. */
@@ -45,59 +43,46 @@ static bool holds_same_table(ltc_bundle *bundle, const char *folder, const ltc_m
     return same;
 }
 
-static bool is_left_over(const ltc_bundle *bundle, const char *folder, const char *name) {
+static bool is_left_over(const ltc_bundle *bundle, const char *name) {
     char path[LTC_PATH_SIZE];
     return !ltc_manifest_find(&bundle->manifest, name) &&
-           is_file(ltc_path_join(folder, name, path));
+           ltc_path_inspect(ltc_path_join(bundle->staging.folder, name, path)).kind ==
+               LTC_PATH_FILE;
 }
 
 /* Other formats of the same table stay, and its other shaders are written anew. Sets `same`. */
-static ltcfit_status refresh_shaders(ltc_bundle *bundle, const char *folder,
-                                     const ltc_manifest *old, bool *same, ltcfit_error *error) {
+static ltcfit_status refresh_shaders(ltc_bundle *bundle, const ltc_manifest *old, bool *same,
+                                     ltcfit_error *error) {
     bool any = false;
     for (int i = 0; old && i < old->file_count; i++)
-        any |= !old->files[i].earlier && is_left_over(bundle, folder, old->files[i].name);
-    *same = any && holds_same_table(bundle, folder, old);
+        any |= !old->files[i].earlier && is_left_over(bundle, old->files[i].name);
+    *same = any && holds_same_table(bundle, bundle->staging.folder, old);
     char name[LTC_NAME_SIZE];
     for (ltcfit_language language = 0; *same && language < LTCFIT_LANGUAGES; language++)
-        if (is_left_over(bundle, folder,
-                         ltc_usual_name(bundle, ltc_shader_endings[language], name)) &&
-            is_unedited(old, folder, name))
+        if (is_left_over(bundle, ltc_usual_name(bundle, ltc_shader_endings[language], name)) &&
+            !is_users(bundle, old, name))
             LTC_TRY(ltc_bundle_add_shader(bundle, language, error));
     return LTCFIT_OK;
 }
 
-static ltcfit_status verify_place(const ltc_bundle *bundle, const char *path, bool listed,
-                                  bool ours, ltcfit_error *error) {
-    if (is_among(&bundle->request.options.inputs, path))
-        return LTC_FAIL(error, LTCFIT_BAD_CALL,
-                        "%s is an input, and is never written over; choose another folder", path);
-    if (!ours && !bundle->request.options.force && is_file(path))
-        return LTC_FAIL(error, LTCFIT_BAD_FILE,
-                        "%s %s; move it, choose another folder, or replace it with --force", path,
-                        listed ? "has been edited since ltcfit wrote it"
-                               : "exists, and no readable " LTC_MANIFEST_NAME
-                                 " says it is ltcfit's");
-    return LTCFIT_OK;
-}
-
-/* A file that already holds its new bytes loses nothing, so a run that was killed can be repeated.
- */
-static ltcfit_status verify_places(ltc_bundle *bundle, const char *folder, const ltc_manifest *old,
+static ltcfit_status verify_places(ltc_bundle *bundle, const ltc_manifest *old,
                                    ltcfit_error *error) {
     char path[LTC_PATH_SIZE];
-    LTC_TRY(verify_place(bundle, ltc_path_join(folder, LTC_MANIFEST_NAME, path), old != NULL,
-                         old && !old->edited, error));
+    /* A manifest holds its own checksum, which reading it has tested. */
+    ltc_output output = output_of(bundle, NULL, LTC_MANIFEST_NAME, path);
+    output.checksum = old ? old->checksum : 0;
+    output.force |= old && !old->edited;
+    LTC_TRY(ltc_output_verify(&output, error));
     LTC_TRY(ltc_staging_finish(&bundle->staging, error));
     for (int i = 0; i < bundle->staging.count; i++) {
         ltc_listed_file *file = &bundle->manifest.files[i];
         if (!ltc_file_checksum(ltc_staging_path(&bundle->staging, i, path), &file->checksum))
             return LTC_FAIL(error, LTCFIT_BAD_FILE, "%s: cannot read back what was written", path);
-        LTC_TRY(verify_place(bundle, ltc_path_join(folder, file->name, path),
-                             ltc_manifest_find(old, file->name) != NULL,
-                             is_unedited(old, folder, file->name) ||
-                                 is_unedited(&bundle->manifest, folder, file->name),
-                             error));
+        /* A file that already holds its new bytes loses nothing, so a killed run can be repeated.
+         */
+        output = output_of(bundle, old, file->name, path);
+        if (is_users(bundle, old, file->name) && is_users(bundle, &bundle->manifest, file->name))
+            LTC_TRY(ltc_output_verify(&output, error));
     }
     return LTCFIT_OK;
 }
@@ -112,19 +97,17 @@ static bool is_shader(const char *name) {
 /* Under the usual names, files of another table would pass for part of this one, so they are stale,
  * as is any shader that was not written anew. An engine's own files, and any that have been edited,
  * stay. */
-static ltcfit_status sort_leftovers(ltc_bundle *bundle, const char *folder, const ltc_manifest *old,
-                                    bool same, ltcfit_names *stale, ltcfit_error *error) {
+static ltcfit_status sort_leftovers(ltc_bundle *bundle, const ltc_manifest *old, bool same,
+                                    ltcfit_names *stale, ltcfit_error *error) {
     ltc_manifest *manifest = &bundle->manifest;
     for (int i = 0; old && i < old->file_count; i++) {
         ltc_listed_file file = old->files[i];
-        if (!is_left_over(bundle, folder, file.name) ||
-            manifest->file_count == LTC_MAX_LISTED_FILES)
+        if (!is_left_over(bundle, file.name) || manifest->file_count == LTC_MAX_LISTED_FILES)
             continue;
         char path[LTC_PATH_SIZE];
-        ltc_path_join(folder, file.name, path);
+        ltc_path_join(bundle->staging.folder, file.name, path);
         file.earlier |= old->target && ltc_target_names_file(old->target, file.name);
-        const bool ours =
-            !is_among(&bundle->request.options.inputs, path) && is_unedited(old, folder, file.name);
+        const bool ours = !is_users(bundle, old, file.name);
         if (!file.earlier && ours && (!same || is_shader(file.name))) {
             LTC_TRY(ltc_names_add(stale, error, "%s", path));
             continue;
@@ -158,11 +141,11 @@ ltcfit_status ltc_bundle_commit(ltc_bundle *bundle, ltcfit_names *written, ltcfi
         return LTC_OUT_OF_MEMORY(error);
     ltcfit_names stale = {0};
     bool same;
-    ltcfit_status status = refresh_shaders(bundle, folder, old, &same, error);
+    ltcfit_status status = refresh_shaders(bundle, old, &same, error);
     if (status == LTCFIT_OK)
-        status = verify_places(bundle, folder, old, error);
+        status = verify_places(bundle, old, error);
     if (status == LTCFIT_OK)
-        status = sort_leftovers(bundle, folder, old, same, &stale, error);
+        status = sort_leftovers(bundle, old, same, &stale, error);
     if (status == LTCFIT_OK)
         status = write_files(bundle, written, error);
     for (size_t i = 0; i < stale.count && status == LTCFIT_OK; i++)
@@ -172,54 +155,4 @@ ltcfit_status ltc_bundle_commit(ltc_bundle *bundle, ltcfit_names *written, ltcfi
     ltc_names_free(&stale);
     free(old);
     return status;
-}
-
-/* Whether the manifest in the path's folder is that file or lists it, or the file carries one. */
-static bool is_part_of_table(const char *path) {
-    char folder[LTC_PATH_SIZE], part[LTC_PATH_SIZE];
-    snprintf(folder, sizeof folder, "%.*s", (int)(ltc_path_name(path) - path), path);
-    ltc_manifest *manifest;
-    ltc_manifest_read(ltc_path_join(folder, LTC_MANIFEST_NAME, part), &manifest, NULL);
-    bool is_part = manifest && ltc_same_file(part, path);
-    for (int i = 0; manifest && i < manifest->file_count; i++)
-        is_part |= ltc_same_file(ltc_path_join(folder, manifest->files[i].name, part), path);
-    free(manifest);
-    manifest = ltc_manifest_read_line(path);
-    is_part |= manifest != NULL;
-    free(manifest);
-    return is_part;
-}
-
-static bool lacks_mark(const char *path, const char *mark) {
-    if (!is_file(path) || ltc_path_inspect(path).size == 0)
-        return false;
-    char start[1024];
-    FILE *file = ltc_file_open(path, LTC_OPEN_READ);
-    const size_t size = file ? fread(start, 1, sizeof start, file) : 0, length = strlen(mark);
-    if (file)
-        fclose(file);
-    for (size_t at = 0; at + length <= size; at++)
-        if (memcmp(start + at, mark, length) == 0)
-            return false;
-    return true;
-}
-
-ltcfit_status ltc_verify_output(const char *path, const char *mark, const ltcfit_names *inputs,
-                                ltcfit_error *error) {
-    LTC_NEED(error, path);
-    char resolved[LTC_PATH_SIZE];
-    if (is_among(inputs, path))
-        return LTC_FAIL(error, LTCFIT_BAD_CALL,
-                        "%s is an input, and is never written over; choose another name", path);
-    if (is_part_of_table(ltc_link_resolve(path, resolved, sizeof resolved) ? resolved : path))
-        return LTC_FAIL(error, LTCFIT_BAD_CALL,
-                        "%s is one of a table's files, and is never written over; choose another "
-                        "name",
-                        path);
-    if (mark && lacks_mark(path, mark))
-        return LTC_FAIL(error, LTCFIT_BAD_FILE,
-                        "%s exists, and nothing in it says that this command wrote it; move it, "
-                        "choose another name, or replace it with --force",
-                        path);
-    return LTCFIT_OK;
 }

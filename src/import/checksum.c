@@ -24,8 +24,17 @@ uint64_t ltc_checksum(const void *bytes, size_t size) {
     return mix_words(mix(0, size), bytes, size, true);
 }
 
+size_t ltc_undo_resaving(char *text, size_t size, bool is_start) {
+    size_t kept = 0;
+    const bool marked = is_start && size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0;
+    for (size_t i = marked ? 3 : 0; i < size; i++)
+        if (text[i] != '\r')
+            text[kept++] = text[i];
+    return kept;
+}
+
 /* The checksum of a file that is taken to have `*size` bytes, which is then set to the true count.
- * With `resaved`, carriage returns and a byte-order mark are left out. */
+ */
 static bool read_checksum(const char *path, bool resaved, uint64_t *size, uint64_t *sum) {
     FILE *file = ltc_file_open(path, LTC_OPEN_READ);
     if (!file)
@@ -35,12 +44,8 @@ static bool read_checksum(const char *path, bool resaved, uint64_t *size, uint64
     *sum = mix(0, *size);
     *size = 0;
     for (size_t count; (count = fread(buffer + held, 1, sizeof buffer - held, file)) > 0;) {
-        const size_t end = held + count;
-        size_t kept = resaved ? held : end;
-        const bool marked = *size == 0 && end >= 3 && memcmp(buffer, "\xef\xbb\xbf", 3) == 0;
-        for (size_t i = marked ? 3 : held; resaved && i < end; i++)
-            if (buffer[i] != '\r')
-                buffer[kept++] = buffer[i];
+        const size_t kept =
+            held + (resaved ? ltc_undo_resaving(buffer + held, count, !*size) : count);
         *size += kept - held;
         *sum = mix_words(*sum, buffer, kept, false);
         held = kept % sizeof *sum;

@@ -393,7 +393,6 @@ static ltcfit_status correct(inquiry *job, ltcfit_diagnosis *diagnosis) {
     LTC_TRY(ltc_read_table(&input, &layout, &loaded->corrected, job->error));
     loaded->corrected->brdf = ltcfit_brdf_label_of(&diagnosis->best_brdf);
     diagnosis->reading = input.reading;
-    ltc_describe_reading(diagnosis);
     return LTCFIT_OK;
 }
 

@@ -30,9 +30,6 @@ void ltc_restate(const ltc_mistakes *set, ltcfit_reading *reading, ltcfit_layout
 void ltc_describe_mistakes(const ltcfit_layout *layout, const ltc_mistakes *set,
                            ltcfit_diagnosis *diagnosis);
 
-/* Writes the command's options that state the diagnosis's reading. */
-void ltc_describe_reading(ltcfit_diagnosis *diagnosis);
-
 typedef struct ltc_probe {
     ltcfit_point point;
     ltc_closure closure;

@@ -9,13 +9,14 @@
 void ltc_advise(const ltcfit_loaded *loaded, const ltcfit_diagnosis *diagnosis, char *line,
                 size_t size) {
     const bool restated = ltc_restates(&loaded->input->reading);
+    char options[LTC_OPTIONS_SIZE];
     if (!loaded->corrected)
         ltc_format(line, size, "%s", "");
-    else if (!*diagnosis->options)
+    else if (!*ltc_reading_options(&diagnosis->reading, options))
         ltc_format(line, size, "the table is sound without the options that describe its layout");
     else
         ltc_format(line, size, "if its shader reads it that way, %s: %s",
-                   restated ? "describe its layout with just these" : "say so", diagnosis->options);
+                   restated ? "describe its layout with just these" : "say so", options);
 }
 
 static void add_mistakes(const ltcfit_loaded *loaded, const ltcfit_diagnosis *diagnosis,
@@ -23,7 +24,7 @@ static void add_mistakes(const ltcfit_loaded *loaded, const ltcfit_diagnosis *di
     const ltcfit_verdict effects = *verdict;
     *verdict = (ltcfit_verdict){.grade = LTCFIT_GRADE_BROKEN,
                                 .headline = "The table is stored wrongly for its layout."};
-    char advice[sizeof diagnosis->options + 100];
+    char advice[LTC_OPTIONS_SIZE + 100];
     ltc_advise(loaded, diagnosis, advice, sizeof advice);
     ltc_format(verdict->detail, sizeof verdict->detail,
                "The scores are for the table as its layout's shader would read it%s%s.",

@@ -8,6 +8,10 @@
 const char *ltc_fresnel_form_name(size_t form);
 const char *ltc_side_name(size_t axis);
 
+/* Writes the command's options that state a reading, and returns them. */
+#define LTC_OPTIONS_SIZE 512
+const char *ltc_reading_options(const ltcfit_reading *reading, char options[LTC_OPTIONS_SIZE]);
+
 /* Writes one line on how to read the files as they are, or "" if no options can say that. */
 void ltc_advise(const ltcfit_loaded *loaded, const ltcfit_diagnosis *diagnosis, char *line,
                 size_t size);

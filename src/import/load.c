@@ -376,8 +376,7 @@ ltcfit_status ltcfit_load(const char *const *paths, size_t count,
     loaded->input = calloc(1, sizeof *loaded->input);
     if (!loaded->input)
         return LTC_OUT_OF_MEMORY(error);
-    loaded->texels = &loaded->input->texels;
-    loaded->texels->f0 = 1;
+    loaded->input->texels.f0 = 1;
     job in = {options ? *options : (ltcfit_load_options){0}, loaded, error, ""};
     loaded->input->reading = in.options.reading;
     ltcfit_status status = read_paths(&in, paths, count);

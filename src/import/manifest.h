@@ -28,9 +28,10 @@ typedef struct ltc_manifest {
     const ltcfit_target *target; /* or NULL */
     ltcfit_brdf_label brdfs[LTCFIT_MAX_TABLES];
     double f0[LTCFIT_MAX_TABLES];
-    bool uncorrected; /* of version 1, whose shaders correct nothing */
-    bool edited;      /* ltc.json says something else than when it was written */
-    int part;         /* of a line: which of the copy's files carried it, from 1; 0 if unknown */
+    bool uncorrected;  /* of version 1, whose shaders correct nothing */
+    bool edited;       /* ltc.json says something else than when it was written */
+    uint64_t checksum; /* of what it said then */
+    int part;          /* of a line: which of the copy's files carried it, from 1; 0 if unknown */
     int copy_count, file_count;
     ltc_copy copies[LTCFIT_FORMATS];
     int closed_form_count; /* a manifest has these or copies */
@@ -47,6 +48,10 @@ uint64_t ltc_checksum(const void *bytes, size_t size);
 /* That of a manifest's compact JSON without the member "checksum", which this removes. */
 struct json_t;
 uint64_t ltc_manifest_checksum(struct json_t *root);
+
+/* Takes out the carriage returns and the byte-order mark that saving a text again may have put in,
+ * and returns its new size. */
+size_t ltc_undo_resaving(char *text, size_t size, bool is_start);
 
 bool ltc_file_checksum(const char *path, uint64_t *checksum);
 

@@ -262,8 +262,8 @@ static ltcfit_status read_root(json_t *root, ltc_manifest *manifest, ltcfit_erro
         !(manifest->uncorrected && command && !strstr(command, "--target")))
         ltcfit_target_find(json_string_value(target), &manifest->target, NULL);
     if (json_object_get(root, "checksum")) {
-        const uint64_t recorded = get_checksum(&in, json_object_get(root, "checksum"));
-        manifest->edited = recorded != ltc_manifest_checksum(root);
+        manifest->checksum = get_checksum(&in, json_object_get(root, "checksum"));
+        manifest->edited = manifest->checksum != ltc_manifest_checksum(root);
     }
     if (json_object_get(root, "part"))
         manifest->part = get_count(&in, json_object_get(root, "part"), "part");
@@ -322,9 +322,8 @@ ltcfit_status ltc_manifest_read(const char *path, ltc_manifest **manifest, ltcfi
     ltcfit_status status = ltc_file_read(path, MAX_MANIFEST_BYTES, &bytes, error);
     const char *text = bytes.data ? bytes.data : "";
     if (status == LTCFIT_OK && is_ours(text)) {
-        const size_t mark = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
         ltcfit_error cause;
-        status = parse(text + mark, bytes.size - mark, manifest, &cause);
+        status = parse(text, ltc_undo_resaving(bytes.data, bytes.size, true), manifest, &cause);
         if (status != LTCFIT_OK)
             ltc_set_message(error, "%s: %s", path, cause.message);
     }
@@ -349,21 +348,13 @@ static size_t decode_line(char *line) {
 }
 
 ltc_manifest *ltc_manifest_read_line(const char *path) {
-    FILE *file =
-        ltc_path_inspect(path).kind == LTC_PATH_FILE ? ltc_file_open(path, LTC_OPEN_READ) : NULL;
-    if (!file)
-        return NULL;
-    char *head = calloc(1, LINE_SEARCH_BYTES + 1);
-    const size_t size = head ? fread(head, 1, LINE_SEARCH_BYTES, file) : 0;
-    fclose(file);
     ltc_manifest *manifest = NULL;
-    for (size_t at = 0; at < size && !manifest; at += strlen(head + at) + 1) {
-        char *mark = strstr(head + at, LTC_LINE_MARK);
-        if (mark) {
-            char *line = mark + strlen(LTC_LINE_MARK);
-            line += strspn(line, " \t\r\n/*#"); /* a formatter may have wrapped the comment */
-            parse(line, decode_line(line), &manifest, NULL);
-        }
+    char *head = malloc(LINE_SEARCH_BYTES);
+    char *line = head ? ltc_file_find(path, LTC_LINE_MARK, head, LINE_SEARCH_BYTES) : NULL;
+    if (line) {
+        line += strlen(LTC_LINE_MARK);
+        line += strspn(line, " \t\r\n/*#"); /* a formatter may have wrapped the comment */
+        parse(line, decode_line(line), &manifest, NULL);
     }
     free(head);
     return manifest;

@@ -104,8 +104,7 @@ static void write_channels(ltc_text *out, const ltcfit_texture *texture) {
         ltc_text_printf(out, "%s%s", c ? "," : "", ltc_channel_name(texture->channels[c]));
 }
 
-void ltc_describe_reading(ltcfit_diagnosis *diagnosis) {
-    const ltcfit_reading *reading = &diagnosis->reading;
+const char *ltc_reading_options(const ltcfit_reading *reading, char options[LTC_OPTIONS_SIZE]) {
     ltc_text out = {0};
     for (int axis = 0; axis < reading->axis_count; axis++)
         ltc_text_printf(&out, "%s%s", axis ? "," : " --from-axes ",
@@ -128,9 +127,9 @@ void ltc_describe_reading(ltcfit_diagnosis *diagnosis) {
                     reading->transposed ? " --transposed" : "");
     if (reading->magnitude_scale > 0)
         ltc_text_printf(&out, " --magnitude-scale %.5g", reading->magnitude_scale);
-    ltc_format(diagnosis->options, sizeof diagnosis->options, "%s",
-               out.size && !out.failed ? out.data + 1 : "");
+    ltc_format(options, LTC_OPTIONS_SIZE, "%s", out.size && !out.failed ? out.data + 1 : "");
     ltc_text_free(&out);
+    return options;
 }
 
 const char *ltc_side_name(size_t axis) {

@@ -30,6 +30,18 @@ const char *ltc_path_join(const char *folder, const char *name, char path[LTC_PA
     return path;
 }
 
+const char *ltc_path_folder(const char *path, char folder[LTC_PATH_SIZE]) {
+    ltc_format(folder, LTC_PATH_SIZE, "%.*s", (int)(ltc_path_name(path) - path), path);
+    return folder;
+}
+
+bool ltc_names_have_file(const ltcfit_names *paths, const char *path) {
+    for (size_t i = 0; i < paths->count; i++)
+        if (ltc_same_file(paths->items[i], path))
+            return true;
+    return false;
+}
+
 bool ltc_path_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && strlen(dot + 1) == strlen(extension) && ltc_starts_with_word(dot + 1, extension);
@@ -70,6 +82,20 @@ ltcfit_status ltc_file_read(const char *path, size_t limit, ltc_text *bytes, ltc
     const ltcfit_status status = read_rest(file, path, (size_t)info.size, limit, bytes, error);
     fclose(file);
     return status;
+}
+
+char *ltc_file_find(const char *path, const char *text, char *head, size_t size) {
+    FILE *file =
+        ltc_path_inspect(path).kind == LTC_PATH_FILE ? ltc_file_open(path, LTC_OPEN_READ) : NULL;
+    if (!file)
+        return NULL;
+    size = fread(head, 1, size - 1, file);
+    fclose(file);
+    head[size] = '\0';
+    char *found = NULL;
+    for (size_t at = 0; at < size && !found; at += strlen(head + at) + 1)
+        found = strstr(head + at, text);
+    return found;
 }
 
 static ltcfit_status make_folders(ltc_staging *staging, ltcfit_error *error) {
@@ -207,11 +233,9 @@ ltcfit_status ltc_write_file(const char *path, const void *bytes, size_t size,
         return text.file ? close_file(&text, path, error) : fail(path, "write", error);
     }
     const char *name = ltc_path_name(path);
-    char folder[LTC_PATH_SIZE] = ".";
-    if (name > path)
-        ltc_format(folder, sizeof folder, "%.*s", (int)(name - path), path);
+    char folder[LTC_PATH_SIZE];
     ltc_staging staging;
-    LTC_TRY(ltc_staging_begin(&staging, folder, error));
+    LTC_TRY(ltc_staging_begin(&staging, name > path ? ltc_path_folder(path, folder) : ".", error));
     ltcfit_status status = ltc_staging_add(&staging, name, error);
     ltc_text_append(&staging.bytes, bytes, size);
     if (status == LTCFIT_OK)

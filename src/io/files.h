@@ -8,12 +8,22 @@
  * the path. */
 ltcfit_status ltc_file_read(const char *path, size_t limit, ltc_text *bytes, ltcfit_error *error);
 
+/* Fills `head` with a file's first bytes and a NUL, and returns where `text` is among them, or
+ * NULL. */
+char *ltc_file_find(const char *path, const char *text, char *head, size_t size);
+
 /* What follows a path's last separator. */
 const char *ltc_path_name(const char *path);
 
 /* Writes the path of a name within a folder, which may be "", and returns it. */
 #define LTC_PATH_SIZE 4352
 const char *ltc_path_join(const char *folder, const char *name, char path[LTC_PATH_SIZE]);
+
+/* Writes what comes before a path's name, and returns it. */
+const char *ltc_path_folder(const char *path, char folder[LTC_PATH_SIZE]);
+
+/* Whether one of the paths leads to this file. */
+bool ltc_names_have_file(const ltcfit_names *paths, const char *path);
 
 ltcfit_status ltc_names_add_path(ltcfit_names *names, const char *folder, const char *name,
                                  ltcfit_error *error);

@@ -62,9 +62,8 @@ typedef struct ltcfit_loaded {
     size_t choices;              /* how many of them `index` chooses from; 0 without a manifest */
     ltcfit_names notes;  /* sentences for the user, such as which arrays or files were not used */
     ltcfit_names faults; /* sentences on files that are missing, cut, edited or exchanged */
-    ltcfit_table *corrected;      /* with the mistakes undone that ltcfit_diagnose found, or NULL */
-    struct ltcfit_texels *texels; /* within `input` */
-    struct ltcfit_input *input;   /* the numbers as the files hold them */
+    ltcfit_table *corrected;    /* with the mistakes undone that ltcfit_diagnose found, or NULL */
+    struct ltcfit_input *input; /* the numbers as the files hold them */
 } ltcfit_loaded;
 
 /* Reads a folder, or the files of one table. `options` may be NULL. */
@@ -106,7 +105,6 @@ typedef struct ltcfit_diagnosis {
     const ltcfit_model *other_model;
     ltcfit_brdf best_brdf;  /* that, with the parameters that fit; or else the expected BRDF */
     ltcfit_reading reading; /* under which the files load as `corrected`, if there is one */
-    char options[512];      /* the command's options that state that reading; or empty */
 } ltcfit_diagnosis;
 
 /* Tries a loaded table's numbers against a BRDF, with any of the usual mistakes undone. If

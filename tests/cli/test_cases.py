@@ -135,7 +135,7 @@ def test_any_number_in_a_case_is_read_or_refused(ltcfit, fitted, tmp_path):
 
 def test_only_cases_are_replaced(ltcfit, tmp_path):
     (tmp_path / "mine.csv").write_text("1,2\n")
-    assert "--force" in ltcfit("cases", *FEW, "-o", tmp_path / "mine.csv", status=2).stderr
+    assert "--force" in ltcfit("cases", *FEW, "-o", tmp_path / "mine.csv", status=3).stderr
     assert (tmp_path / "mine.csv").read_text() == "1,2\n"
 
 
@@ -147,7 +147,7 @@ def test_cases_are_replaced_until_they_are_edited(ltcfit, tmp_path, extension):
     ltcfit("cases", *FEW, "-o", path)
     edited = path.read_bytes() + (b"\n" if extension in ("csv", "json", "npy") else b"// my harness\n")
     path.write_bytes(edited)
-    assert "--force" in ltcfit("cases", *FEW, "-o", path, status=2).stderr
+    assert "--force" in ltcfit("cases", *FEW, "-o", path, status=3).stderr
     assert path.read_bytes() == edited
 
 

@@ -182,7 +182,7 @@ def test_an_edited_output_is_the_users(ltcfit, fitted, tmp_path):
         own = path.read_bytes()
         for edited in (own.replace(b"0.2", b"0.3", 1), own + b"mine\n"):
             path.write_bytes(edited)
-            assert f"{path} exists, and is not as ltcfit last wrote it" in ltcfit(*call, status=3).stderr
+            assert f"{path} has been edited" in ltcfit(*call, status=3).stderr
             assert path.read_bytes() == edited
         path.write_bytes(own)
     ltcfit(*call[:4])
