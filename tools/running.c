@@ -62,7 +62,11 @@ void end_progress(void) {
     progress_shown = false;
 }
 
+#ifdef SIGHUP
+static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+#else
 static const int interrupts[] = {SIGINT, SIGTERM};
+#endif
 static void (*usual_handlers[LTC_COUNT(interrupts)])(int);
 static volatile sig_atomic_t held_signal;
 

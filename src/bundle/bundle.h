@@ -35,8 +35,9 @@ typedef struct ltc_bundle {
     const ltcfit_table *tables[LTCFIT_MAX_TABLES];
     ltc_packed packed[LTCFIT_ENCODINGS]; /* each made when it is first needed */
     ltc_manifest manifest;
-    ltc_text origin;     /* what ltc_write_origin gives */
-    ltc_staging staging; /* of the first of the manifest's files, in its order */
+    ltc_text origin;                       /* what ltc_write_origin gives */
+    ltc_staging staging;                   /* of the first of the manifest's files, in its order */
+    bool is_example[LTC_MAX_LISTED_FILES]; /* and so the user's to change */
     ltcfit_names notes;
     /* A set's anisotropic part, if it has an isotropic one too. Its files join the first's. */
     struct ltc_bundle *second, *first;

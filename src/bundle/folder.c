@@ -45,7 +45,8 @@ static bool holds_same_table(ltc_bundle *bundle, const char *folder, const ltc_m
 
 static bool is_left_over(const ltc_bundle *bundle, const char *name) {
     char path[LTC_PATH_SIZE];
-    return !ltc_manifest_find(&bundle->manifest, name) &&
+    const ltc_listed_file *file = ltc_manifest_find(&bundle->manifest, name);
+    return !(file && file - bundle->manifest.files < bundle->staging.count) &&
            ltc_path_inspect(ltc_path_join(bundle->staging.folder, name, path)).kind ==
                LTC_PATH_FILE;
 }
@@ -65,6 +66,63 @@ static ltcfit_status refresh_shaders(ltc_bundle *bundle, const ltc_manifest *old
     return LTCFIT_OK;
 }
 
+/* The engine that a listed file was written for; NULL for those under the usual names. */
+static const ltcfit_target *engine_of(const ltc_manifest *manifest, const ltc_listed_file *file) {
+    const bool usual = strncmp(file->name, "ltc.", 4) == 0 || strncmp(file->name, "ltc_", 4) == 0;
+    if (file->earlier || !manifest->target)
+        return file->engine;
+    return !usual || ltc_target_names_file(manifest->target, file->name) ? manifest->target : NULL;
+}
+
+/* Whether it is an engine's add-on or function, which is of use as long as one of the engine's
+ * table files stays in the folder. */
+static bool serves_staying_table(const ltc_bundle *bundle, const ltc_manifest *old,
+                                 const ltc_listed_file *code) {
+    const ltcfit_target *engine = engine_of(old, code);
+    bool stays = false;
+    for (const ltc_listed_file *file = old->files; file < old->files + old->file_count; file++)
+        stays |= engine && engine_of(old, file) == engine &&
+                 ltc_target_names_file(engine, file->name) && is_left_over(bundle, file->name);
+    return stays && !ltc_target_names_file(engine, code->name);
+}
+
+/* Where another engine's code has a name, the new files of that stem add their target's to it. */
+static ltcfit_status make_way(ltc_bundle *bundle, const ltc_manifest *old, ltcfit_error *error) {
+    ltc_manifest *new = &bundle->manifest;
+    for (int i = 0; old && new->target &&i < old->file_count; i++) {
+        const ltc_listed_file *held = &old->files[i];
+        if (!ltc_manifest_find(new, held->name) || engine_of(old, held) == new->target ||
+            !serves_staying_table(bundle, old, held))
+            continue;
+        const size_t stem = strcspn(held->name, ".");
+        for (ltc_listed_file *file = new->files; file < new->files + new->file_count; file++) {
+            if (strncmp(file->name, held->name, stem + 1) != 0)
+                continue;
+            const ltc_listed_file usual = *file;
+            ltc_format(file->name, sizeof file->name, "%.*s-%s%s", (int)stem, usual.name,
+                       new->target->name, usual.name + stem);
+            LTC_TRY(ltc_names_add(&bundle->notes, error,
+                                  "%s has its own %s here, so use %s in its place",
+                                  engine_of(old, held)->name, usual.name, file->name));
+        }
+    }
+    return LTCFIT_OK;
+}
+
+/* Settles what becomes of a file of the user's that has a staged file's name. */
+static ltcfit_status settle(ltc_bundle *bundle, const ltc_output *output, int index,
+                            ltcfit_error *error) {
+    if (bundle->is_example[index]) {
+        bundle->staging.names[index] = NULL;
+        return ltc_names_add(&bundle->notes, error,
+                             "%s has been edited, and stays; delete it to get the example again",
+                             output->path);
+    }
+    LTC_TRY(ltc_output_verify(output, error));
+    return ltc_names_add(&bundle->notes, error, "replaced %s, which %s", output->path,
+                         output->checksum ? "had been edited" : "was not known as ltcfit's");
+}
+
 static ltcfit_status verify_places(ltc_bundle *bundle, const ltc_manifest *old,
                                    ltcfit_error *error) {
     char path[LTC_PATH_SIZE];
@@ -82,7 +140,7 @@ static ltcfit_status verify_places(ltc_bundle *bundle, const ltc_manifest *old,
          */
         output = output_of(bundle, old, file->name, path);
         if (is_users(bundle, old, file->name) && is_users(bundle, &bundle->manifest, file->name))
-            LTC_TRY(ltc_output_verify(&output, error));
+            LTC_TRY(settle(bundle, &output, i, error));
     }
     return LTCFIT_OK;
 }
@@ -95,8 +153,8 @@ static bool is_shader(const char *name) {
 }
 
 /* Under the usual names, files of another table would pass for part of this one, so they are stale,
- * as is any shader that was not written anew. An engine's own files, and any that have been edited,
- * stay. */
+ * as is any shader that was not written anew. An engine's table stays with its code, and so does
+ * any file that has been edited. */
 static ltcfit_status sort_leftovers(ltc_bundle *bundle, const ltc_manifest *old, bool same,
                                     ltcfit_names *stale, ltcfit_error *error) {
     ltc_manifest *manifest = &bundle->manifest;
@@ -106,17 +164,19 @@ static ltcfit_status sort_leftovers(ltc_bundle *bundle, const ltc_manifest *old,
             continue;
         char path[LTC_PATH_SIZE];
         ltc_path_join(bundle->staging.folder, file.name, path);
-        file.earlier |= old->target && ltc_target_names_file(old->target, file.name);
-        const bool ours = !is_users(bundle, old, file.name);
-        if (!file.earlier && ours && (!same || is_shader(file.name))) {
+        file.engine = engine_of(old, &file);
+        const bool stays = file.engine ? ltc_target_names_file(file.engine, file.name) ||
+                                             serves_staying_table(bundle, old, &old->files[i])
+                                       : file.earlier;
+        const bool edited = is_users(bundle, old, file.name);
+        if (!stays && !edited && (!same || file.engine || is_shader(file.name))) {
             LTC_TRY(ltc_names_add(stale, error, "%s", path));
             continue;
         }
-        if (!file.earlier && !ours) {
-            file.earlier = true;
+        if (!stays && edited && !file.earlier)
             LTC_TRY(ltc_names_add(&bundle->notes, error,
                                   "%s stays, but belongs to the table that was here before", path));
-        }
+        file.earlier |= stays || edited;
         manifest->files[manifest->file_count++] = file;
     }
     return LTCFIT_OK;
@@ -128,7 +188,8 @@ static ltcfit_status write_files(ltc_bundle *bundle, ltcfit_names *written, ltcf
     LTC_TRY(ltc_staging_add(staging, LTC_MANIFEST_NAME, error));
     ltc_manifest_write(&bundle->manifest, bundle->request.options.command, &staging->bytes);
     for (int i = 0; i < staging->count; i++)
-        LTC_TRY(ltc_names_add(written, error, "%s", staging->names[i]));
+        if (staging->names[i])
+            LTC_TRY(ltc_names_add(written, error, "%s", staging->names[i]));
     return ltc_staging_commit(staging, error);
 }
 
@@ -142,6 +203,8 @@ ltcfit_status ltc_bundle_commit(ltc_bundle *bundle, ltcfit_names *written, ltcfi
     ltcfit_names stale = {0};
     bool same;
     ltcfit_status status = refresh_shaders(bundle, old, &same, error);
+    if (status == LTCFIT_OK)
+        status = make_way(bundle, old, error);
     if (status == LTCFIT_OK)
         status = verify_places(bundle, old, error);
     if (status == LTCFIT_OK)

@@ -20,6 +20,12 @@ static ltcfit_status take_prefix(ltc_request *request, ltcfit_error *error) {
                         "the prefix cannot be '%s'; give up to %d letters, digits and single "
                         "underscores, with a letter first",
                         given, LTC_MAX_PREFIX);
+    char word[LTC_MAX_PREFIX + 1];
+    ltc_format(word, sizeof word, "%.*s", (int)strcspn(given, "_"), given);
+    if (ltc_same_name(word, "gl") || ltc_same_name(word, "webgl"))
+        return LTC_FAIL(error, LTCFIT_BAD_CALL,
+                        "the prefix cannot be '%s'; GLSL reserves the names that begin with %s_",
+                        given, word);
     memcpy(request->prefix, given, given[length - 1] == '_' ? length - 1 : length);
     request->options.prefix = request->prefix;
     return LTCFIT_OK;

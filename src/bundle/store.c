@@ -106,6 +106,7 @@ static ltcfit_status add_example(ltc_bundle *bundle, const ltc_shader_set *set,
     ltc_format(name, sizeof name, "%s_%s%s", bundle->request.stem, preset->name,
                ltc_shader_endings[set->options->language]);
     LTC_TRY(ltc_bundle_add(bundle, name, &bytes, error));
+    bundle->is_example[bundle->manifest.file_count - 1] = true;
     return ltc_write_example(set, preset, bytes, error);
 }
 

@@ -20,8 +20,9 @@ typedef struct ltc_copy {
 
 typedef struct ltc_listed_file {
     char name[LTC_NAME_SIZE];
-    uint64_t checksum; /* of its bytes */
-    bool earlier;      /* written for another table, and left in place */
+    uint64_t checksum;           /* of its bytes */
+    bool earlier;                /* written for another table, and left in place */
+    const ltcfit_target *engine; /* that an earlier file was written for, or NULL */
 } ltc_listed_file;
 
 typedef struct ltc_manifest {

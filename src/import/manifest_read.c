@@ -269,6 +269,11 @@ static ltcfit_status read_root(json_t *root, ltc_manifest *manifest, ltcfit_erro
         manifest->part = get_count(&in, json_object_get(root, "part"), "part");
     read_files(&in, json_object_get(root, "files"), false, manifest);
     read_files(&in, json_object_get(root, "earlier_files"), true, manifest);
+    for (ltc_listed_file *file = manifest->files; file < manifest->files + manifest->file_count;
+         file++)
+        ltcfit_target_find(json_string_value(json_object_get(
+                               json_object_get(root, "earlier_targets"), file->name)),
+                           &file->engine, NULL);
     json_t *closed = json_object_get(root, "closed_form");
     return closed ? read_closed_forms(&in, closed, count, manifest, error)
                   : read_copies(&in, root, manifest, error);

@@ -156,6 +156,15 @@ static json_t *files_json(const ltc_manifest *manifest, bool earlier) {
     return files;
 }
 
+static json_t *engines_json(const ltc_manifest *manifest) {
+    json_t *engines = json_object();
+    for (int i = 0; i < manifest->file_count; i++)
+        if (manifest->files[i].engine)
+            engines =
+                put(engines, manifest->files[i].name, json_string(manifest->files[i].engine->name));
+    return engines;
+}
+
 static int append_piece(const char *piece, size_t size, void *out) {
     ltc_text_append(out, piece, size);
     return 0;
@@ -187,6 +196,7 @@ void ltc_manifest_write(const ltc_manifest *manifest, const char *command, ltc_t
     root = put(root, "command", command ? clean_string(command) : json_null());
     root = put(root, "files", files_json(manifest, false));
     root = put(root, "earlier_files", files_json(manifest, true));
+    root = put(root, "earlier_targets", engines_json(manifest));
     const uint64_t checksum = ltc_manifest_checksum(root);
     out->failed |= checksum == 0;
     root = put(root, "checksum", checksum_json(checksum));

@@ -172,7 +172,7 @@ ltcfit_status ltc_staging_add(ltc_staging *staging, const char *name, ltcfit_err
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "%s: '%s' is not a file's name", staging->folder,
                         name);
     for (int i = 0; i < staging->count; i++)
-        if (strcmp(name, staging->names[i]) == 0)
+        if (staging->names[i] && strcmp(name, staging->names[i]) == 0)
             return LTC_FAIL(error, LTCFIT_BAD_CALL, "two of the files asked for would be named %s",
                             name);
     char path[LTC_PATH_SIZE], staged[LTC_PATH_SIZE];
@@ -193,10 +193,13 @@ ltcfit_status ltc_staging_add(ltc_staging *staging, const char *name, ltcfit_err
 ltcfit_status ltc_staging_commit(ltc_staging *staging, ltcfit_error *error) {
     LTC_TRY(ltc_staging_finish(staging, error));
     char staged[LTC_PATH_SIZE], path[LTC_PATH_SIZE];
-    for (int i = 0; i < staging->count; i++)
-        if (!ltc_file_replace(ltc_staging_path(staging, i, staged),
-                              ltc_path_join(staging->folder, staging->names[i], path)))
+    for (int i = 0; i < staging->count; i++) {
+        ltc_staging_path(staging, i, staged);
+        if (!staging->names[i])
+            ltc_file_remove(staged);
+        else if (!ltc_file_replace(staged, ltc_path_join(staging->folder, staging->names[i], path)))
             return fail(path, "replace", error);
+    }
     staging->count = 0;
     staging->made_from = 0;
     return LTCFIT_OK;

@@ -53,7 +53,7 @@ ltcfit_status ltc_staging_add(ltc_staging *staging, const char *name, ltcfit_err
 ltcfit_status ltc_staging_finish(ltc_staging *staging, ltcfit_error *error);
 const char *ltc_staging_path(const ltc_staging *staging, int index, char path[LTC_PATH_SIZE]);
 
-/* Renames the files into place, in order. */
+/* Renames the files into place, in order, but for any whose name has been set to NULL. */
 ltcfit_status ltc_staging_commit(ltc_staging *staging, ltcfit_error *error);
 
 /* Removes what was not committed, and the folders that were made only for that. */

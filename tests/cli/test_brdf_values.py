@@ -86,6 +86,17 @@ def test_four_axes_in_another_order_are_refused(ltcfit, folder, tmp_path, spoil)
     assert "the order of the directions" in fit(ltcfit, tmp_path, spoil(np.load(folder / "ggx.npy")), status=2)
 
 
+@pytest.mark.parametrize("alpha", [0.003, 0.01, 0.05])
+def test_a_fixed_sharp_lobe_is_not_taken_for_another_order(ltcfit, folder, tmp_path, alpha):
+    nodes = np.load(folder / "directions.npy").astype(float)
+    half = nodes[..., 1:4] + nodes[..., 4:7]
+    x, y, z = np.moveaxis(half / np.linalg.norm(half, axis=-1, keepdims=True), -1, 0)
+    values = alpha ** 2 / np.pi / (x * x + y * y + (alpha * z) ** 2) ** 2 / (2 * (nodes[..., 3] + nodes[..., 6])) ** 2
+    np.save(tmp_path / "sharp.npy", values * nodes[..., 6])
+    assert "too sharp" in ltcfit("cases", "--plugin", tmp_path / "sharp.npy", "--count", 256, "-o",
+                                 tmp_path / "cases.csv").stderr
+
+
 def test_noise_is_not_taken_for_another_order(ltcfit, folder, tmp_path):
     values = np.load(folder / "ggx.npy")
     fit(ltcfit, tmp_path, values * np.random.default_rng(0).uniform(0.5, 1.5, values.shape))

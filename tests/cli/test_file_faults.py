@@ -25,7 +25,8 @@ def rewrite(ltcfit, root, tmp_path):
             done = subprocess.run([ltcfit.path, "fit", *NEW, "-o", folder], capture_output=True, text=True, env={
                 **os.environ, "LD_PRELOAD": str(library), "ASAN_OPTIONS": "verify_asan_link_order=0",
                 "FAULT_AT": str(step), "FAULT_SIGNAL": str(number)},
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))  # a background job ignores it
+                preexec_fn=lambda: [signal.signal(ignored_in_background, signal.SIG_DFL)
+                                    for ignored_in_background in (signal.SIGINT, signal.SIGHUP)])
             if done.returncode == 0:
                 assert step > len(steps.new)
                 return
@@ -44,7 +45,7 @@ def test_a_full_disk_changes_nothing(rewrite):
         assert contents(folder) == rewrite.old
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interrupt_leaves_one_whole_table(rewrite, number):
     for done, folder in rewrite(int(number)):
         assert done.returncode == -number

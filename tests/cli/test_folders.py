@@ -192,8 +192,57 @@ def test_an_edited_file_is_not_written_over(ltcfit, folder, name):
     for words in (SMALL, ("--size", 6)):
         assert f"{name} has been edited" in ltcfit("fit", *words, "-o", folder, status=3).stderr
     assert contents(folder) == before
-    ltcfit("fit", *SMALL, "--force", "-o", folder)
-    assert (folder / name).read_bytes() == text
+    said = ltcfit("fit", *SMALL, "--force", "-o", folder).stdout
+    assert (folder / name).read_bytes() == text and (name == "ltc.json" or f"{name}, which had been edited" in said)
+
+
+def test_an_edited_example_stays_and_stops_nothing(ltcfit, fitted, tmp_path):
+    words = ("--preset", "gltf", "--size", 16, "--anisotropic-size", 6)
+    example = shutil.copytree(fitted(*words), tmp_path / "table") / "ltc_gltf.glsl"
+    example.write_text("// mine")
+    for more in (), ("--force",):
+        assert "ltc_gltf.glsl has been edited, and stays" in ltcfit("fit", *words, *more, "-o", example.parent).stdout
+        assert contents(example.parent) == {**contents(fitted(*words)), example.name: b"// mine"}
+
+
+def test_each_engine_keeps_its_code_in_a_shared_folder(ltcfit, fitted, tmp_path):
+    def own(target):
+        return {name: data for name, data in contents(fitted("--target", target)).items()
+                if name not in ("ltc.json", "ltc.glsl")}
+
+    for target in "threejs", "babylon", "babylon":
+        ltcfit("fit", "--target", target, "-o", tmp_path)
+    held = contents(tmp_path)
+    assert own("threejs").items() <= held.items() and set(own("babylon").values()) <= set(held.values())
+    assert held["area-lights-babylon.js"] == own("babylon")["area-lights.js"]
+    ltcfit("fit", "--target", "threejs", "--brdf", "beckmann", "-o", tmp_path)
+    assert not (tmp_path / "area-lights.js").exists() and (tmp_path / "area-lights-babylon.js").exists()
+
+
+def test_a_function_stays_as_long_as_its_table(ltcfit, tmp_path):
+    for brdf in "ggx", "charlie":
+        ltcfit("fit", "--target", "unity-hdrp", "--brdf", brdf, "-o", tmp_path)
+    assert (tmp_path / "ltcfit_rect_specular.hlsl").exists()
+    (tmp_path / "LtcData.BRDF_GGX.cs").unlink()
+    ltcfit("fit", "--target", "unity-hdrp", "--brdf", "charlie", "-o", tmp_path)
+    assert not (tmp_path / "ltcfit_rect_specular.hlsl").exists()
+
+
+@pytest.mark.parametrize("words", ["cases --count 256 -o OUT.csv", "report TABLE -o OUT.html --json OUT.json"])
+def test_line_ends_are_no_edit_of_a_lone_output(ltcfit, fitted, tmp_path, words):
+    call = [fitted(*SMALL) if word == "TABLE" else word.replace("OUT", str(tmp_path / "a")) for word in words.split()]
+    ltcfit(*call)
+    written = contents(tmp_path)
+    for name, data in written.items():
+        (tmp_path / name).write_bytes(b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n"))
+    ltcfit(*call)
+    assert contents(tmp_path) == written
+
+
+@pytest.mark.parametrize("prefix", ["GL", "Gl_x", "gl", "webgl"])
+def test_a_prefix_that_glsl_reserves_is_refused(ltcfit, tmp_path, prefix):
+    assert "GLSL reserves" in ltcfit("fit", *SMALL, "--prefix", prefix, "-o", tmp_path, status=2).stderr
+    ltcfit("fit", *SMALL, "--prefix", "glossy", "-o", tmp_path)
 
 
 @pytest.mark.parametrize("words, stays", [(["--format", "png"], True), (["--binding", "atlas"], False),
@@ -219,15 +268,15 @@ def test_the_manifest_keeps_f0_and_whose_shader_reads_the_table(ltcfit, fitted, 
     assert manifest(root / "tests/fixtures/version-1") == (2, 1, None, "clip")
 
 
-def test_a_new_table_removes_only_what_would_pass_for_part_of_it(ltcfit, tmp_path):
+def test_a_new_table_removes_only_what_would_pass_for_part_of_it(ltcfit, fitted, tmp_path):
     ltcfit("fit", "--target", "babylon", "-o", tmp_path)
     ltcfit("fit", *SMALL, "--lobes", 2, "--format", "dds,h,hlsl", "-o", tmp_path)
     (tmp_path / "ltc.hlsl").write_text("edited")
     (tmp_path / "notes.txt").write_text("mine")
     done = ltcfit("fit", *SMALL, "--format", "dds", "-o", tmp_path)
     assert "ltc_1b.dds" in done.stdout and "ltc.hlsl stays" in done.stdout
-    assert set(contents(tmp_path)) == {"areaLightsLTC.bin", "ltc_1.dds", "ltc_2.dds", "ltc.glsl", "ltc.json",
-                                       "ltc.hlsl", "notes.txt"}
+    assert set(contents(tmp_path)) == {*contents(fitted("--target", "babylon")), "ltc_1.dds", "ltc_2.dds", "ltc.hlsl",
+                                       "notes.txt"}
     assert shade(ltcfit, tmp_path).stderr == f"ltcfit: these files were not used: {tmp_path / 'areaLightsLTC.bin'}\n"
     ltcfit("fit", "--target", "babylon", "--brdf", "beckmann", "-o", tmp_path)
 
