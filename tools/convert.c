@@ -85,8 +85,8 @@ static void refuse_failure(const arguments *call, const ltcfit_table *table,
         ltc_brdf_of_label(&table->brdf, &brdf)) {
         brdf = brdf_for_table(call, table);
         const ltcfit_integrator integrator = integrator_of(call, &stored, &brdf);
-        require(ltc_judge(&(ltc_candidate){stored.table, integrator}, &brdf, NULL, NULL, &runtime,
-                          &verdict, &error),
+        require(ltc_find_failures(&(ltc_candidate){stored.table, integrator}, &brdf, &runtime,
+                                  &verdict, &error),
                 &error);
         end_progress();
     } else {

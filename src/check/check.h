@@ -146,6 +146,12 @@ double ltc_table_noise(const ltcfit_table *table);
 
 /* ---- The verdict, which `check`, `report` and `convert` share: verdict.c and texels.c ---- */
 
+/* The gate of `check`, `convert` and `fit`: the table passes if this leaves `verdict` with no
+ * failures. Give it the table as it is stored, rounded and of one layer. */
+ltcfit_status ltc_find_failures(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
+                                const ltcfit_runtime *runtime, ltcfit_verdict *verdict,
+                                ltcfit_error *error);
+
 /* The default fit with the table's axes, form and lobes, and no more texels than it has. */
 ltcfit_status ltc_fresh_fit(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
                             const ltcfit_runtime *runtime, ltcfit_table **fresh,

@@ -282,6 +282,12 @@ ltcfit_status ltc_judge(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
     return judge(candidate, true, brdf, scores, fresh, runtime, verdict, error);
 }
 
+ltcfit_status ltc_find_failures(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
+                                const ltcfit_runtime *runtime, ltcfit_verdict *verdict,
+                                ltcfit_error *error) {
+    return judge(candidate, true, brdf, NULL, NULL, runtime, verdict, error);
+}
+
 ltcfit_status ltc_judge_blend(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
                               const ltcfit_runtime *runtime, ltcfit_verdict *verdict,
                               ltcfit_error *error) {
