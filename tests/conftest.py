@@ -1,6 +1,9 @@
 """Fixtures for every suite that drives the ltcfit command."""
+import fcntl
+import hashlib
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -45,18 +48,29 @@ def ltcfit(build):
 
 
 @pytest.fixture(scope="session")
-def fitted(ltcfit, tmp_path_factory):
+def shared(tmp_path_factory):
+    """`shared(key, fill)` is the folder that `fill(folder)` filled, once for all workers. Do not change its files."""
+    base = tmp_path_factory.getbasetemp()
+    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def once(key, fill):
+        folder = base / f"shared-{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}"
+        with open(folder.with_suffix(".lock"), "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not folder.with_suffix(".done").exists():
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir()
+                fill(folder)
+                folder.with_suffix(".done").touch()
+        return folder
+
+    return once
+
+
+@pytest.fixture(scope="session")
+def fitted(ltcfit, shared):
     """The folder that `fit` writes with these options, made once. Do not change its files."""
-    folders = {}
-
-    def fit(*words):
-        if words not in folders:
-            folder = tmp_path_factory.mktemp("table")
-            ltcfit("fit", *words, "-o", folder)
-            folders[words] = folder
-        return folders[words]
-
-    return fit
+    return lambda *words: shared(["fit", *map(str, words)], lambda folder: ltcfit("fit", *words, "-o", folder))
 
 
 @pytest.fixture(scope="session")
