@@ -38,6 +38,15 @@ install_packages() {
         install -y -qq --no-install-recommends "${missing[@]}" </dev/null
 }
 
+# Installs the Debian packages that the build and these test suites need.
+install_suite_packages() {
+    local suite lists=(scripts/packages.txt tests/packages.txt)
+    for suite in unit "$@"; do
+        [ ! -f "tests/$suite/packages.txt" ] || lists+=("tests/$suite/packages.txt")
+    done
+    install_packages "${lists[@]}"
+}
+
 # Installs the npm packages of the tests, and Node.js if the machine has none.
 install_node_packages() {
     command -v npm >/dev/null || install_packages tests/node/packages.txt

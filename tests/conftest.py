@@ -49,9 +49,10 @@ def ltcfit(build):
 
 @pytest.fixture(scope="session")
 def shared(tmp_path_factory):
-    """`shared(key, fill)` is the folder that `fill(folder)` filled, once for all workers. Do not change its files."""
-    base = tmp_path_factory.getbasetemp()
-    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    """`shared(key, fill)` is the folder that `fill(folder)` filled, once for all workers and suites.
+    Do not change its files."""
+    own = tmp_path_factory.getbasetemp()
+    base = Path(os.environ.get("LTCFIT_SHARED", own.parent if "PYTEST_XDIST_WORKER" in os.environ else own))
 
     def once(key, fill):
         folder = base / f"shared-{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}"

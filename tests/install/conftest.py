@@ -6,30 +6,37 @@ import pytest
 
 
 @pytest.fixture(scope="session")
-def git_url(run, root, tmp_path_factory):
+def git_url(run, root, shared):
     """A repository whose one commit is the working tree."""
-    folder = tmp_path_factory.mktemp("repository")
-    run("git", "init", "--bare", "--initial-branch=main", folder)
-    git = ["git", "--git-dir", folder, "--work-tree", root, "-c", "user.name=test", "-c", "user.email=",
-           "-c", "commit.gpgsign=false"]
-    run(*git, "add", "--all", cwd=root)
-    run(*git, "commit", "--message", "The working tree", cwd=root)
-    return folder.as_uri()
+
+    def commit(folder):
+        run("git", "init", "--bare", "--initial-branch=main", folder)
+        git = ["git", "--git-dir", folder, "--work-tree", root, "-c", "user.name=test", "-c", "user.email=",
+               "-c", "commit.gpgsign=false"]
+        run(*git, "add", "--all", cwd=root)
+        run(*git, "commit", "--message", "The working tree", cwd=root)
+
+    return shared("repository", commit).as_uri()
 
 
 @pytest.fixture(scope="session")
-def installed(run, git_url, tmp_path_factory):
-    """A prefix installed from the archive, with the sources and the build gone."""
-    work, prefix = tmp_path_factory.mktemp("work"), tmp_path_factory.mktemp("prefix")
-    run("git", "clone", git_url, work / "clone")
-    run("meson", "setup", work / "dist", work / "clone")
-    run("meson", "dist", "-C", work / "dist", "--no-tests")
-    (archive,) = (work / "dist" / "meson-dist").glob("*.tar.xz")
-    run("tar", "xf", archive, cwd=work)
-    (source,) = work.glob("ltcfit-*")
-    run("meson", "setup", work / "build", source, "--prefix", prefix, "--libdir", "lib", "-Dtests=disabled")
-    run("meson", "install", "-C", work / "build")
-    shutil.rmtree(work)
+def installed(run, git_url, shared, tmp_path_factory):
+    """A prefix installed from the archive, with the sources and the build gone. That build has no warning."""
+
+    def install(prefix):
+        work = tmp_path_factory.mktemp("work")
+        run("git", "clone", git_url, work / "clone")
+        run("meson", "setup", work / "dist", work / "clone")
+        run("meson", "dist", "-C", work / "dist", "--no-tests")
+        (archive,) = (work / "dist" / "meson-dist").glob("*.tar.xz")
+        run("tar", "xf", archive, cwd=work)
+        (source,) = work.glob("ltcfit-*")
+        run("meson", "setup", work / "build", source, "--prefix", prefix, "--libdir", "lib", "--werror",
+            "-Dtests=disabled")
+        run("meson", "install", "-C", work / "build")
+        shutil.rmtree(work)
+
+    prefix = shared("prefix", install)
     return SimpleNamespace(prefix=prefix, command=prefix / "bin" / "ltcfit", lib=prefix / "lib",
                            env={"PKG_CONFIG_PATH": prefix / "lib" / "pkgconfig"})
 
