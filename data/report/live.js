@@ -31,7 +31,7 @@ function uploadTable(gl, { width, height, depth, textures }, first) {
 
 function linkProgram(gl, table, first, shape) {
   const samplers = table.textures.map((texture, index) => `table${index}`);
-  const fragment = ["#version 300 es", table.glsl, ...samplers.map((name) => `uniform highp sampler${table.depth > 1 ? 3 : 2}D ${name};`),
+  const fragment = ["#version 300 es", "precision highp float;", "precision highp int;", table.glsl, ...samplers.map((name) => `uniform highp sampler${table.depth > 1 ? 3 : 2}D ${name};`),
     `#define SAMPLERS ${samplers.map((name) => `${name},`).join(" ")}`, `#define ANISOTROPIC ${Number(table.depth > 1)}`, `#define SHAPE ${shape}`,
     byId("live-scene").textContent].join("\n");
   const program = gl.createProgram();

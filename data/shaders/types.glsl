@@ -1,13 +1,3 @@
-@if glsl
-
-#ifdef GL_ES
-precision highp float;
-precision highp int;
-precision highp sampler2D;
-precision highp sampler2DArray;
-precision highp sampler3D;
-#endif
-@end
 
 const int LTC_LOBES = ${lobes};
 const float LTC_PI = 3.14159265;

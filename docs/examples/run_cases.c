@@ -10,7 +10,7 @@
 
 enum { COLUMNS = 20, MOST_CASES = 65535 };
 
-static const char *const start = "#version 310 es\n"
+static const char *const start = "#version 310 es\nprecision highp float;\n"
                                  "layout(binding = 0) uniform highp sampler2D ltc_1;\n"
                                  "layout(binding = 1) uniform highp sampler2D ltc_2;\n";
 static const char *const end =

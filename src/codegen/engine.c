@@ -11,9 +11,10 @@
 
 extern const char ltc_data_engine_glsl[];
 
-/* Appends GLSL, with float3 for vec3 and so on if `renames`. */
+/* Appends GLSL, with float3 for vec3 and so on, and no precisions, if `renames`. */
 static void write_code(const char *at, bool renames, ltc_text *out) {
     for (size_t length; *at; at += length) {
+        at += renames && ltc_starts_with(at, "highp ") ? strlen("highp ") : 0;
         length = ltc_token_length(at);
         if (renames && length == 4 && ltc_starts_with(at, "vec"))
             ltc_text_printf(out, "float%c", at[3]);

@@ -54,8 +54,7 @@ static void write_needed(const char *code, const char *caller, bool compact, ltc
     ltc_text users = {.failed = *starts[count] != '\0'};
     ltc_text_puts(&users, caller);
     for (size_t i = count; i-- > 0;) {
-        needed[i] = !users.failed && !ltc_starts_with(starts[i], "precision ") &&
-                    mentions(users.data, starts[i]);
+        needed[i] = !users.failed && mentions(users.data, starts[i]);
         if (needed[i])
             ltc_text_append(&users, starts[i], (size_t)(starts[i + 1] - starts[i]));
     }

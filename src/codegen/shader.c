@@ -111,7 +111,6 @@ static void set_variables(const ltcfit_layout *layout, const ltcfit_layout *seco
                shared = options->part == LTCFIT_SHADER_LIGHTS;
     const int lobes =
         whole && !(second && second->lobe_count > 1) ? layout->lobe_count : LTCFIT_MAX_LOBES;
-    ltc_variable_flag(variables, "glsl", options->language == LTCFIT_LANGUAGE_GLSL);
     ltc_variable_flag(variables, "shared_part", shared);
     ltc_variable_flag(variables, "table_part", options->part == LTCFIT_SHADER_TABLE);
     ltc_variable_flag(variables, "anisotropic", anisotropic);

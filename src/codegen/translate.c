@@ -1,12 +1,33 @@
 #include "codegen/translate.h"
 
-/* GLSL's samplers hold their own filtering. */
-static void drop_samplers(const char *at, ltc_text *out) {
+/* Whether a type that has a precision starts here, and is not a constructor. */
+static bool declares_numbers(const char *at) {
+    static const char *const stems[] = {"float", "int", "uint", "vec", "ivec", "uvec", "mat"};
+    const size_t length = ltc_word_length(at);
+    bool numbers = ltc_starts_with(at, "sampler") && ltc_is_digit(at[strlen("sampler")]);
+    for (size_t i = 0; i < LTC_COUNT(stems); i++)
+        if (ltc_starts_with(at, stems[i])) {
+            const char *size = at + strlen(stems[i]);
+            numbers |= strspn(size, ltc_is_digit(*size) ? "234x" : "") + strlen(stems[i]) == length;
+        }
+    at += length + (at[length] == '[' ? strcspn(at + length, "]") : 0);
+    return numbers && ltc_is_word_character(at[strspn(at, "] \t\n")]);
+}
+
+/* GLSL's samplers hold their own filtering. Each declaration names its precision, since a host's
+ * default may be mediump, and could not be restored if we changed it. */
+static void write_glsl(const char *at, ltc_text *out) {
+    bool qualified = false, example = false;
     for (size_t length; *at; at += length) {
         const char *word = at + 1 + (*at == ',' ? strspn(at + 1, " \n") : 0);
         word += *at == ',' && ltc_starts_with(word, "sampler ") ? strlen("sampler ") : 0;
         const bool dropped = *at == ',' && ltc_starts_with_word(word, "filtering");
         length = dropped ? (size_t)(word - at) + strlen("filtering") : ltc_token_length(at);
+        example = ltc_starts_with(at, "//") || (example && *at != '\n');
+        if (!qualified && !example && declares_numbers(at))
+            ltc_text_puts(out, "highp ");
+        qualified = ltc_starts_with_word(at, "highp") || ltc_starts_with_word(at, "mediump") ||
+                    ltc_starts_with_word(at, "lowp") || (qualified && strchr(" \t\n", *at));
         ltc_text_append(out, at, dropped ? 0 : length);
     }
 }
@@ -67,7 +88,7 @@ ltcfit_status ltc_translate(ltc_text *text, ltcfit_language language, const char
     ltc_text next = {0};
     ltcfit_status status = LTCFIT_OK;
     if (language == LTCFIT_LANGUAGE_GLSL)
-        drop_samplers(input(text), &next);
+        write_glsl(input(text), &next);
     else
         status = ltc_rewrite(input(text), language == LTCFIT_LANGUAGE_WGSL, &next, error);
     next.failed |= status != LTCFIT_OK;

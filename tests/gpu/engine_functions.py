@@ -10,7 +10,8 @@ CALL = ("ltcfit_rect_specular(c[0], c[1], c[2].xyz, c[3].xyz, c[2].w, c[4].xyz, 
         "c[7].xyz, c[3].w > 0.0)")
 MAINS = {
     "glsl": f"""
-uniform sampler2D cases;
+precision highp float;
+uniform highp sampler2D cases;
 out vec4 result;
 void main() {{
     vec4 c[8];

@@ -15,6 +15,7 @@ TYPES = {  # the type of a value, then the internal format by number of channels
 }
 NEAREST, LINEAR, TRILINEAR, CLAMP_TO_EDGE = 0x2600, 0x2601, 0x2703, 0x812F
 EGL_NONE, EGL_PLATFORM_DEVICE = 0x3038, 0x313F
+MEDIUMP_HOST = "#version 300 es\nprecision mediump float;\nprecision mediump int;\n"  # Mesa then uses 16 bits
 TRIANGLE = "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }"
 
 
@@ -22,7 +23,7 @@ class Context:
     """Desktop OpenGL 3.3, or OpenGL ES 3.0."""
 
     def __init__(self, es):
-        self.version = "#version 300 es\n" if es else "#version 330 core\n"
+        self.version = MEDIUMP_HOST if es else "#version 330 core\n"
         self.egl = ctypes.CDLL("libEGL.so.1")
         self.egl.eglGetProcAddress.restype = c_void_p
         device, count = c_void_p(), c_int()

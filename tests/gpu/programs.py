@@ -42,7 +42,9 @@ OTHER_SHAPES = """
 
 MAINS = {
     "glsl": f"""
-uniform sampler2D cases;
+precision highp float;
+precision highp int;
+uniform highp sampler2D cases;
 out vec4 result;
 void main() {{
     vec4 c[{VECTORS}]; vec3 corners[LTC_MAX_VERTICES]; LtcSurface surface; vec3 color; int i;
@@ -75,7 +77,7 @@ float4 main(float4 pixel : SV_Position) : SV_Target {{
 }
 
 RESOURCES = {
-    "glsl": ("uniform {type} {name};", {"2d": "sampler2D", "array": "sampler2DArray", "3d": "sampler3D"}),
+    "glsl": ("uniform highp {type} {name};", {"2d": "sampler2D", "array": "sampler2DArray", "3d": "sampler3D"}),
     "hlsl": ("{type} {name};", {"2d": "Texture2D", "array": "Texture2DArray", "3d": "Texture3D"}),
     "wgsl": ("@group(0) @binding({binding}) var {name}: {type}<f32>;",
              {"2d": "texture_2d", "array": "texture_2d_array", "3d": "texture_3d"}),

@@ -7,7 +7,7 @@ from programs import compiled_hlsl, tool
 COUNT = 12000
 INDICES = [0.25, 0.75, 1.01, 1.5, 4]  # those of brdf_cases.c
 MAINS = {
-    "glsl": """uniform sampler2D cases; out vec4 result;
+    "glsl": """precision highp float; uniform highp sampler2D cases; out vec4 result;
 void main() {
     vec4 v = texelFetch(cases, ivec2(gl_FragCoord.xy) * ivec2(3, 1), 0);
     vec4 l = texelFetch(cases, ivec2(gl_FragCoord.xy) * ivec2(3, 1) + ivec2(1, 0), 0);
@@ -80,8 +80,7 @@ def test_each_model_agrees_with_c(models, shade, runner):
     body = "".join(f"if (c.x == {i}.0) {{ found.x = brdf_{i}(v.xyz, l.xyz, {pair}(v.w, l.w));" +
                    f"found.y = brdf_{i}_schlick(v.xyz, l.xyz);" * ("transmit" in name) + "}\n"
                    for i, (name, _, _) in enumerate(listed))
-    program = "precision highp float; precision highp sampler2D;\n" * (runner == "gles")
-    program += (folder / language).read_text() + MAINS[language].replace("BODY", body)
+    program = (folder / language).read_text() + MAINS[language].replace("BODY", body)
     rows = np.concatenate([np.c_[cases, np.full((COUNT, 4), i, np.float32)] for i, (_, cases, _) in enumerate(listed)])
     if runner == "wgsl":
         results = shade.on_dawn(program, {}, rows.reshape(-1, 3, 4))

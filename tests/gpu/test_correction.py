@@ -132,7 +132,7 @@ def test_tables_share_one_copy_of_the_lights_however_often_it_is_included(shade,
 @pytest.mark.parametrize("shape", lights.SHAPES)
 def test_a_shader_holds_only_the_shapes_asked_for(shade, fitted, shape, horizon):
     source = (fitted("--size", "4", "--shapes", shape, "--horizon", horizon) / "ltc.glsl").read_text()
-    held = set(re.findall(r"^vec3 ltc_(rect|disk|sphere|tube|polygon|textured)(?:_rect)?\(", source, re.M))
+    held = set(re.findall(r"^highp vec3 ltc_(rect|disk|sphere|tube|polygon|textured)(?:_rect)?\(", source, re.M))
     assert held == ({"textured", "rect"} if shape == "textured" else {shape})
     assert draw(shade, source, {}, "ltc_lambert(n, one).color[0]")[0] == 1
 

@@ -168,3 +168,17 @@ def test_anisotropy_has_no_seam(run):
     assert before.mean() > 0.01
     steps = np.abs(after - before).reshape(5, -1).max(axis=1)
     assert np.all(steps < 1e-3), f"at azimuths of 0, 90, 180 and 270 degrees, and at equal roughness: {steps}"
+
+
+def test_the_host_keeps_its_mediump(shade, table):
+    """Every `gles` run is in such a host. This shows that it has 16 bits, and still has them after our code."""
+    program = (table() / "ltc.glsl").read_text() + """
+uniform highp sampler2D cases;
+out highp vec4 result;
+void main() {
+    highp float given = texelFetch(cases, ivec2(0), 0).x;
+    float hosts = given;
+    result = vec4(3.0 * hosts + 1.0, ltc_square(vec3(given, 0.0, 0.0), 0.0), 0.0, 0.0);
+}"""
+    hosts, ours, _ = shade.run("gles", program, {}, np.full((1, 1, 4), 1.0001, np.float32))[0]
+    assert hosts == 4 and ours == pytest.approx(1.0002)

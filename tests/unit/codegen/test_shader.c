@@ -22,6 +22,20 @@ static void assert_translation(ltcfit_language language, const char *prefix, con
     ltc_text_free(&text);
 }
 
+TEST(glsl_names_each_precision_and_has_no_separate_samplers) {
+    assert_translation(LTCFIT_LANGUAGE_GLSL, NULL,
+                       "struct LtcPair {\n"
+                       "    highp vec3 ends[LTC_TWO]; // a vec3 each, why not?\n"
+                       "};\n"
+                       "const highp int LTC_TWO = 2;\n"
+                       "highp vec3 ltc_pick(highp sampler2D texels, highp float t) {\n"
+                       "    highp float mixed = t <= 0.0 ? mix(t, 1.0, 0.5) : t;\n"
+                       "    highp vec3 sum = vec3(0.0);\n"
+                       "    sum += textureLod(texels, vec2(t, t), 0.0).xyz;\n"
+                       "    return sum * (t > 1.0 ? mixed : 2.0);\n"
+                       "}\n");
+}
+
 TEST(hlsl_is_rewritten_word_by_word) {
     assert_translation(LTCFIT_LANGUAGE_HLSL, "sheen_",
                        "struct SheenPair {\n"
