@@ -3,11 +3,13 @@
 #include <gsl/gsl_errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 
 #include "base/system.h"
 #include "base/text.h"
 
 enum { MAX_THREADS = 1024, STACK_SIZE = 2 << 20 };
+enum { SPINS = 4096 }; /* about a tenth of a millisecond, which is what waking a thread takes */
 
 const char *ltcfit_version(void) { return LTCFIT_VERSION; }
 
@@ -35,7 +37,8 @@ ltc_runner ltc_runner_of(const ltcfit_runtime *runtime) {
 
 ltc_runner ltc_runner_stage(const ltc_runner *runner, double from, double to) {
     const double span = runner->to - runner->from;
-    return (ltc_runner){runner->runtime, runner->from + from * span, runner->from + to * span};
+    return (ltc_runner){runner->runtime, runner->from + from * span, runner->from + to * span,
+                        runner->crew};
 }
 
 void ltc_warn(const ltc_runner *runner, const char *format, ...) {
@@ -52,18 +55,29 @@ typedef struct job_queue {
     const ltc_runner *runner;
     ltc_job job;
     void *context;
-    size_t count, workers;
+    size_t count;
     atomic_size_t next, end; /* `end` is lowered to the index of a failed job */
-    pthread_attr_t attributes;
     pthread_mutex_t failing; /* guards `status` and `error` */
     ltcfit_status status;
     ltcfit_error *error;
 } job_queue;
 
-/* Worker 0 is the caller's thread. */
+/* The threads that help a caller. One that comes late to a run holds nobody up. */
+struct ltc_crew {
+    _Atomic(job_queue *) queue; /* NULL between runs */
+    atomic_size_t runs;         /* that have begun; the last of all has no queue */
+    atomic_size_t busy,
+        asleep; /* threads that may hold the queue, and those that wait on `woken` */
+    atomic_bool dismissed;
+    pthread_mutex_t lock;
+    pthread_cond_t woken;
+    size_t size;
+    pthread_t first;
+};
+
 typedef struct worker {
-    job_queue *queue;
-    size_t number;
+    ltc_crew *crew;
+    size_t number; /* from 1 */
 } worker;
 
 static void take_jobs(job_queue *queue, bool reports) {
@@ -87,38 +101,121 @@ static void take_jobs(job_queue *queue, bool reports) {
     }
 }
 
+/* Waits until `*count == value` is as `equal` says. Whoever makes it so calls wake(). */
+static void await(ltc_crew *crew, const atomic_size_t *count, size_t value, bool equal) {
+    for (int spin = 0; spin < SPINS; spin++) {
+        if ((*count == value) == equal)
+            return;
+#ifdef __x86_64__
+        __builtin_ia32_pause();
+#endif
+    }
+    pthread_mutex_lock(&crew->lock);
+    for (crew->asleep++; (*count == value) != equal;)
+        pthread_cond_wait(&crew->woken, &crew->lock);
+    crew->asleep--;
+    pthread_mutex_unlock(&crew->lock);
+}
+
+static void wake(ltc_crew *crew) {
+    if (crew->asleep == 0)
+        return;
+    pthread_mutex_lock(&crew->lock);
+    pthread_cond_broadcast(&crew->woken);
+    pthread_mutex_unlock(&crew->lock);
+}
+
+static bool start_thread(pthread_t *thread, void *(*run)(void *), void *argument) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    const bool started = pthread_create(thread, &attributes, run, argument) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
 /* Each worker starts two more, so that n of them are running after log n starts. The jobs of a
  * thread that the system refuses fall to the others. */
 static void *work(void *argument) {
     const worker *self = argument;
-    job_queue *queue = self->queue;
-    worker children[2] = {{queue, 2 * self->number + 1}, {queue, 2 * self->number + 2}};
+    ltc_crew *crew = self->crew;
+    worker children[2] = {{crew, 2 * self->number}, {crew, 2 * self->number + 1}};
     pthread_t threads[2];
     int started = 0;
-    while (started < 2 && children[started].number < queue->workers && queue->next < queue->end &&
-           pthread_create(&threads[started], &queue->attributes, work, &children[started]) == 0)
-        ltc_thread_send_away(threads[started++]);
-    take_jobs(queue, self->number == 0 && queue->runner->runtime.progress);
+    while (started < 2 && children[started].number <= crew->size && !crew->dismissed &&
+           start_thread(&threads[started], work, &children[started]))
+        started++;
+    for (size_t run = crew->runs; !crew->dismissed; run = crew->runs) {
+        crew->busy++;
+        job_queue *queue = crew->queue;
+        if (queue)
+            take_jobs(queue, false);
+        if (--crew->busy == 0 && !crew->queue)
+            wake(crew);
+        await(crew, &crew->runs, run, false);
+    }
     while (started > 0)
         pthread_join(threads[--started], NULL);
     return NULL;
 }
 
+static void *lead(void *crew) { return work(&(worker){crew, 1}); }
+
+void ltc_crew_start(ltc_runner *runner) {
+    ltc_crew *crew = runner->crew = runner->runtime.threads > 1 ? malloc(sizeof *crew) : NULL;
+    if (!crew)
+        return;
+    *crew = (ltc_crew){.lock = PTHREAD_MUTEX_INITIALIZER,
+                       .woken = PTHREAD_COND_INITIALIZER,
+                       .size = (size_t)runner->runtime.threads - 1};
+    if (start_thread(&crew->first, lead, crew))
+        return;
+    free(crew);
+    runner->crew = NULL;
+    runner->runtime.threads = 1;
+}
+
+void ltc_crew_end(ltc_runner *runner) {
+    ltc_crew *crew = runner->crew;
+    if (!crew)
+        return;
+    crew->dismissed = true;
+    crew->runs++;
+    wake(crew);
+    pthread_join(crew->first, NULL);
+    pthread_cond_destroy(&crew->woken);
+    pthread_mutex_destroy(&crew->lock);
+    free(crew);
+    runner->crew = NULL;
+}
+
 ltcfit_status ltc_run(const ltc_runner *runner, size_t count, ltc_job job, void *context,
                       ltcfit_error *error) {
-    const size_t threads = (size_t)runner->runtime.threads;
     job_queue queue = {.runner = runner,
                        .job = job,
                        .context = context,
                        .count = count,
-                       .workers = count < threads ? count : threads,
                        .end = count,
                        .failing = PTHREAD_MUTEX_INITIALIZER,
                        .error = error};
-    pthread_attr_init(&queue.attributes);
-    pthread_attr_setstacksize(&queue.attributes, STACK_SIZE);
-    work(&(worker){&queue, 0});
-    pthread_attr_destroy(&queue.attributes);
+    ltc_runner own = *runner;
+    if (count < (size_t)own.runtime.threads)
+        own.runtime.threads = (int)count;
+    if (!runner->crew)
+        ltc_crew_start(&own);
+    ltc_crew *crew = own.runtime.threads > 1 ? own.crew : NULL;
+    if (crew) {
+        crew->queue = &queue;
+        crew->runs++;
+        wake(crew);
+    }
+    take_jobs(&queue, runner->runtime.progress);
+    if (crew) {
+        crew->queue = NULL;
+        await(crew, &crew->busy, 0, true);
+    }
+    if (!runner->crew)
+        ltc_crew_end(&own);
     pthread_mutex_destroy(&queue.failing);
     return queue.status;
 }

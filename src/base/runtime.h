@@ -4,14 +4,22 @@
 
 #include "base/error.h"
 
+typedef struct ltc_crew ltc_crew;
+
 /* A runtime with its defaults filled in, and the part of the progress bar that it covers. */
 typedef struct ltc_runner {
     ltcfit_runtime runtime;
     double from, to;
+    ltc_crew *crew; /* or NULL, and then each run starts its own threads */
 } ltc_runner;
 
 /* `runtime` may be NULL. */
 ltc_runner ltc_runner_of(const ltcfit_runtime *runtime);
+
+/* Between these, a runner and its stages keep their threads from run to run, so that runs as short
+ * as some microseconds gain from them. Where threads cannot be had, the caller works alone. */
+void ltc_crew_start(ltc_runner *runner);
+void ltc_crew_end(ltc_runner *runner);
 
 /* The runner for the stage between two shares of this one's work. */
 ltc_runner ltc_runner_stage(const ltc_runner *runner, double from, double to);

@@ -3,7 +3,6 @@
 #ifndef LTC_BASE_SYSTEM_H
 #define LTC_BASE_SYSTEM_H
 
-#include <pthread.h>
 #include <stdio.h>
 
 #include "ltcfit.h"
@@ -13,10 +12,6 @@ double ltc_parse_number(const char *text, char **end);
 
 /* How many cores this process may run on. */
 int ltc_core_count(void);
-
-/* Moves a new thread off the caller's core, and leaves it free to run on any. Linux may otherwise
- * queue it behind the caller for longer than a short stage lasts. */
-void ltc_thread_send_away(pthread_t thread);
 
 /* Loads a shared library, or returns NULL with the system's reason in `error`. */
 void *ltc_library_open(const char *path, ltcfit_error *error);
