@@ -23,7 +23,7 @@ static double default_f0(const ltcfit_brdf *brdf, const ltcfit_fit_options *opti
         return LTC_F0_FOR_TWO_LOBES;
     if (options->horizon == LTCFIT_HORIZON_SMOOTH && !ltc_model_is_built_in(brdf->model))
         return LTC_F0_FOR_PLUGINS;
-    return options->horizon == LTCFIT_HORIZON_RATIO ? LTC_F0_FOR_RATIO : LTC_F0_FOR_CLIP;
+    return LTC_F0_FOR_ONE_LOBE;
 }
 
 static ltcfit_status verify_request(const ltcfit_brdf *brdf, const ltcfit_fit_options *options,
@@ -135,7 +135,7 @@ static ltcfit_status run_stages(ltc_fitting *fitting, const ltcfit_fit_options *
     if (refines)
         LTC_TRY(ltc_refine(fitting, &second, error));
     if (fitting->smoother)
-        ltc_smooth_until_quiet(fitting->smoother, runner);
+        LTC_TRY(ltc_smooth_until_quiet(fitting->smoother, &last, error));
     free(fitting->smoother);
     fitting->smoother = NULL;
     if (table->lobe_count == 2)
@@ -182,9 +182,13 @@ ltcfit_status ltcfit_fit(const ltcfit_brdf *brdf, const ltcfit_fit_options *give
     if (options.f0 == 0)
         options.f0 = default_f0(brdf, &options);
     ltc_gsl_return_errors();
-    const ltc_runner runner = ltc_runner_of(runtime);
-    return span ? ltc_fit_layers(brdf, &options, unspaced, &runner, table, error)
-                : ltc_fit_table(brdf, brdf, &options, &runner, table, error);
+    ltc_runner runner = ltc_runner_of(runtime);
+    ltc_crew_start(&runner);
+    const ltcfit_status status =
+        span ? ltc_fit_layers(brdf, &options, unspaced, &runner, table, error)
+             : ltc_fit_table(brdf, brdf, &options, &runner, table, error);
+    ltc_crew_end(&runner);
+    return status;
 }
 
 ltcfit_status ltcfit_fit_closed_form(const ltcfit_brdf *brdf, const ltcfit_runtime *runtime,

@@ -23,6 +23,9 @@ typedef struct ltc_samples {
     size_t batch_count;
     double magnitude, fresnel, total; /* the integrals of f and of f S, and the sum of the values */
     double carrying;                  /* the magnitude over the largest sample's part of it */
+    double mean_density;              /* of the values' lobe, scaled to integrate to 1 */
+    bool limits_skew;                 /* false at first */
+    double skew_limit;                /* infinite where any skew will do */
     ltcfit_brdf unsampled;            /* the BRDF without its sampler, for where that misses */
     ltcfit_model unsampled_model;
     ltc_closure closure;
@@ -145,6 +148,15 @@ const char *ltc_objective_name(size_t index);
 /* Writes the mean of (1 - V.H)^5 over the part of the BRDF that each of two lobes stands for. */
 void ltc_schlick_means(const ltc_samples *samples, const ltc_lobes *pair, double means[2]);
 
+/* skew.c: keeps a lobe's second peak from outshining the BRDF. */
+
+/* The skew at which it would, where the samples were drawn. */
+double ltc_skew_limit(ltc_samples *samples);
+
+/* What the mixture's skew adds to the distance. Unless it is NULL, `quadratic` gains its terms. */
+double ltc_skew_cost(const ltc_samples *samples, const ltc_lobes *mixture,
+                     ltc_quadratic *quadratic);
+
 /* solver.c: minimising one cell's distance: GSL's Nelder-Mead searches, and Newton's method
  * finishes. */
 
@@ -197,6 +209,8 @@ static inline void ltc_fitting_samples(const ltc_fitting *fitting, bool dense,
                                        ltc_samples *samples) {
     ltc_samples_init(samples, fitting->brdf, fitting->table->f0, fitting->batches / (dense ? 1 : 2),
                      fitting->isa);
+    /* A sheared lobe's skew follows from its aim. */
+    samples->limits_skew = fitting->objective->differentiate && !fitting->table->form.sheared;
 }
 
 /* fit.c: every stage, for options that are verified and vary no parameter. */
@@ -257,9 +271,10 @@ ltcfit_status ltc_smoother_create(ltcfit_table *table, ltc_smoother **smoother,
 void ltc_smoother_set(ltc_smoother *smoother, size_t cell, ltc_constraints constraints,
                       const ltc_quadratic *quadratic);
 /* Once every cell is set, moves them all towards the least distance plus noise. */
-void ltc_smooth(ltc_smoother *smoother, const ltc_runner *runner);
-/* Smooths on, in any form, until the table is quiet. Warns if it cannot be made so. */
-void ltc_smooth_until_quiet(ltc_smoother *smoother, const ltc_runner *runner);
+ltcfit_status ltc_smooth(ltc_smoother *smoother, const ltc_runner *runner, ltcfit_error *error);
+/* The smoother's last use: smooths on, in any form, until the table is quiet, or else warns. */
+ltcfit_status ltc_smooth_until_quiet(ltc_smoother *smoother, const ltc_runner *runner,
+                                     ltcfit_error *error);
 
 /* refine.c: moves texels so that the lobes between them are right too. */
 ltcfit_status ltc_refine(const ltc_fitting *fitting, const ltc_runner *runner, ltcfit_error *error);

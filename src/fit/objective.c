@@ -98,7 +98,7 @@ LTC_KERNEL(overlap, samples->isa,
 static double l1_distance(ltc_samples *samples, const ltc_lobes *mixture) {
     float shared;
     overlap(samples, mixture, &shared);
-    return 2 - 2.0 * shared;
+    return 2 - 2.0 * shared + ltc_skew_cost(samples, mixture, NULL);
 }
 
 /* Returns a lobe's mass in sample i, and writes its derivative by each entry D_ab:
@@ -166,12 +166,13 @@ LTC_KERNEL(expand, samples->isa,
 
 static double l1_differentiate(const ltc_samples *samples, const ltc_lobes *mixture, float band,
                                ltc_quadratic *quadratic) {
-    float distance = 0;
-    if (ltc_samples_black(samples))
+    if (ltc_samples_black(samples)) {
         *quadratic = (ltc_quadratic){0};
-    else
-        expand(samples, mixture, band, quadratic, &distance);
-    return distance;
+        return 0;
+    }
+    float distance;
+    expand(samples, mixture, band, quadratic, &distance);
+    return distance + ltc_skew_cost(samples, mixture, quadratic);
 }
 
 /* The published objective (Heitz et al. 2016) is the integral of |f - g|^3. That is unbounded where

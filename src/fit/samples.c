@@ -21,6 +21,7 @@ void ltc_samples_init(ltc_samples *samples, const ltcfit_brdf *brdf, double f0, 
     samples->f0 = f0;
     samples->isa = isa;
     samples->batch_count = batch_count;
+    samples->limits_skew = false;
     lay_lattice(samples);
 }
 
@@ -28,14 +29,17 @@ void ltc_samples_init(ltc_samples *samples, const ltcfit_brdf *brdf, double f0, 
 LTC_KERNEL(weigh, samples->isa, (ltc_samples * samples), (samples)) {
     const float share = 1 / (float)(samples->batch_count * LTCFIT_BATCH), f0 = (float)samples->f0;
     float magnitude[LTC_LANES] = {0}, fresnel[LTC_LANES] = {0}, heaviest[LTC_LANES] = {0};
+    float squares[LTC_LANES] = {0};
     LTC_EACH_SAMPLE(samples, batch, at)
         LTC_EACH(lane, LTC_LANES) {
             const size_t i = at + lane;
             const float solid_angle =
                 batch->value[i] > 0 ? share / ltc_maxf(batch->density[i], 1e-12f) : 0;
             const float value = batch->value[i] * solid_angle, grazing = value * batch->schlick[i];
+            const float weighed = f0 * value + (1 - f0) * grazing;
+            squares[lane] += weighed * batch->value[i] * (f0 + (1 - f0) * batch->schlick[i]);
             batch->density[i] = solid_angle;
-            batch->value[i] = f0 * value + (1 - f0) * grazing;
+            batch->value[i] = weighed;
             magnitude[lane] += value;
             fresnel[lane] += grazing;
             heaviest[lane] = ltc_maxf(heaviest[lane], value);
@@ -47,6 +51,7 @@ LTC_KERNEL(weigh, samples->isa, (ltc_samples * samples), (samples)) {
     for (int lane = 0; lane < LTC_LANES; lane++)
         most = ltc_maxf(most, heaviest[lane]);
     samples->carrying = most > 0 ? samples->magnitude / most : 0;
+    samples->mean_density = ltc_sum_lanes(squares) / (samples->total * samples->total);
 }
 
 static ltcfit_status draw(ltc_samples *samples, const ltcfit_brdf *brdf, ltcfit_point point,
@@ -60,6 +65,7 @@ static ltcfit_status draw(ltc_samples *samples, const ltcfit_brdf *brdf, ltcfit_
         ltc_closure_schlick(&samples->closure, batch);
     }
     weigh(samples);
+    samples->skew_limit = samples->limits_skew ? ltc_skew_limit(samples) : INFINITY;
     return ltc_closure_status(&samples->closure, error);
 }
 

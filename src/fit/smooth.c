@@ -15,25 +15,23 @@
 #include "base/vmath.h"
 #include "fit/fitting.h"
 
-enum { REACH = 2, MOST_CHANNELS = 9 };
+enum { REACH = 2, MOST_CHANNELS = 9, TILE_WIDTH = 64, TILE_HEIGHT = 8 };
 
-/* A plane has a float a cell. In it the view varies fastest, so that each thread of the sweep
- * writes cache lines of its own. A large table is smoothed in strips of lines that overlap, to save
- * memory; only `gain` covers all of it, and the other planes cover a strip, with zeroes around it.
- */
+/* A plane has a float a cell, with zeroes around them. In it the view varies fastest, so that each
+ * thread of the sweep writes cache lines of its own. */
 struct ltc_smoother {
     ltcfit_table *table;
     ltc_family family;
     double stiffness; /* k */
     int view_axis;
-    size_t channels, width, height; /* the cells in a line, and the table's lines */
-    size_t cells, first;            /* in a strip, and before the present one */
-    size_t plane, gain_plane;
+    size_t channels, width, height; /* the cells in a line, and the lines */
+    size_t plane;
     float *start, *now, *before; /* x, x + e, and that one pass earlier: a plane a channel */
-    float *force;                /* R - c e */
-    float *weights, *weighted;   /* of the differences, and those so weighted: a plane an axis */
-    float *bound;                /* c, the same in every line */
+    float *weights;              /* of the differences: a plane an axis */
+    float *bound;                /* c */
     float *gain;                 /* P's lower triangle */
+    float momentum;              /* of the present pass */
+    ltcfit_isa isa;
     float memory[];
 };
 
@@ -45,32 +43,44 @@ static size_t transposed(const ltc_smoother *smoother, size_t index, size_t rows
 }
 
 /* A smooth field's fourth differences shrink with the fourth power of the step, so coarse axes get
- * less weight. So do grazing views, until the axis is fine enough to follow them. */
-static float weight_for(const ltc_smoother *smoother, size_t size, double cos_theta) {
+ * less weight. So do smooth surfaces at grazing views, until the axis is fine enough to follow
+ * them: a lobe changes over a range of cos theta as long as the larger of that and alpha. */
+static float weight_for(const ltc_smoother *smoother, size_t size, size_t index, double range) {
     const double fineness = (double)size / LTC_TUNED_SIDE;
-    const double fade = fmin(fineness * fineness * fmin(cos_theta / LTC_GRAZING_COSINE, 1), 1);
-    return size <= 2 * REACH ? 0 : (float)(smoother->stiffness * fade * fade * fade * fade);
+    const double part =
+        fineness * fineness * (range < LTC_GRAZING_COSINE ? range / LTC_GRAZING_COSINE : 1);
+    const double fade = part < 1 ? part : 1;
+    return index < REACH || index + REACH >= size
+               ? 0
+               : (float)(smoother->stiffness * fade * fade * fade * fade);
+}
+
+LTC_INLINE float tap_sum(const float *x, ptrdiff_t stride) {
+    return (x[-2 * stride] + x[2 * stride]) + 4 * (x[-stride] + x[stride]) + 6 * x[0];
 }
 
 /* With a momentum of 3/4 or more, the iteration converges when c exceeds 2/7 of the absolute sum of
  * each row of R. The taps of a fourth difference add up to 16 in size. */
-static void set_weights(ltc_smoother *smoother) {
+static void set_weights(const ltc_smoother *smoother) {
     const ltcfit_grid *grid = &smoother->table->grid;
-    const size_t width = smoother->width, lines = smoother->cells / width;
-    float *along = smoother->weights, *across = along + smoother->plane, *bound = smoother->bound;
-    for (size_t i = 0; i < width; i++) {
-        const double cos_theta =
-            ltcfit_grid_point(grid, i * ltc_grid_stride(grid, smoother->view_axis)).cos_theta;
-        along[i] = i < REACH || i + REACH >= width ? 0 : weight_for(smoother, width, cos_theta);
-        bound[i] = weight_for(smoother, smoother->height, cos_theta);
-        for (size_t line = REACH; line + REACH < lines; line++)
-            across[line * width + i] = bound[i];
+    const size_t width = smoother->width, height = smoother->height;
+    const size_t view_stride = ltc_grid_stride(grid, smoother->view_axis),
+                 line_stride = ltc_grid_stride(grid, 1 - smoother->view_axis);
+    float *along = smoother->weights, *across = along + smoother->plane, cosines[LTCFIT_MAX_SIDE];
+    for (size_t i = 0; i < width; i++)
+        cosines[i] = (float)ltcfit_grid_point(grid, i * view_stride).cos_theta;
+    for (size_t line = 0; line < height; line++) {
+        const float alpha =
+            ltc_squaref((float)ltcfit_grid_point(grid, line * line_stride).roughness);
+        for (size_t i = 0; i < width; i++) {
+            along[line * width + i] = weight_for(smoother, width, i, cosines[i]);
+            across[line * width + i] =
+                weight_for(smoother, height, line, ltc_maxf(cosines[i], alpha));
+        }
     }
-    for (float *x = along, *c = bound; x < along + width; x++, c++)
-        *c = 0.3f * 16 * (16 * *c + x[-2] + 4 * x[-1] + 6 * x[0] + 4 * x[1] + x[2]);
-    for (size_t i = width; i < smoother->cells; i++) {
-        along[i] = along[i - width];
-        bound[i] = bound[i - width];
+    LTC_EACH(i, width * height) {
+        smoother->bound[i] =
+            0.3f * 16 * (tap_sum(along + i, 1) + tap_sum(across + i, (ptrdiff_t)width));
     }
 }
 
@@ -86,22 +96,17 @@ ltcfit_status ltc_smoother_create(ltcfit_table *table, ltc_smoother **smoother,
     s.channels = (size_t)ltc_parameters(s.family);
     s.width = (size_t)table->grid.axes[s.view_axis].size;
     s.height = (size_t)table->grid.axes[1 - s.view_axis].size;
-    s.cells = s.width * (s.height < LTC_STRIP_LINES ? s.height : LTC_STRIP_LINES);
-    const size_t margin = (REACH * s.width / LTC_LANES + 1) * LTC_LANES;
-    s.plane = plane_for(s.cells + 2 * margin);
-    s.gain_plane = plane_for(s.width * s.height);
-    const size_t floats =
-        (4 * s.channels + 5) * s.plane + s.channels * (s.channels + 1) / 2 * s.gain_plane;
-    *smoother = calloc(1, sizeof s + (floats + margin) * sizeof(float));
+    const size_t margin = (2 * REACH * s.width / LTC_LANES + 1) * LTC_LANES;
+    s.plane = plane_for(s.width * s.height + margin);
+    const size_t floats = (3 * s.channels + 3 + s.channels * (s.channels + 1) / 2) * s.plane;
+    *smoother = calloc(1, sizeof s + (floats + margin + LTC_LANES) * sizeof(float));
     if (!*smoother)
         return LTC_OUT_OF_MEMORY(error);
     s.start = (float *)ltc_on_cache_line((*smoother)->memory) + margin;
     s.now = s.start + s.channels * s.plane;
     s.before = s.now + s.channels * s.plane;
-    s.force = s.before + s.channels * s.plane;
-    s.weights = s.force + s.channels * s.plane;
-    s.weighted = s.weights + 2 * s.plane;
-    s.bound = s.weighted + 2 * s.plane;
+    s.weights = s.before + s.channels * s.plane;
+    s.bound = s.weights + 2 * s.plane;
     s.gain = s.bound + s.plane;
     set_weights(&s);
     **smoother = s;
@@ -123,8 +128,7 @@ LTC_INLINE void set_gain(ltc_family family, ltc_smoother *smoother, size_t cell,
             for (int k = 0; k < n; k++)
                 sum += t.m[entry_of(k)][i] * t.m[entry_of(k)][j];
             const int term = n + ltc_triangle(i, j);
-            held.terms[term] =
-                quadratic->terms[term] + smoother->bound[place % smoother->width] * sum;
+            held.terms[term] = quadratic->terms[term] + smoother->bound[place] * sum;
         }
     }
     ltc_solve(family, constraints, &held, LTC_LEAST_DAMPING, n, solved);
@@ -133,7 +137,7 @@ LTC_INLINE void set_gain(ltc_family family, ltc_smoother *smoother, size_t cell,
             double sum = 0;
             for (int k = 0; k < n; k++)
                 sum += t.m[entry_of(j)][k] * solved[i][k];
-            smoother->gain[(size_t)ltc_triangle(i, j) * smoother->gain_plane + place] = (float)sum;
+            smoother->gain[(size_t)ltc_triangle(i, j) * smoother->plane + place] = (float)sum;
         }
     }
 }
@@ -151,53 +155,101 @@ LTC_INLINE float fourth_difference(const float *x, ptrdiff_t stride) {
     return (x[-2 * stride] + x[2 * stride]) - 4 * (x[-stride] + x[stride]) + 6 * x[0];
 }
 
-LTC_INLINE void give_way(ltc_smoother *smoother, float momentum, int channels) {
-    const size_t plane = smoother->plane;
-    const float *force = smoother->force;
-    for (int row = 0; row < channels; row++) {
-        const float *start = smoother->start + (size_t)row * plane, *gains[MOST_CHANNELS];
-        float *now = smoother->now + (size_t)row * plane;
-        float *before = smoother->before + (size_t)row * plane;
-        LTC_UNROLLED(column, channels) {
-            gains[column] = smoother->gain +
-                            (size_t)ltc_triangle(row, column) * smoother->gain_plane +
-                            smoother->first;
-        }
-        LTC_EACH(i, smoother->cells) {
-            float change = momentum * (now[i] - before[i]);
-            LTC_UNROLLED(column, channels) {
-                change -= gains[column][i] * force[(size_t)column * plane + i];
-            }
-            before[i] = now[i];
-            now[i] = change + start[i];
-        }
+/* The cells of one job. */
+typedef struct tile {
+    size_t first, columns, lines;
+} tile;
+
+static size_t tiles_across(const ltc_smoother *smoother) {
+    return (smoother->width - 1) / TILE_WIDTH + 1;
+}
+
+static tile tile_at(const ltc_smoother *smoother, size_t index) {
+    const size_t x = index % tiles_across(smoother) * TILE_WIDTH,
+                 y = index / tiles_across(smoother) * TILE_HEIGHT;
+    return (tile){y * smoother->width + x,
+                  smoother->width - x < TILE_WIDTH ? smoother->width - x : TILE_WIDTH,
+                  smoother->height - y < TILE_HEIGHT ? smoother->height - y : TILE_HEIGHT};
+}
+
+/* A difference is held within 1, so that a true jump does not drag its neighbours along. */
+LTC_INLINE void weigh_differences(const float *x, const float *weights, ptrdiff_t stride,
+                                  size_t count, float *weighted) {
+    LTC_EACH(i, count) {
+        weighted[i] = weights[i] * ltc_clampf(fourth_difference(x + i, stride), -1, 1);
     }
 }
 
-/* Differences are held within 1, so that a true jump does not drag its neighbours along. */
-LTC_KERNEL(iterate, isa, (ltc_smoother * smoother, float momentum, ltcfit_isa isa),
-           (smoother, momentum, isa)) {
-    const size_t plane = smoother->plane, cells = smoother->cells;
+/* R - c e, for one channel of a tile. */
+LTC_INLINE void find_force(const ltc_smoother *smoother, tile cells, size_t channel,
+                           float (*force)[TILE_WIDTH]) {
     const ptrdiff_t width = (ptrdiff_t)smoother->width;
-    const float *weights = smoother->weights, *bound = smoother->bound;
-    float *along = smoother->weighted, *across = along + plane;
-    (void)isa;
-    for (size_t at = 0; at < smoother->channels * plane; at += plane) {
-        const float *now = smoother->now + at, *start = smoother->start + at;
-        float *force = smoother->force + at;
-        LTC_EACH(i, cells) {
-            along[i] = weights[i] * ltc_clampf(fourth_difference(now + i, 1), -1, 1);
-            across[i] = weights[plane + i] * ltc_clampf(fourth_difference(now + i, width), -1, 1);
-        }
-        LTC_EACH(i, cells) {
-            force[i] = fourth_difference(along + i, 1) + fourth_difference(across + i, width) -
-                       bound[i] * (now[i] - start[i]);
-        }
+    const size_t first = channel * smoother->plane + cells.first;
+    const float *now = smoother->now + first, *start = smoother->start + first;
+    const float *weights = smoother->weights + cells.first, *bound = smoother->bound + cells.first;
+    _Alignas(LTC_CACHE_LINE) float across[(TILE_HEIGHT + 2 * REACH) * TILE_WIDTH];
+    float along[TILE_HEIGHT][TILE_WIDTH + 2 * REACH];
+    for (ptrdiff_t line = -REACH; line < (ptrdiff_t)cells.lines + REACH; line++)
+        weigh_differences(now + line * width, weights + smoother->plane + line * width, width,
+                          cells.columns, across + (line + REACH) * TILE_WIDTH);
+    for (size_t line = 0, at = 0; line < cells.lines; line++, at += smoother->width) {
+        weigh_differences(now + at - REACH, weights + at - REACH, 1, cells.columns, along[line]);
+        weigh_differences(now + at - REACH + cells.columns, weights + at - REACH + cells.columns, 1,
+                          2 * REACH, along[line] + cells.columns);
     }
-    if (smoother->family.lobes == 1)
-        give_way(smoother, momentum, 4);
+    for (size_t line = 0, at = 0; line < cells.lines; line++, at += smoother->width)
+        LTC_EACH(i, cells.columns) {
+            force[line][i] =
+                fourth_difference(along[line] + REACH + i, 1) +
+                fourth_difference(across + (line + REACH) * TILE_WIDTH + i, TILE_WIDTH) -
+                bound[at + i] * (now[at + i] - start[at + i]);
+        }
+}
+
+/* Writes the next pass's values over those of the one before. */
+LTC_INLINE void give_way(const ltc_smoother *smoother, tile cells, int channels) {
+    const size_t plane = smoother->plane;
+    const float momentum = smoother->momentum;
+    _Alignas(LTC_CACHE_LINE) float force[MOST_CHANNELS][TILE_HEIGHT][TILE_WIDTH];
+    for (int channel = 0; channel < channels; channel++)
+        find_force(smoother, cells, (size_t)channel, force[channel]);
+    for (int row = 0; row < channels; row++) {
+        const size_t first = (size_t)row * plane + cells.first;
+        const float *start = smoother->start + first, *now = smoother->now + first;
+        const float *gains[MOST_CHANNELS];
+        float *before = smoother->before + first;
+        LTC_UNROLLED(column, channels) {
+            gains[column] =
+                smoother->gain + (size_t)ltc_triangle(row, column) * plane + cells.first;
+        }
+        for (size_t line = 0, at = 0; line < cells.lines; line++, at += smoother->width)
+            LTC_EACH(i, cells.columns) {
+                float change = momentum * (now[at + i] - before[at + i]);
+                LTC_UNROLLED(column, channels) {
+                    change -= gains[column][at + i] * force[column][line][i];
+                }
+                before[at + i] = change + start[at + i];
+            }
+    }
+}
+
+/* A whole tile's width is a constant here, which spares its loops their remainders. */
+LTC_KERNEL(iterate, smoother->isa, (const ltc_smoother *smoother, tile cells), (smoother, cells)) {
+    const tile whole = {cells.first, TILE_WIDTH, cells.lines};
+    if (smoother->family.lobes == 1 && cells.columns == TILE_WIDTH)
+        give_way(smoother, whole, 4);
+    else if (smoother->family.lobes == 1)
+        give_way(smoother, cells, 4);
+    else if (cells.columns == TILE_WIDTH)
+        give_way(smoother, whole, MOST_CHANNELS);
     else
-        give_way(smoother, momentum, MOST_CHANNELS);
+        give_way(smoother, cells, MOST_CHANNELS);
+}
+
+static ltcfit_status iterate_tile(void *context, size_t index, ltcfit_error *error) {
+    (void)error;
+    iterate(context, tile_at(context, index));
+    return LTCFIT_OK;
 }
 
 /* Returns whether the new form can hold a cell's lobes. */
@@ -208,44 +260,45 @@ static bool convert(int count, ltcfit_form from, ltcfit_form to, ltcfit_lobe *lo
     return held;
 }
 
-/* Returns a cell of the strip, and copies its lobes and entries in the reference's form. */
-static ltcfit_lobe *read_cell(const ltc_smoother *smoother, size_t place, ltcfit_lobe *lobes,
-                              double *entries) {
-    const ltcfit_table *table = smoother->table;
-    ltcfit_lobe *cell = ltc_cell_lobes(
-        table, transposed(smoother, smoother->first + place, smoother->height, smoother->width));
-    for (int k = 0; k < table->lobe_count; k++)
-        lobes[k] = cell[k];
-    convert(table->lobe_count, table->form, (ltcfit_form){0}, lobes);
-    ltc_entries_get(smoother->family, lobes, entries);
-    return cell;
+static ltcfit_lobe *lobes_at(const ltc_smoother *smoother, size_t place) {
+    return ltc_cell_lobes(smoother->table,
+                          transposed(smoother, place, smoother->height, smoother->width));
 }
 
-/* Returns false past the last strip. */
-static bool load_strip(ltc_smoother *smoother, size_t strip) {
-    const size_t stride = (LTC_STRIP_LINES - LTC_STRIP_OVERLAP) * smoother->width;
-    const size_t last = smoother->width * smoother->height - smoother->cells;
-    if (strip * stride >= last + stride)
-        return false;
-    smoother->first = strip * stride < last ? strip * stride : last;
-    for (size_t place = 0; place < smoother->cells; place++) {
+/* Copies a cell's lobes and entries in the reference's form. */
+static void read_cell(const ltc_smoother *smoother, const ltcfit_lobe *cell, ltcfit_lobe *lobes,
+                      double *entries) {
+    for (int k = 0; k < smoother->family.lobes; k++)
+        lobes[k] = cell[k];
+    convert(smoother->family.lobes, smoother->table->form, (ltcfit_form){0}, lobes);
+    ltc_entries_get(smoother->family, lobes, entries);
+}
+
+static ltcfit_status load_line(void *context, size_t line, ltcfit_error *error) {
+    (void)error;
+    const ltc_smoother *smoother = context;
+    for (size_t place = line * smoother->width; place < (line + 1) * smoother->width; place++) {
         ltcfit_lobe lobes[LTCFIT_MAX_LOBES];
         double entries[LTC_MAX_ENTRIES];
-        read_cell(smoother, place, lobes, entries);
+        read_cell(smoother, lobes_at(smoother, place), lobes, entries);
         for (size_t c = 0, at = place; c < smoother->channels; c++, at += smoother->plane)
-            smoother->now[at] = smoother->before[at] = (float)entries[entry_of((int)c)];
+            smoother->start[at] = smoother->now[at] = smoother->before[at] =
+                (float)entries[entry_of((int)c)];
     }
-    return true;
+    return LTCFIT_OK;
 }
 
 /* The curvature holds only near where it was taken, so a cell refuses a step that all but flattens
  * a lobe, or that leaves its form. */
-static void store_strip(const ltc_smoother *smoother) {
+static ltcfit_status store_line(void *context, size_t line, ltcfit_error *error) {
+    (void)error;
+    const ltc_smoother *smoother = context;
     const int count = smoother->family.lobes;
-    for (size_t place = 0; place < smoother->cells; place++) {
-        ltcfit_lobe before[LTCFIT_MAX_LOBES], after[LTCFIT_MAX_LOBES];
+    for (size_t place = line * smoother->width; place < (line + 1) * smoother->width; place++) {
+        ltcfit_lobe *cell = lobes_at(smoother, place), before[LTCFIT_MAX_LOBES],
+                    after[LTCFIT_MAX_LOBES];
         double entries[LTC_MAX_ENTRIES];
-        ltcfit_lobe *cell = read_cell(smoother, place, before, entries);
+        read_cell(smoother, cell, before, entries);
         for (size_t c = 0; c < smoother->channels; c++)
             entries[entry_of((int)c)] = smoother->now[c * smoother->plane + place];
         ltc_entries_set(smoother->family, entries, memcpy(after, before, sizeof after));
@@ -257,73 +310,75 @@ static void store_strip(const ltc_smoother *smoother) {
             for (int k = 0; k < count; k++)
                 cell[k] = after[k];
     }
+    return LTCFIT_OK;
 }
 
 /* A block of passes starts from x as it is now, so that more blocks act as a greater stiffness.
  * Its momentum starts at 3/4, and may grow as in Nesterov's method. */
-static void run_block(ltc_smoother *smoother, int block, bool grows, ltcfit_isa isa) {
-    memcpy(smoother->start, smoother->now, smoother->channels * smoother->plane * sizeof(float));
-    for (int pass = 0; pass < LTC_SMOOTHING_PASSES; pass++)
-        iterate(smoother, 1 - 3 / (float)(12 + grows * (LTC_SMOOTHING_PASSES * block + pass)), isa);
+static ltcfit_status run_block(ltc_smoother *smoother, int block, bool grows,
+                               const ltc_runner *runner, ltcfit_error *error) {
+    const size_t tiles = tiles_across(smoother) * ((smoother->height - 1) / TILE_HEIGHT + 1);
+    if (block > 0)
+        memcpy(smoother->start, smoother->now,
+               smoother->channels * smoother->plane * sizeof(float));
+    smoother->isa = runner->runtime.isa;
+    for (int pass = 0; pass < LTC_SMOOTHING_PASSES; pass++) {
+        smoother->momentum = 1 - 3 / (float)(12 + grows * (LTC_SMOOTHING_PASSES * block + pass));
+        LTC_TRY(ltc_run(runner, tiles, iterate_tile, smoother, error));
+        float *next = smoother->before;
+        smoother->before = smoother->now;
+        smoother->now = next;
+    }
+    return LTCFIT_OK;
 }
 
-void ltc_smooth(ltc_smoother *smoother, const ltc_runner *runner) {
-    for (size_t strip = 0; load_strip(smoother, strip); strip++) {
-        run_block(smoother, 0, false, runner->runtime.isa);
-        store_strip(smoother);
-    }
+ltcfit_status ltc_smooth(ltc_smoother *smoother, const ltc_runner *runner, ltcfit_error *error) {
+    LTC_TRY(ltc_run(runner, smoother->height, load_line, smoother, error));
+    LTC_TRY(run_block(smoother, 0, false, runner, error));
+    return ltc_run(runner, smoother->height, store_line, smoother, error);
 }
 
 static float magnitude_at(const ltc_smoother *smoother, size_t place) {
-    const ltcfit_table *table = smoother->table;
-    const size_t cell =
-        transposed(smoother, smoother->first + place, smoother->height, smoother->width);
-    float sum = 0;
-    for (int k = 0; k < table->lobe_count; k++)
-        sum += table->lobes[cell * (size_t)table->lobe_count + (size_t)k].magnitude;
-    return sum;
+    const ltcfit_lobe *lobes = lobes_at(smoother, place);
+    return lobes[0].magnitude + (smoother->family.lobes == 2 ? lobes[1].magnitude : 0);
 }
 
-/* Marks the cells whose differences reach a nearly black one, since its lobe is arbitrary and shows
- * nothing. It uses `force`, which each pass writes anew. */
-static void mark_unseen(const ltc_smoother *smoother, float *unseen) {
-    const size_t width = smoother->width, cells = smoother->cells;
-    float brightest = 0;
-    for (size_t i = 0; i < cells; i++) {
-        brightest = fmaxf(brightest, magnitude_at(smoother, i));
-        unseen[i] = 0;
-    }
-    for (size_t i = 0; i < cells; i++) {
+/* Takes the weight from the differences that reach a nearly black cell, since its lobe is arbitrary
+ * and shows nothing. */
+static void ignore_unseen(const ltc_smoother *smoother) {
+    const ptrdiff_t width = (ptrdiff_t)smoother->width;
+    const size_t cells = smoother->width * smoother->height;
+    float brightest = 0, *along = smoother->weights, *across = along + smoother->plane;
+    for (size_t i = 0; i < cells; i++)
+        brightest = ltc_maxf(brightest, magnitude_at(smoother, i));
+    for (size_t i = 0; i < cells; i++, along++, across++) {
         if (magnitude_at(smoother, i) >= LTC_UNSEEN_SHARE * brightest)
             continue;
-        for (size_t step = 0; step <= 2 * REACH; step++) { /* places before the first wrap round */
-            if (i % width + step - REACH < width)
-                unseen[i + step - REACH] = 1;
-            if (i + (step - REACH) * width < cells)
-                unseen[i + (step - REACH) * width] = 1;
-        }
+        for (ptrdiff_t step = -REACH; step <= REACH; step++)
+            along[step] = across[step] = along[step * width] = across[step * width] = 0;
     }
 }
 
 /* The RMS of the weighted fourth differences, as that of the white noise which would give them. */
-static double noise_of(const ltc_smoother *smoother, bool seen_only) {
-    const size_t plane = smoother->plane;
+static double noise_of(const ltc_smoother *smoother) {
+    const size_t plane = smoother->plane, cells = smoother->width * smoother->height;
+    const float *weights = smoother->weights;
     double sum = 0;
-    if (seen_only)
-        mark_unseen(smoother, smoother->force);
-    for (size_t at = 0; at < smoother->channels * plane; at += plane) {
-        for (size_t i = 0; i < smoother->cells; i++) {
-            if (seen_only && smoother->force[i] != 0)
-                continue;
-            const float along = fourth_difference(smoother->now + at + i, 1);
-            const float across =
-                fourth_difference(smoother->now + at + i, (ptrdiff_t)smoother->width);
-            sum += smoother->weights[i] * along * along +
-                   smoother->weights[plane + i] * across * across;
+    for (size_t channel = 0; channel < smoother->channels; channel++) {
+        const float *now = smoother->now + channel * plane;
+        for (size_t at = 0; at < cells; at += LTC_LANES) { /* past the end, weights are 0 */
+            float lanes[LTC_LANES];
+            LTC_EACH(lane, LTC_LANES) {
+                const size_t i = at + lane;
+                lanes[lane] =
+                    weights[i] * ltc_squaref(fourth_difference(now + i, 1)) +
+                    weights[plane + i] *
+                        ltc_squaref(fourth_difference(now + i, (ptrdiff_t)smoother->width));
+            }
+            sum += ltc_sum_lanes(lanes);
         }
     }
-    return sqrt(sum /
-                (smoother->stiffness * 70 * 2 * (double)(smoother->channels * smoother->cells)));
+    return sqrt(sum / (smoother->stiffness * 70 * 2 * (double)(smoother->channels * cells)));
 }
 
 /* The weights hide a small table's noise by (size / 64)^4. The first blocks give back all but a
@@ -336,24 +391,24 @@ static double quiet_level(const ltcfit_grid *grid, int block) {
 }
 
 /* What all the blocks cannot quiet is a true jump, which they would only spread over its
- * neighbours, so the strip then stays as it was. One among black cells gets no warning. */
-void ltc_smooth_until_quiet(ltc_smoother *smoother, const ltc_runner *runner) {
-    bool jumps = false;
-    for (size_t strip = 0; load_strip(smoother, strip); strip++) {
-        int block = 0;
-        while (block < LTC_MOST_BLOCKS &&
-               noise_of(smoother, false) > quiet_level(&smoother->table->grid, block))
-            run_block(smoother, block++, true, runner->runtime.isa);
-        if (block == 0)
-            continue;
-        if (block < LTC_MOST_BLOCKS)
-            store_strip(smoother);
-        load_strip(smoother, strip); /* some cells may have refused */
-        jumps |= noise_of(smoother, true) > (block < LTC_MOST_BLOCKS ? 2 : 1) * LTC_QUIET_NOISE;
-    }
-    if (jumps)
+ * neighbours, so the table then stays as it was. One among black cells gets no warning. */
+ltcfit_status ltc_smooth_until_quiet(ltc_smoother *smoother, const ltc_runner *runner,
+                                     ltcfit_error *error) {
+    LTC_TRY(ltc_run(runner, smoother->height, load_line, smoother, error));
+    int block = 0;
+    while (block < LTC_MOST_BLOCKS &&
+           noise_of(smoother) > quiet_level(&smoother->table->grid, block))
+        LTC_TRY(run_block(smoother, block++, true, runner, error));
+    if (block == 0)
+        return LTCFIT_OK;
+    if (block < LTC_MOST_BLOCKS)
+        LTC_TRY(ltc_run(runner, smoother->height, store_line, smoother, error));
+    LTC_TRY(ltc_run(runner, smoother->height, load_line, smoother, error)); /* some may refuse */
+    ignore_unseen(smoother);
+    if (noise_of(smoother) > (block < LTC_MOST_BLOCKS ? 2 : 1) * LTC_QUIET_NOISE)
         ltc_warn(runner,
                  "the lobes of %s jump between neighbouring texels, and smoothing would only "
                  "spread the jump; a highlight may pop there",
                  smoother->table->brdf.name);
+    return LTCFIT_OK;
 }

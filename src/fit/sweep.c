@@ -41,9 +41,8 @@ ltcfit_status ltc_visit_cells(const ltc_fitting *fitting, bool dense, ltc_visito
     LTC_TRY(ltc_run(runner, ltc_line_count(grid, ltc_grid_axis(grid, LTC_VIEW)), walk_line, &job,
                     error));
     ltc_tie_azimuths(fitting->table);
-    if (fitting->smoother)
-        ltc_smooth(fitting->smoother, runner);
-    return LTCFIT_OK;
+    const ltc_runner end = ltc_runner_stage(runner, 1, 1);
+    return fitting->smoother ? ltc_smooth(fitting->smoother, &end, error) : LTCFIT_OK;
 }
 
 ltcfit_status ltc_visit_store(const ltc_visit *visit, const ltc_lobes *mixture,

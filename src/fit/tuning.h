@@ -4,10 +4,9 @@
 #define LTC_FIT_TUNING_H
 
 /* The F0 at which GGX loses to the reference's table on neither metals nor dielectrics, under a
- * stock shader that clips (or reads the sphere channel) and under one that uses the ratio. */
-#define LTC_F0_FOR_CLIP 0.185
-#define LTC_F0_FOR_RATIO 0.275
-#define LTC_F0_FOR_TWO_LOBES 0.4 /* under either */
+ * stock shader with any horizon. */
+#define LTC_F0_FOR_ONE_LOBE 0.31
+#define LTC_F0_FOR_TWO_LOBES 0.4
 /* ltcfit's shader corrects only a plug-in's Fresnel, which loses on metals at a lower F0. */
 #define LTC_F0_FOR_PLUGINS 0.4
 
@@ -29,6 +28,13 @@
 #define LTC_EXTRAPOLATION 0.7  /* of the last change along a line; under 1, noise cannot grow */
 #define LTC_STEADY_MISS 0.1    /* a line that was predicted worse is not extrapolated */
 
+/* The second peak */
+#define LTC_UNSEEN_DENSITY 0.03 /* by which it may exceed the BRDF; a cosine's peak has 0.32 */
+#define LTC_LEAST_SKEW 0.025    /* uncovers 0.00016 of a lobe */
+#define LTC_SKEW_ROOM 1.3       /* the fit settles this far under the limit */
+#define LTC_NO_SECOND_PEAK 0.1  /* a BRDF with this share of its peak behind it hides one */
+#define LTC_SKEW_SLOPE 0.75     /* twice the most that the distance gains by skew */
+
 /* Two lobes */
 #define LTC_SEED_ROUGHNESS 0.65 /* rough and oblique, where lobes are least like one LTC */
 #define LTC_SEED_COS_THETA 0.47
@@ -41,14 +47,12 @@
 #define LTC_ONE_LOBE_STIFFNESS 6
 #define LTC_TWO_LOBE_STIFFNESS 1
 #define LTC_TUNED_SIDE 64.0     /* the axis for which those hold; coarser ones get less */
-#define LTC_GRAZING_COSINE 0.25 /* and so do views under this, where lobes really change fast */
+#define LTC_GRAZING_COSINE 0.25 /* and so do lobes whose cos theta and alpha are under this */
 #define LTC_SMOOTHING_PASSES 40 /* in a block */
 #define LTC_QUIET_NOISE 0.0006  /* about the rounding of a half near 2 */
 #define LTC_UNSEEN_SHARE 0.002f /* of the brightest magnitude; a darker lobe shows no jump */
 #define LTC_STRICT_BLOCKS 10    /* which aim lower than that in a small table */
 #define LTC_MOST_BLOCKS 100
-#define LTC_STRIP_LINES 128
-#define LTC_STRIP_OVERLAP 16
 
 /* Refining */
 #define LTC_REFINE_ROUNDS 4

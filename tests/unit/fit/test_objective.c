@@ -90,6 +90,7 @@ TEST(the_gradient_matches_finite_differences) {
             for (size_t i = 0; i < LTC_COUNT(s.samples.v); i++)
                 s.samples.v[i] = fmodf(s.samples.v[i] + 0.41421356f, 1);
             assert_ok(ltc_samples_draw(&s.samples, s.point, NULL));
+            s.samples.skew_limit = 0.1;
             ltc_quadratic quadratic;
             const double distance = ltc_objective_at(LTCFIT_OBJECTIVE_L1)
                                         ->differentiate(&s.samples, &s.mixture, 0.002f, &quadratic);

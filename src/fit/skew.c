@@ -1,0 +1,75 @@
+/* W L and W (-L) differ only in sign, so an LTC has a second peak opposite its first, which the
+ * cosine's horizon cuts off. With A the unit axis, W's last row is A + kx (row 0) + ky (row 1), and
+ * k is the skew. It tilts that horizon, and uncovers a peak of about 0.105 |k|^4 times the first.
+ *
+ * The distance likes skew, which follows the way that a grazing lobe ends at the surface. But there
+ * the second peak is above the surface too, and reflects a light behind the viewer. So skew has a
+ * cost, which sets in where that peak would outshine the BRDF. */
+#include "base/vmath.h"
+#include "fit/fitting.h"
+
+/* The BRDF's highest value within 30 degrees of the horizon in the view's plane, on the side where
+ * it is darker. */
+static float value_behind(ltc_closure *closure) {
+    enum { EACH = LTC_LANES / 2 };
+    const float *view = closure->surface.view;
+    const float per_sine = 1 / sqrtf(view[0] * view[0] + view[1] * view[1]);
+    ltcfit_batch probes;
+    probes.count = LTC_LANES;
+    for (int i = 0; i < LTC_LANES; i++) {
+        const float z = 0.5f * ltc_squaref((float)(i % EACH + 1) / EACH);
+        const float along = (i < EACH ? per_sine : -per_sine) * sqrtf(1 - z * z);
+        probes.x[i] = along * view[0];
+        probes.y[i] = along * view[1];
+        probes.z[i] = closure->side * z;
+    }
+    ltc_closure_evaluate(closure, &probes);
+    float most[2] = {0};
+    for (int i = 0; i < LTC_LANES; i++)
+        most[i / EACH] = ltc_maxf(most[i / EACH], probes.value[i]);
+    return ltc_minf(most[0], most[1]);
+}
+
+/* An LTC's peak is about three times its mean density. Fresnel is F0 behind the viewer. */
+double ltc_skew_limit(ltc_samples *samples) {
+    if (ltc_samples_black(samples) || samples->closure.surface.view[2] == 1)
+        return INFINITY;
+    const double behind = samples->f0 * value_behind(&samples->closure) / samples->total;
+    const double contrast = (behind + LTC_UNSEEN_DENSITY) / (3 * samples->mean_density);
+    const double need = 1 - contrast / LTC_NO_SECOND_PEAK;
+    return need > 0 ? LTC_LEAST_SKEW + LTC_SKEW_ROOM * sqrt(sqrt(contrast / 0.105)) / need
+                    : INFINITY;
+}
+
+/* With K the limit and r = (K^4 + |k|^4)^(1/4), the cost is s (r - K): next to nothing under K, and
+ * of slope s past it. The skew is in G = M'M / |M z|^2, as k = -(G_xz, G_yz), and a step changes M
+ * by -M D. The curvature is about the true one near K, and keeps a step from far overshooting it.
+ */
+double ltc_skew_cost(const ltc_samples *samples, const ltc_lobes *mixture,
+                     ltc_quadratic *quadratic) {
+    const ltc_family family = mixture->family;
+    const int each = ltc_lobe_parameters(family), n = ltc_parameters(family);
+    const double limit = samples->skew_limit, weight = LTC_SKEW_SLOPE / family.lobes;
+    double cost = 0;
+    for (int lobe = 0; lobe < family.lobes && limit < INFINITY; lobe++) {
+        const ltc_mat3 m = ltc_mat3_adjugate(mixture->w[lobe]);
+        const ltc_mat3 unscaled = ltc_mat3_product(ltc_mat3_transpose(m), m);
+        const ltc_mat3 g = ltc_mat3_scale(unscaled, 1 / unscaled.m[8]);
+        const double x = -g.m[2], y = -g.m[5], skew2 = x * x + y * y;
+        const double r = sqrt(sqrt(limit * limit * limit * limit + skew2 * skew2));
+        cost += weight * (r - limit);
+        if (!quadratic)
+            continue;
+        const double mixed = g.m[1] - 2 * x * y, onset = skew2 / (r * r);
+        const double x_by[] = {-x, 0, g.m[0] - 2 * x * x, 1, -y, mixed, 0};
+        const double y_by[] = {0, -y, mixed, 0, 0, g.m[4] - 2 * y * y, 1};
+        const double pull = weight / r * onset, curvature = weight / r * (0.25 + 1.5 * onset);
+        for (int a = 0, first = lobe * each; a < each; a++) {
+            quadratic->terms[first + a] += pull * (x * x_by[a] + y * y_by[a]);
+            for (int b = 0; b <= a; b++)
+                quadratic->terms[n + ltc_triangle(first + a, first + b)] +=
+                    curvature * (x_by[a] * x_by[b] + y_by[a] * y_by[b]);
+        }
+    }
+    return cost;
+}
