@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Write a file as a NUL-terminated C array named ltc_data_<file name>."""
+"""Write a file as a NUL-terminated C array named ltc_data_<file name>.
+
+This file is not executable, so that meson runs it with its own Python and not through a slow shim on the PATH.
+"""
 import re
 import sys
 from pathlib import Path
