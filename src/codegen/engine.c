@@ -11,15 +11,28 @@
 
 extern const char ltc_data_engine_glsl[];
 
-/* Appends GLSL, with float3 for vec3 and so on, and no precisions, if `renames`. */
-static void write_code(const char *at, bool renames, ltc_text *out) {
-    for (size_t length; *at; at += length) {
-        at += renames && ltc_starts_with(at, "highp ") ? strlen("highp ") : 0;
-        length = ltc_token_length(at);
-        if (renames && length == 4 && ltc_starts_with(at, "vec"))
+/* Appends GLSL as Blender takes it: float3 for vec3, no precisions, and macros for constants. */
+static void write_bsl(const char *code, ltc_text *out) {
+    bool in_macro = false;
+    for (const char *at = code, *next; *at; at = next) {
+        next = at + ltc_token_length(at);
+        if ((at == code || at[-1] == '\n') && ltc_starts_with(at, "const ")) {
+            const char *end = strstr(at, " ="), *name = end;
+            while (name[-1] != ' ')
+                name--;
+            ltc_text_printf(out, "#define %.*s (", (int)(end - name), name);
+            next = end + strspn(end, " =\n");
+            in_macro = true;
+        } else if (in_macro && (*at == ';' || *at == '\n')) {
+            in_macro = *at == '\n';
+            ltc_text_puts(out, in_macro ? " \\\n" : ")");
+        } else if (ltc_starts_with(at, "highp ")) {
+            next++;
+        } else if (next == at + 4 && ltc_starts_with(at, "vec")) {
             ltc_text_printf(out, "float%c", at[3]);
-        else
-            ltc_text_append(out, at, length);
+        } else {
+            ltc_text_append(out, at, (size_t)(next - at));
+        }
     }
 }
 
@@ -51,7 +64,10 @@ ltcfit_status ltc_write_engine_function(const ltc_engine_shader *engine,
     ltc_text_puts(out,
                   guarded ? "\n#ifndef LTCFIT_RECT_SPECULAR\n#define LTCFIT_RECT_SPECULAR\n" : "");
     ltc_text_puts(out, engine->language == LTCFIT_LANGUAGE_HLSL ? LTC_HLSL_OPENING : "");
-    write_code(code.failed ? "" : code.data, engine->float_vectors, out);
+    if (engine->bsl && !code.failed)
+        write_bsl(code.data, out);
+    else
+        ltc_text_append(out, code.data, code.size);
     ltc_text_puts(out, guarded ? "\n#endif\n" : "");
     out->failed |= function.failed || code.failed;
     free(library);

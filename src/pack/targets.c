@@ -8,6 +8,10 @@
 #include "io/files.h"
 #include "pack/layout.h"
 
+extern const char ltc_data_bevy_txt[], ltc_data_blender_txt[], ltc_data_godot_txt[],
+    ltc_data_learnopengl_txt[], ltc_data_o3de_txt[], ltc_data_ogre_txt[], ltc_data_unity_area_txt[],
+    ltc_data_unity_rect_txt[], ltc_data_unreal_txt[];
+
 // clang-format off
 #define AXIS(name, side) {.kind = LTCFIT_AXIS_##name, .size = (side)}
 #define GRID(first, second, size) .grid = {2, {AXIS(first, size), AXIS(second, size)}}
@@ -29,14 +33,6 @@
     GRID(ROUGHNESS, view, 64), .form.unit = LTCFIT_UNIT_ZZ, .horizon = LTCFIT_HORIZON_RATIO, \
     TEXTURES(1, RGBA(XX, ZX, YY, XZ))
 #define UNITY_BRDFS .brdfs = {{"oren-nayar", "form", "classic"}, {"charlie", "visibility", "ashikhmin"}}
-#define UNITY_SHADER .shader = {LTCFIT_LANGUAGE_HLSL, .where = \
-      "Include this file from Runtime/Material/Lit/Lit.hlsl. Where a rectangle light multiplies\n" \
-      "specularFGD by the specular form factor, replace that product with\n" \
-      "    ltcfit_rect_specular(t1, t2, bsdfData.normalWS, V, bsdfData.perceptualRoughness,\n" \
-      "        bsdfData.fresnel0, (float3)1.0, center, right * halfWidth, up * halfHeight, true)\n" \
-      "t1 is the specular texel of _LtcData. t2.x is the reflectivity that\n" \
-      "GetPreIntegratedFGDGGXAndDisneyDiffuse gives, and t2.y its specularFGD for a fresnel0 of 0.\n" \
-      "Keep the dimmer, the cookie and the energy compensation as factors.\n"}
 #define UNITY_ADVICE(folder) \
     "Embed the package com.unity.render-pipelines.high-definition in your project, and put each\n" \
     "LtcData file in place of the one in Runtime/Material/LTCAreaLight/" folder "."
@@ -74,12 +70,7 @@ static const ltc_target targets[] = {
       "Put ltc.ktx2 in place of crates/bevy_pbr/src/ltc/ltc.ktx2 and rebuild.",
       {REFERENCE_LAYOUT, .binding = LTCFIT_BINDING_ARRAY}},
      {{"ltc.ktx2", NULL}}, LTCFIT_FORMAT_KTX2, .zstd = true,
-     .shader = {LTCFIT_LANGUAGE_WGSL, .where =
-      "Paste this file into crates/bevy_pbr/src/render/pbr_lighting.wesl. There, in rect_light, replace\n"
-      "spec_weight * spec with\n"
-      "    ltcfit_rect_specular(t1, t2, N, V, perceptual_roughness, F0, vec3f(1.0),\n"
-      "        (*light).position - P, hw, hh, true) * (1.0 + F0 * (1.0 / t2.x - 1.0))\n"
-      "The last factor is the multiple scattering that its point lights have.\n"}},
+     .shader = {LTCFIT_LANGUAGE_WGSL, ltc_data_bevy_txt}},
 
     {{"godot", "Godot 4.7",
       "Put both files in place of those in servers/rendering/storage/ltc/ and rebuild the engine.",
@@ -88,13 +79,7 @@ static const ltc_target targets[] = {
        TEXTURES(2, RGBA(XX, ZX, YY, XZ), RGBA(ZZ, MAGNITUDE, FRESNEL, ZERO))}},
      {{"ltc_lut1.dds", NULL}, {"ltc_lut2.dds", NULL}}, .format = LTCFIT_FORMAT_DDS10,
      .brdfs = {{"ggx", "visibility", "linear"}},
-     .shader = {LTCFIT_LANGUAGE_GLSL, .where =
-      "Include this file from servers/rendering/renderer_rd/shaders/area_lights_inc.glsl. Have\n"
-      "ltc_evaluate_specular also return its two whole texels, t1 and t2. Where it is called, replace the\n"
-      "product of ltc_specular and fresnel_color with\n"
-      "    ltcfit_rect_specular(t1, t2, vec3(normal), vec3(eye_vec), roughness, vec3(f0), vec3(f90),\n"
-      "        0.5 * (points[0] + points[2]), 0.5 * (points[1] - points[0]),\n"
-      "        0.5 * (points[3] - points[0]), true)\n"}},
+     .shader = {LTCFIT_LANGUAGE_GLSL, ltc_data_godot_txt}},
 
     {{"o3de", "Open 3D Engine",
       "Put both files in place of those in Gems/Atom/Feature/Common/Assets/Textures/LTC/ and let the\n"
@@ -102,30 +87,25 @@ static const ltc_target targets[] = {
       {PAPER_LAYOUT(32, FRESNEL)}},
      {{"ltc_mat_lutrgba32f.dds", NULL}, {"ltc_amp_lutrg32f.dds", NULL}},
      .format = LTCFIT_FORMAT_DDS10,
-     .shader = {LTCFIT_LANGUAGE_HLSL, .where =
-      "Include this file from Atom/Features/PBR/Lights/Ltc.azsli. There, in LtcQuadEvaluate, sample the\n"
-      "matrix texture at ltcCoords as t1, and set specularRgb to\n"
-      "    2.0 * PI * ltcfit_rect_specular(t1, float4(schlick, 0.0, 0.0), surface.GetDefaultNormal(),\n"
-      "        lightingData.dirToCamera, surface.roughnessLinear, surface.GetSpecularF0(), (float3)1.0,\n"
-      "        0.5 * (p[0] + p[2]), 0.5 * (p[1] - p[0]), 0.5 * (p[3] - p[0]), doubleSided)\n"
-      "The factor is there because that function's integrals are not divided by 2 pi.\n"}},
+     .shader = {LTCFIT_LANGUAGE_HLSL, ltc_data_o3de_txt}},
 
     {{"unity-hdrp", "Unity HDRP where its tables are ushort[], as in Unity 6; a file for each BRDF",
       UNITY_ADVICE("Generated/") "\nIf that one holds double[,], use the target unity-hdrp14.",
       {UNITY_LAYOUT(SQRT_ONE_MINUS_COS)}},
      {{"LtcData.BRDF_$n.cs", &ltc_syntax_unity}}, .format = LTCFIT_FORMAT_CS, UNITY_BRDFS,
-     UNITY_SHADER},
+     .shader = {LTCFIT_LANGUAGE_HLSL, ltc_data_unity_area_txt}},
 
     {{"unity-hdrp14", "Unity HDRP 12 to 14 (Unity 2021.2 to 2022.3), whose tables are double[,]",
       UNITY_ADVICE("Generated/"),
       {UNITY_LAYOUT(SQRT_ONE_MINUS_COS)}},
      {{"LtcData.BRDF_$n.cs", &ltc_syntax_unity14}}, LTCFIT_FORMAT_CS, .floats = true, UNITY_BRDFS,
-     UNITY_SHADER},
+     .shader = {LTCFIT_LANGUAGE_HLSL, ltc_data_unity_rect_txt}},
 
     {{"unity-hdrp11", "Unity HDRP 10 and 11 (Unity 2020.2 to 2021.1), for ggx and disney-diffuse",
       UNITY_ADVICE(""),
       {UNITY_LAYOUT(THETA)}},
-     {{"LtcData.$o.cs", &ltc_syntax_unity11}}, LTCFIT_FORMAT_CS, .floats = true, UNITY_SHADER},
+     {{"LtcData.$o.cs", &ltc_syntax_unity11}}, LTCFIT_FORMAT_CS, .floats = true,
+     .shader = {LTCFIT_LANGUAGE_HLSL, ltc_data_unity_rect_txt}},
 
     {{"blender", "Blender's EEVEE",
       "Paste the three arrays of eevee_lut_ltc.h over those of the same names in eevee_lut.cc, under\n"
@@ -134,26 +114,14 @@ static const ltc_target targets[] = {
       {REFERENCE_GRID, .horizon = LTCFIT_HORIZON_SPHERE,
        TEXTURES(3, RGBA(XX, ZX, XZ, ZZ), RG(MAGNITUDE, FRESNEL), R(SPHERE))}},
      {{"eevee_lut_ltc.h", &ltc_syntax_blender}}, LTCFIT_FORMATS, .floats = true,
-     .shader = {LTCFIT_LANGUAGE_GLSL, .where =
-      "Include this file beside EEVEE's LTC library. For a reflection under a rectangle, replace the result\n"
-      "of evaluate_quad with\n"
-      "    ltcfit_rect_specular(t1, t2, N, V, roughness, f0, f90, 0.5 * (corners[0] + corners[2]),\n"
-      "        0.5 * (corners[1] - corners[0]), 0.5 * (corners[3] - corners[0]), true)\n"
-      "        / (f0 * t2.x + (f90 - f0) * t2.y)\n"
-      "t1 is the texel of ltc_mat_ggx and t2.xy that of ltc_mag_ggx. EEVEE multiplies by that divisor\n"
-      "later, as the closure's colour, so the closure must carry f0 and f90 this far.\n",
-      .float_vectors = true}},
+     .shader = {LTCFIT_LANGUAGE_GLSL, ltc_data_blender_txt, .bsl = true}},
 
     {{"unreal", "Unreal Engine (unverified)",
       "Put LTC.h in place of the renderer's own and rebuild; if that one also holds a sheen table,\n"
       "keep that part. This is unverified: compare the names with your version's SystemTextures.cpp.",
       {REFERENCE_LAYOUT, .horizon = LTCFIT_HORIZON_SPHERE}},
      {{"LTC.h", &ltc_syntax_unreal}}, LTCFIT_FORMATS, .floats = true,
-     .shader = {LTCFIT_LANGUAGE_HLSL, .where =
-      "Include this file where the renderer shades a rect light with GGX, and replace the product of the\n"
-      "form factor and the Fresnel weights with\n"
-      "    ltcfit_rect_specular(t1, t2, N, V, roughness, specular_color, (float3)1.0, center, u, v, true)\n"
-      "t1 and t2 are the texels of LTC_Mat and LTC_Amp. Keep the light's texture as a factor.\n"}},
+     .shader = {LTCFIT_LANGUAGE_HLSL, ltc_data_unreal_txt}},
 
     {{"ogre", "Ogre",
       "Put ltc_1.dds and ltc_2.dds in place of those in Ogre's media folder. Its Cook-Torrance\n"
@@ -161,21 +129,13 @@ static const ltc_target targets[] = {
       "--axes alpha,sqrt-one-minus-cos they match.",
       {REFERENCE_LAYOUT, .horizon = LTCFIT_HORIZON_SPHERE}},
      {{"ltc_1.dds", NULL}, {"ltc_2.dds", NULL}}, .format = LTCFIT_FORMAT_DDS, .reads_alpha = true,
-     .shader = {LTCFIT_LANGUAGE_GLSL, .where =
-      "Include this file from Media/RTShaderLib/RTSLib_LTC.glsl. There, in evaluateRectLight, set scol to\n"
-      "    ltcfit_rect_specular(t1, t2, N, V, roughness, scol, vec3(1.0, 1.0, 1.0), lpos - pos,\n"
-      "        halfheight, halfwidth, false)\n"
-      "It is plain GLSL, for the OpenGL and Vulkan render systems.\n"}},
+     .shader = {LTCFIT_LANGUAGE_GLSL, ltc_data_ogre_txt}},
 
     {{"learnopengl", "LearnOpenGL's article on area lights",
       "Put ltc_matrix.hpp in place of src/8.guest/2022/7.area_lights/ltc_matrix.hpp.",
       {REFERENCE_LAYOUT, .horizon = LTCFIT_HORIZON_SPHERE}},
      {{"ltc_matrix.hpp", &ltc_syntax_learnopengl}}, LTCFIT_FORMATS, .floats = true,
-     .shader = {LTCFIT_LANGUAGE_GLSL, .where =
-      "Paste this file into the fragment shader. With p for the four corners, set specular to\n"
-      "    ltcfit_rect_specular(t1, t2, N, V, material.albedoRoughness.w, mSpecular, vec3(1.0),\n"
-      "        0.5 * (p[0] + p[2]) - P, 0.5 * (p[1] - p[0]), 0.5 * (p[3] - p[0]), areaLight.twoSided)\n"
-      "and drop the line that weighs it by t2.\n"}},
+     .shader = {LTCFIT_LANGUAGE_GLSL, ltc_data_learnopengl_txt}},
 
     {{"paper2016", "the code published with the 2016 paper",
       "Put ltc_mat.dds and ltc_amp.dds, or ltc_tables.js for the WebGL demos, in place of the 2016\n"

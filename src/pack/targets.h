@@ -36,8 +36,8 @@ typedef struct ltc_own_file {
 /* How an engine that is built from source takes the correction. */
 typedef struct ltc_engine_shader {
     ltcfit_language language;
-    const char *where;  /* a few lines on where to call it; NULL if the target has none */
-    bool float_vectors; /* its GLSL says float3 for vec3 */
+    const char *where; /* how to call it, from data/engines; NULL if the target has none */
+    bool bsl;          /* its GLSL is the Blender Shading Language */
 } ltc_engine_shader;
 
 typedef struct ltc_target {

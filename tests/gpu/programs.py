@@ -141,13 +141,24 @@ def whole_program(language, source, kinds, body):
     return source + "\n".join(resources) + MAINS[language].replace("BODY", body)
 
 
+def spirv(program, language, scratch):
+    """The file of SPIR-V that glslang makes of a fragment shader in HLSL, or in Vulkan's GLSL."""
+    source, binary = scratch / f"program.{language}", scratch / "program.spv"
+    source.write_text(program if language == "hlsl" else "#version 450\n" + program)
+    tool("glslangValidator", *["-D", "-e", "main"] * (language == "hlsl"), "-V", "-S", "frag", "--auto-map-bindings",
+         "--auto-map-locations", source, "-o", binary)
+    return binary
+
+
 def compiled_hlsl(program, scratch):
-    """The HLSL as glslang compiles it, turned back into desktop GLSL so that Mesa can run it."""
-    source, binary = scratch / "program.hlsl", scratch / "program.spv"
-    source.write_text(program)
-    tool("glslangValidator", "-D", "-V", "-S", "frag", "-e", "main", "--auto-map-bindings", source, "-o", binary)
+    return desktop_glsl(spirv(program, "hlsl", scratch))
+
+
+def desktop_glsl(binary):
+    """SPIR-V turned back into desktop GLSL, so that Mesa can run it."""
     text = tool("spirv-cross", "--version", "330", "--no-es", "--no-420pack-extension", binary)
-    return re.sub(r"SPIRV_Cross_Combined(\w+?)(filtering|SPIRV_Cross_DummySampler)", r"\1", text.split("\n", 1)[1])
+    combined = r"SPIRV_Cross_Combined(\w+?)((?:SceneSrg_)?filtering|SPIRV_Cross_DummySampler)"
+    return re.sub(combined, r"\1", text.split("\n", 1)[1])
 
 
 def tool(*words):

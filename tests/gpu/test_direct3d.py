@@ -56,6 +56,6 @@ def test_the_shader_compiles(compile_hlsl, table, compiler, words):
 
 
 @pytest.mark.parametrize("compiler", COMPILERS)
-@pytest.mark.parametrize("target", [name for name, (language, _) in ENGINES.items() if language == "hlsl"])
+@pytest.mark.parametrize("target", [name for name, engine in ENGINES.items() if engine.language == "hlsl"])
 def test_an_engines_function_compiles(compile_hlsl, fitted, compiler, target):
     assert compile_hlsl(compiler, engine_program(target, fitted("--target", target))) == ""
