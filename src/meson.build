@@ -23,6 +23,7 @@ endforeach
 library_includes = include_directories('.')
 libltcfit = static_library('ltcfit', library_sources,
   c_args: library_arguments,
+  cpp_args: library_arguments,
   dependencies: library_dependencies,
   gnu_symbol_visibility: 'hidden',
   override_options: target_options,
@@ -41,6 +42,7 @@ if standalone
     dependencies: library_dependencies,
     link_args: cc.get_supported_link_arguments('-Wl,--version-script=' + exports),
     link_depends: exports,
+    link_language: 'c',
     version: meson.project_version(),
     install: true)
   install_headers('ltcfit.h')

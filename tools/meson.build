@@ -12,6 +12,7 @@ endif
 # The static library makes the command start sooner, and run from any prefix.
 ltcfit = executable('ltcfit', tool_sources,
   dependencies: ltcfit_dep,
+  link_language: 'c',
   override_options: target_options,
   install: standalone)
 meson.override_find_program('ltcfit', ltcfit)

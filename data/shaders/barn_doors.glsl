@@ -2,8 +2,9 @@
 // ---- Barn doors ---------------------------------------------------------------------------------
 
 // The doors make a convex hood, so the light shows where it overlaps the shadow of the hood's mouth,
-// cast from the shaded point. That is again a rectangle. In units of u and v, the point is at `at`.
-vec4 ltc_barn_rect_cover(LtcSpace space, vec3 center, vec3 u, vec3 v, float angle, float reach) {
+// cast from the shaded point. That is again a rectangle. Returns its middle and its half-sizes, in
+// units of u and v, in which the point is at `at`. From behind, the half-sizes are 0.
+vec4 ltc_barn_window(vec3 center, vec3 u, vec3 v, float angle, float reach) {
     vec3 area = cross(u, v);
     float per_area = inversesqrt(ltc_square(area, 1e-36));
     vec3 normal = area * per_area;
@@ -18,11 +19,14 @@ vec4 ltc_barn_rect_cover(LtcSpace space, vec3 center, vec3 u, vec3 v, float angl
     float cast_by = height / max(height - mouth, 1e-7 * abs(height) + 1e-30);
     vec2 low = max(at - (rim + at) * cast_by, vec2(-1.0, -1.0));
     vec2 high = min(at + (rim - at) * cast_by, vec2(1.0, 1.0));
-    vec2 middle = 0.5 * (high + low);
-    vec2 extent = 0.5 * (high - low);
+    return 0.5 * vec4(high + low, max(high - low, vec2(0.0, 0.0)) * (height > 0.0 ? 1.0 : 0.0));
+}
+
+vec4 ltc_barn_rect_cover(LtcSpace space, vec3 center, vec3 u, vec3 v, float angle, float reach) {
+    vec4 window = ltc_barn_window(center, u, v, angle, reach);
     vec4 cover = vec4(0.0);
-    if (height > 0.0 && min(extent.x, extent.y) > 0.0) {
-        cover = ltc_rect_cover(space, center + u * middle.x + v * middle.y, u * extent.x, v * extent.y,
+    if (min(window.z, window.w) > 0.0) {
+        cover = ltc_rect_cover(space, center + u * window.x + v * window.y, u * window.z, v * window.w,
             false);
     }
     return cover;

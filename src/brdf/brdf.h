@@ -121,7 +121,32 @@ void ltc_proposal_sample(const ltc_proposal *proposal, ltcfit_isa isa, const flo
                          const float *v, ltcfit_batch *batch);
 void ltc_proposal_density(const ltc_proposal *proposal, ltcfit_isa isa, ltcfit_batch *batch);
 
-extern const ltcfit_model ltc_model_ggx, ltc_model_ggx_aniso, ltc_model_ggx_separable,
+/* The functions ltc_brdf_NAME of data/shaders/brdf. A model's choices follow each other. */
+#define LTC_BRDF_FUNCTIONS(X)                                                                 \
+    X(ggx_correlated)                                                                         \
+    X(ggx_linear) X(ggx_schlick) X(ggx_karis) X(ggx_kelemen) X(ggx_implicit) X(ggx_separable) \
+        X(ggx_anisotropic) X(ggx_multiscatter) X(beckmann) X(cook_torrance) X(ward_bounded)   \
+            X(ward_classic) X(blinn_phong_implicit) X(blinn_phong_v_cavity) X(disney_burley)  \
+                X(disney_frostbite) X(oren_nayar_eon) X(oren_nayar_classic) X(charlie)        \
+                    X(charlie_ashikhmin)
+#define LTC_BRDF_CONSTANT(name) LTC_BRDF_##name,
+
+typedef enum ltc_brdf_function {
+    LTC_BRDF_NONE,
+    LTC_BTDF_GGX, /* ltc_btdf_ggx, which takes the model's parameter as well */
+    LTC_BRDF_FUNCTIONS(LTC_BRDF_CONSTANT)
+} ltc_brdf_function;
+
+/* A built-in model's shader text is a function that the library also runs. */
+typedef struct ltc_built_in {
+    ltcfit_model model;
+    ltc_brdf_function function; /* that of its first choice */
+} ltc_built_in;
+
+/* LTC_BRDF_NONE for a user's model, or for no model. */
+ltc_brdf_function ltc_function_of(const ltcfit_brdf *brdf);
+
+extern const ltc_built_in ltc_model_ggx, ltc_model_ggx_aniso, ltc_model_ggx_separable,
     ltc_model_ggx_multiscatter, ltc_model_ggx_transmit, ltc_model_beckmann, ltc_model_cook_torrance,
     ltc_model_ward, ltc_model_blinn_phong, ltc_model_disney_diffuse, ltc_model_oren_nayar,
     ltc_model_charlie, ltc_model_sheen_volume, ltc_model_sheen_volume_fitted;

@@ -102,11 +102,12 @@ LTC_BATCH_KERNEL(density) {
     }
 }
 
-const ltcfit_model ltc_model_charlie = {
-    .flags = LTCFIT_MODEL_RECIPROCAL | LTCFIT_MODEL_NO_FRESNEL,
-    .name = "charlie",
-    .summary = "Sheen, as in glTF",
-    .citation = "Conty Estevez and Kulla 2017",
+const ltc_built_in ltc_model_charlie = {
+    .model.flags = LTCFIT_MODEL_RECIPROCAL | LTCFIT_MODEL_NO_FRESNEL,
+    .model.name = "charlie",
+    .model.summary = "Sheen, as in glTF",
+    .model.citation = "Conty Estevez and Kulla 2017",
     LTC_CHOICE("visibility", "The masking term", "charlie", "ashikhmin"),
     LTC_MODEL(charlie, density),
+    .function = LTC_BRDF_charlie,
 };

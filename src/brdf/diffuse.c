@@ -50,13 +50,14 @@ LTC_BATCH_KERNEL(density_disney_diffuse) {
     blend_density(0, batch);
 }
 
-const ltcfit_model ltc_model_disney_diffuse = {
-    .flags = LTCFIT_MODEL_RECIPROCAL | LTCFIT_MODEL_NO_FRESNEL,
-    .name = "disney-diffuse",
-    .summary = "Disney's diffuse, with retro-reflection at grazing angles",
-    .citation = "Burley 2012",
+const ltc_built_in ltc_model_disney_diffuse = {
+    .model.flags = LTCFIT_MODEL_RECIPROCAL | LTCFIT_MODEL_NO_FRESNEL,
+    .model.name = "disney-diffuse",
+    .model.summary = "Disney's diffuse, with retro-reflection at grazing angles",
+    .model.citation = "Burley 2012",
     LTC_CHOICE("form", "As published, or renormalised", "burley", "frostbite"),
     LTC_MODEL(disney_diffuse, density_disney_diffuse),
+    .function = LTC_BRDF_disney_burley,
 };
 
 /* Rough diffuse reflection from a white surface. With s = V.L - V.z L.z, both forms are
@@ -115,11 +116,12 @@ LTC_SAMPLE_KERNEL(sample_oren_nayar) {
 
 LTC_BATCH_KERNEL(density_oren_nayar) { blend_density(flatness(surface), batch); }
 
-const ltcfit_model ltc_model_oren_nayar = {
-    .flags = LTCFIT_MODEL_RECIPROCAL | LTCFIT_MODEL_NO_FRESNEL,
-    .name = "oren-nayar",
-    .summary = "Rough diffuse that preserves energy (EON)",
-    .citation = "Portsmouth, Kutz and Hill 2025; Oren and Nayar 1994",
+const ltc_built_in ltc_model_oren_nayar = {
+    .model.flags = LTCFIT_MODEL_RECIPROCAL | LTCFIT_MODEL_NO_FRESNEL,
+    .model.name = "oren-nayar",
+    .model.summary = "Rough diffuse that preserves energy (EON)",
+    .model.citation = "Portsmouth, Kutz and Hill 2025; Oren and Nayar 1994",
     LTC_CHOICE("form", "Energy-preserving, or as in 1994", "eon", "classic"),
     LTC_MODEL(oren_nayar, density_oren_nayar),
+    .function = LTC_BRDF_oren_nayar_eon,
 };

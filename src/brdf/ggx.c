@@ -128,30 +128,33 @@ MASKED_FUNCTIONS(chosen, choices[(int)surface->params[0]])
 MASKED_FUNCTIONS(separable, ltc_apply_ggx_separable)
 MASKED_FUNCTIONS(correlated, apply_correlated)
 
-const ltcfit_model ltc_model_ggx = {
-    .flags = LTCFIT_MODEL_RECIPROCAL,
-    .name = "ggx",
-    .summary = "GGX with height-correlated Smith masking",
-    .citation = "Walter et al. 2007; Heitz 2014",
+const ltc_built_in ltc_model_ggx = {
+    .model.flags = LTCFIT_MODEL_RECIPROCAL | LTCFIT_MODEL_MIRRORED,
+    .model.name = "ggx",
+    .model.summary = "GGX with height-correlated Smith masking",
+    .model.citation = "Walter et al. 2007; Heitz 2014",
     LTC_CHOICE("visibility", "The masking term", "correlated", "linear", "schlick", "karis",
                "kelemen", "implicit"),
     LTC_MODEL(chosen, density),
+    .function = LTC_BRDF_ggx_correlated,
 };
 
-const ltcfit_model ltc_model_ggx_separable = {
-    .flags = LTCFIT_MODEL_RECIPROCAL,
-    .name = "ggx-separable",
-    .summary = "GGX with separable Smith masking",
-    .citation = "Walter et al. 2007",
+const ltc_built_in ltc_model_ggx_separable = {
+    .model.flags = LTCFIT_MODEL_RECIPROCAL | LTCFIT_MODEL_MIRRORED,
+    .model.name = "ggx-separable",
+    .model.summary = "GGX with separable Smith masking",
+    .model.citation = "Walter et al. 2007",
     LTC_MODEL(separable, density),
+    .function = LTC_BRDF_ggx_separable,
 };
 
-const ltcfit_model ltc_model_ggx_aniso = {
-    .flags = LTCFIT_MODEL_RECIPROCAL | LTCFIT_MODEL_ANISOTROPIC,
-    .name = "ggx-aniso",
-    .summary = "Anisotropic GGX with height-correlated Smith masking",
-    .citation = "Heitz 2014",
+const ltc_built_in ltc_model_ggx_aniso = {
+    .model.flags = LTCFIT_MODEL_RECIPROCAL | LTCFIT_MODEL_MIRRORED | LTCFIT_MODEL_ANISOTROPIC,
+    .model.name = "ggx-aniso",
+    .model.summary = "Anisotropic GGX with height-correlated Smith masking",
+    .model.citation = "Heitz 2014",
     LTC_MODEL(correlated, density),
+    .function = LTC_BRDF_ggx_anisotropic,
 };
 
 /* GGX with the energy that it loses to masking given back in a diffuse lobe (Kulla and Conty 2017):
@@ -243,12 +246,13 @@ LTC_SAMPLE_KERNEL(sample_both) {
     density_both(surface, batch);
 }
 
-const ltcfit_model ltc_model_ggx_multiscatter = {
-    .flags = LTCFIT_MODEL_RECIPROCAL,
-    .name = "ggx-multiscatter",
-    .summary = "GGX with its lost energy given back",
-    .citation = "Kulla and Conty 2017",
+const ltc_built_in ltc_model_ggx_multiscatter = {
+    .model.flags = LTCFIT_MODEL_RECIPROCAL | LTCFIT_MODEL_MIRRORED,
+    .model.name = "ggx-multiscatter",
+    .model.summary = "GGX with its lost energy given back",
+    .model.citation = "Kulla and Conty 2017",
     LTC_MODEL(both, density_both),
+    .function = LTC_BRDF_ggx_multiscatter,
 };
 
 /* Refraction through a GGX surface with separable Smith masking (Walter et al. 2007).
@@ -388,13 +392,14 @@ LTC_BATCH_KERNEL(schlick) {
     }
 }
 
-const ltcfit_model ltc_model_ggx_transmit = {
-    .flags = LTCFIT_MODEL_TRANSMITS,
-    .name = "ggx-transmit",
-    .summary = "Refraction through rough glass",
-    .citation = "Walter et al. 2007",
-    .params = &ior,
-    .param_count = 1,
+const ltc_built_in ltc_model_ggx_transmit = {
+    .model.flags = LTCFIT_MODEL_TRANSMITS,
+    .model.name = "ggx-transmit",
+    .model.summary = "Refraction through rough glass",
+    .model.citation = "Walter et al. 2007",
+    .model.params = &ior,
+    .model.param_count = 1,
     LTC_MODEL(glass, density_glass),
-    .schlick = schlick,
+    .model.schlick = schlick,
+    .function = LTC_BTDF_GGX,
 };

@@ -18,11 +18,11 @@
 
 /* Fields of a descriptor: its functions, of which two are evaluate_NAME and sample_NAME; and one
  * parameter, which is a choice of words. */
-#define LTC_MODEL(name, its_density)                                                       \
-    .version = LTCFIT_MODEL_VERSION, .evaluate = evaluate_##name, .sample = sample_##name, \
-    .density = (its_density)
+#define LTC_MODEL(name, its_density)                                          \
+    .model.version = LTCFIT_MODEL_VERSION, .model.evaluate = evaluate_##name, \
+    .model.sample = sample_##name, .model.density = (its_density)
 #define LTC_CHOICE(word, meaning, ...)                                           \
-    .param_count = 1, .params = &(const ltcfit_param) {                          \
+    .model.param_count = 1, .model.params = &(const ltcfit_param) {              \
         .name = (word), .summary = (meaning), .choices = (const char *const[]) { \
             __VA_ARGS__, NULL                                                    \
         }                                                                        \

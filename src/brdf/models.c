@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "brdf/brdf.h"
 
-static const ltcfit_model *const models[] = {
+static const ltc_built_in *const models[] = {
     &ltc_model_ggx,           &ltc_model_ggx_aniso,
     &ltc_model_ggx_separable, &ltc_model_ggx_multiscatter,
     &ltc_model_ggx_transmit,  &ltc_model_beckmann,
@@ -18,33 +18,34 @@ static const ltcfit_model *const models[] = {
 };
 
 const ltcfit_model *ltcfit_model_at(size_t index) {
-    return index < LTC_COUNT(models) ? models[index] : NULL;
+    return index < LTC_COUNT(models) ? &models[index]->model : NULL;
 }
 
 bool ltc_model_is_built_in(const ltcfit_model *model) {
     for (size_t i = 0; i < LTC_COUNT(models); i++)
-        if (models[i] == model)
+        if (&models[i]->model == model)
             return true;
-    return model == &ltc_model_sheen_volume_fitted;
+    return model == &ltc_model_sheen_volume_fitted.model;
 }
 
 bool ltc_is_simulated(const ltcfit_brdf *brdf) {
-    return brdf->model == &ltc_model_sheen_volume || brdf->model == &ltc_model_sheen_volume_fitted;
+    return brdf->model == &ltc_model_sheen_volume.model ||
+           brdf->model == &ltc_model_sheen_volume_fitted.model;
 }
 
 ltcfit_brdf ltc_brdf_to_fit(const ltcfit_brdf *brdf) {
-    return ltc_is_simulated(brdf) ? ltcfit_brdf_of(&ltc_model_sheen_volume_fitted) : *brdf;
+    return ltc_is_simulated(brdf) ? ltcfit_brdf_of(&ltc_model_sheen_volume_fitted.model) : *brdf;
 }
 
 ltcfit_status ltcfit_model_find(const char *name, const ltcfit_model **model, ltcfit_error *error) {
     LTC_NEED(error, name, model);
     char known[512] = "";
     for (size_t i = 0; i < LTC_COUNT(models); i++) {
-        if (ltc_same_name(models[i]->name, name)) {
-            *model = models[i];
+        if (ltc_same_name(models[i]->model.name, name)) {
+            *model = &models[i]->model;
             return LTCFIT_OK;
         }
-        ltc_list_add(known, sizeof known, models[i]->name);
+        ltc_list_add(known, sizeof known, models[i]->model.name);
     }
     return LTC_FAIL(error, LTCFIT_BAD_CALL, "no built-in BRDF is named '%s'; choose from %s", name,
                     known);
@@ -229,6 +230,14 @@ ltcfit_status ltcfit_brdf_set(ltcfit_brdf *brdf, const char *name, const char *v
         return refuse_value(model, param, value, error);
     brdf->params[param - model->params] = number;
     return LTCFIT_OK;
+}
+
+ltc_brdf_function ltc_function_of(const ltcfit_brdf *brdf) {
+    if (!ltc_model_is_built_in(brdf->model))
+        return LTC_BRDF_NONE;
+    const ltcfit_param *param = brdf->model->params;
+    const bool chosen = param && param->choices && allows(param, brdf->params[0]);
+    return ((const ltc_built_in *)brdf->model)->function + (chosen ? (unsigned)brdf->params[0] : 0);
 }
 
 ltcfit_brdf_label ltcfit_brdf_label_of(const ltcfit_brdf *brdf) {

@@ -301,14 +301,15 @@ LTC_SAMPLE_KERNEL(draw) {
         draw(surface, u, v, batch);                                                         \
         evaluate(surface, run, batch);                                                      \
     }                                                                                       \
-    const ltcfit_model model = {.version = LTCFIT_MODEL_VERSION,                            \
-                                .flags = LTCFIT_MODEL_NO_FRESNEL,                           \
-                                .name = "sheen-volume",                                     \
-                                .summary = "Sheen from a layer of fibres, as in OpenPBR",   \
-                                .citation = "Zeltner, Burley and Chiang 2022",              \
-                                .evaluate = evaluate_##run,                                 \
-                                .sample = sample_##run,                                     \
-                                .density = density}
+    const ltc_built_in model = {{.version = LTCFIT_MODEL_VERSION,                           \
+                                 .flags = LTCFIT_MODEL_NO_FRESNEL,                          \
+                                 .name = "sheen-volume",                                    \
+                                 .summary = "Sheen from a layer of fibres, as in OpenPBR",  \
+                                 .citation = "Zeltner, Burley and Chiang 2022",             \
+                                 .evaluate = evaluate_##run,                                \
+                                 .sample = sample_##run,                                    \
+                                 .density = density},                                       \
+                                LTC_BRDF_NONE}
 
 MODEL(ltc_model_sheen_volume, 0);
 MODEL(ltc_model_sheen_volume_fitted, 1);

@@ -1,7 +1,6 @@
 /* Tables' errors at a list of points. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "check/check.h"
 #include "light/light.h"
@@ -57,7 +56,7 @@ static double distance(const scoring *job, double f0, const ltcfit_response *fou
 
 /* The sums over the lights that no table changes. */
 static ltcfit_errors shared_sums(const scoring *job, const truth *at) {
-    const bool is_ggx = strcmp(job->brdf->model->name, "ggx") == 0;
+    const bool is_ggx = job->brdf->model == &ltc_model_ggx.model;
     const ltcfit_response dark = {0};
     ltcfit_errors sums = {.magnitude = at->whole.value[0],
                           .dielectric = ltc_has_fresnel(job->brdf) ? 0 : NAN,
@@ -75,18 +74,18 @@ static ltcfit_errors shared_sums(const scoring *job, const truth *at) {
 
 static void add_errors(const scoring *job, const ltc_candidate *candidate, truth *at,
                        ltcfit_errors *errors) {
-    static const ltcfit_integrator ratio = {
-        .horizon = LTCFIT_HORIZON_RATIO, .ignore_surface = true, .stock = true};
     const ltcfit_table *table = candidate->table;
     ltcfit_lobe lobes[LTCFIT_MAX_LOBES];
     ltc_look_up_filled(table, at->point, &at->whole, lobes);
+    ltc_material own, clipless;
+    ltc_material_init(&own, table, lobes, at->point, &candidate->integrator);
+    ltc_material_init(&clipless, table, lobes, at->point, &ltc_clipless);
     for (int k = 0; k < job->options->lights; k++) {
         const ltcfit_light *light = &at->placed.lights[k];
-        ltcfit_response lit =
-            ltc_shade_lobes(table, lobes, at->point, light, &candidate->integrator);
+        ltcfit_response lit = ltc_shade(&own, light);
         errors->light += distance(job, job->options->f0, &lit, &at->lit[k]);
         errors->dielectric += distance(job, LTCFIT_DIELECTRIC_F0, &lit, &at->lit[k]);
-        lit = ltc_shade_lobes(table, lobes, at->point, light, &ratio);
+        lit = ltc_shade(&clipless, light);
         errors->clipless += distance(job, job->options->f0, &lit, &at->lit[k]);
     }
     const ltcfit_lobe total = ltc_lobes_total(lobes, table->lobe_count);

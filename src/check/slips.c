@@ -156,8 +156,8 @@ static ltcfit_response shade(const inquiry *job, const ltcfit_integrator *shader
         return ltc_shade_lobes(job->table, lobes, point, light, shader);
     ltcfit_response sum = {0};
     for (int k = 0; k < job->table->lobe_count; k++) {
-        const ltcfit_vec3 f = ltc_scale(
-            ltc_light_cover(&(ltc_space){.w = lobes[k].matrix}, light).vector, 2 * LTC_PI);
+        const ltcfit_vec3 f =
+            ltc_scale(ltc_vector_form_factor(lobes[k].matrix, light, &ltc_clipless), 2 * LTC_PI);
         const double length = ltc_length(f);
         const double share = shader->horizon == LTCFIT_HORIZON_RATIO
                                  ? fmax((length * length + f.z) / (length + 1), 0)

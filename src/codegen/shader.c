@@ -1,7 +1,6 @@
 /* Puts a shader together from the sources in data/shaders. */
 #include "codegen/shader.h"
 
-#include "brdf/brdf.h"
 #include "codegen/brdf.h"
 #include "codegen/lights.h"
 #include "codegen/lookup.h"
@@ -13,8 +12,6 @@
 
 extern const char ltc_data_heading_glsl[], ltc_data_surface_glsl[], ltc_data_layers_glsl[],
     ltc_data_layered_light_glsl[];
-
-enum { STOCK, FRESNEL, BRDF }; /* the corrections of types.glsl */
 
 /* Starts the statement with which a function answers for one table. */
 static void open_return(int table, bool last, ltc_text *out) {
@@ -56,31 +53,22 @@ static void add_table(const ltcfit_layout *layout, const ltcfit_shader_options *
     static const ltcfit_brdf_label unknown = {0};
     const ltcfit_brdf_label *label = options->brdfs ? &options->brdfs[table] : &unknown;
     const bool last = table + ltc_label_layers(label) == layout->table_count;
-    const char *value = label->layer_count > 0 ? ", surface.parameter" : "";
-    char name[32];
-    ltc_format(name, sizeof name, "ltc_model_%d", table);
-    const bool has_brdf = ltc_write_brdf(label, name, ltc_variable(variables, "brdf_sources"));
     ltc_text *calls = ltc_variable(variables, "brdf_calls");
     open_return(table, last, calls);
-    ltc_text_printf(calls, has_brdf ? "vec3(%s(view, light, alpha%s), " : "vec3(0.0, %.0s%.0s",
-                    name, value);
-    const bool refracts = has_brdf && label->transmits;
-    ltc_text_printf(calls, "%s_schlick(view, light%s), ", refracts ? name : "ltc",
-                    refracts ? value : "");
-    ltc_text_printf(calls, refracts ? "%s_room(view, light%s))" : "2.0)%.0s%.0s", name, value);
+    const ltcfit_model *model = ltc_write_brdf_call(label, calls);
     close_return(last, calls);
 
-    const double f0 = options->f0s ? options->f0s[table] : 1;
-    const bool corrects = ltc_can_correct(
-        options->closed_forms || ltc_layout_find(layout, LTCFIT_CHANNEL_MAGNITUDE, NULL, NULL),
-        options->closed_forms || ltc_layout_find(layout, LTCFIT_CHANNEL_FRESNEL, NULL, NULL), f0,
-        label->transmits, has_brdf);
-    ltcfit_brdf brdf;
+    float numbers[4];
+    ltc_traits_of(
+        (ltc_table_facts){
+            model, options->f0s ? options->f0s[table] : 1,
+            options->closed_forms || ltc_layout_find(layout, LTCFIT_CHANNEL_MAGNITUDE, NULL, NULL),
+            options->closed_forms || ltc_layout_find(layout, LTCFIT_CHANNEL_FRESNEL, NULL, NULL),
+            label->transmits},
+        numbers);
     ltc_text *traits = ltc_variable(variables, "traits");
     open_return(table, last, traits);
-    ltc_text_printf(traits, "vec4(%d.0, %.6f, %d.0, %d.0)", label->transmits ? -1 : 1, f0,
-                    (int)ltc_peak_of(ltc_brdf_of_label(label, &brdf) ? brdf.model : NULL),
-                    corrects ? (has_brdf ? BRDF : FRESNEL) : STOCK);
+    ltc_write_vector(numbers, 4, 4, traits);
     close_return(last, traits);
     ltc_variable_flag(variables, "transmits", label->transmits);
     const ltcfit_span span = label->layer_count > 0 ? label->span : (ltcfit_span){"", 0, 0.5, 1};
@@ -136,6 +124,8 @@ static void set_variables(const ltcfit_layout *layout, const ltcfit_layout *seco
     ltc_choose_shapes(options->shapes, layout->horizon, variables);
     for (int table = 0; table < layout->table_count; table += layers_at(options, table))
         add_table(layout, options, table, variables);
+    const ltc_text *calls = ltc_variable(variables, "brdf_calls");
+    ltc_write_brdf_terms(calls->failed ? "" : calls->data, ltc_variable(variables, "brdf_sources"));
 }
 
 static ltcfit_status write_code(const ltcfit_layout *layout, const ltcfit_layout *second,

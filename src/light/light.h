@@ -2,16 +2,39 @@
 #ifndef LTC_LIGHT_LIGHT_H
 #define LTC_LIGHT_LIGHT_H
 
+#include "light/pyramid.h"
+#include "light/shader.h"
 #include "light/shapes.h"
+
+/* The stock shader that cuts nothing off a light, as in three.js. */
+extern const ltcfit_integrator ltc_clipless;
+
+/* The table's lobes as ltcfit_table_lookup gave them at this point. The material refers to the
+ * table. A NULL integrator is the default one, here and below. */
+void ltc_material_init(ltc_material *material, const ltcfit_table *table, const ltcfit_lobe *lobes,
+                       ltcfit_point point, const ltcfit_integrator *integrator);
+
+/* Any lobes, which nothing corrects. With a `count` of 0 it is Lambert's cosine. */
+void ltc_material_of_lobes(ltc_material *material, const ltcfit_lobe *lobes, int count,
+                           const ltcfit_integrator *integrator);
+
+ltcfit_response ltc_shade(const ltc_material *material, const ltcfit_light *light);
+
+/* Both steps, for one light. */
+ltcfit_response ltc_shade_lobes(const ltcfit_table *table, const ltcfit_lobe *lobes,
+                                ltcfit_point point, const ltcfit_light *light,
+                                const ltcfit_integrator *integrator);
+
+/* What a white Lambertian surface reflects in a shader that was written for this horizon. */
+ltcfit_response ltc_shade_lambert(const ltcfit_light *light, ltcfit_horizon horizon);
 
 /* The share of the lobe W that the light covers, from 0 to 1. The texture is not read. */
 double ltc_form_factor(const float w[9], const ltcfit_light *light,
                        const ltcfit_integrator *integrator);
 
-/* ltcfit_shade for the table's lobes as ltcfit_table_lookup gave them at this point. */
-ltcfit_response ltc_shade_lobes(const ltcfit_table *table, const ltcfit_lobe *lobes,
-                                ltcfit_point point, const ltcfit_light *light,
-                                const ltcfit_integrator *integrator);
+/* The vector form factor of the light in the cosine space of W. A NULL W is Lambert's. */
+ltcfit_vec3 ltc_vector_form_factor(const float w[9], const ltcfit_light *light,
+                                   const ltcfit_integrator *integrator);
 
 /* For comparison, what engines do without a table: isotropic GGX at one point of the light, with a
  * widened lobe and a cosine that wraps round the horizon. The view's azimuth is taken as 0. */
@@ -21,9 +44,5 @@ ltcfit_response ltc_shade_representative(ltcfit_point point, const ltcfit_light 
  * cosine of its axis and `length` = |F| is the squared sine of its half-angle. Texel (i, j) of an
  * S x T table holds z = 2 i / (S - 1) - 1 and length = j / (T - 1). */
 double ltc_sphere_channel(double z, double length);
-
-/* Reads (s, t) in the unit square as a trilinear sampler does. Level 0 is the picture itself. */
-void ltc_pyramid_read(const ltcfit_pyramid *pyramid, double s, double t, double level,
-                      double rgb[3]);
 
 #endif

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "light/light.h"
-#include "light/shapes.h"
+
+_Static_assert(LTCFIT_MAX_PICTURE_SIDE >> LTC_MAX_LEVELS == 0, "too few levels");
 
 /* A level's texel is the mean of the last level under a box whose sides slope over this many of its
  * own texels. Neighbouring boxes add up to 1, so every level has the picture's mean. */
@@ -136,68 +136,4 @@ void ltc_pyramid_read(const ltcfit_pyramid *pyramid, double s, double t, double 
     add_bilinear(&pyramid->levels[levels[0]], s, t, 1 - coarse, rgb);
     if (coarse > 0)
         add_bilinear(&pyramid->levels[levels[1]], s, t, coarse, rgb);
-}
-
-/* These were fitted to the lights of `check`, showing its pattern and pictures of noise and of
- * slanted tiles. data/shaders/textured.glsl has the same numbers. */
-#define PER_DISTANCE 2.17     /* the footprint's inverse variance, times |p|^2 */
-#define PER_ROOM 5.17         /* and what the edges add, times (1 - a^2)^2 */
-#define LONG_AXIS_SHARE 0.027 /* of the excess variance along it, which widens each read */
-#define LEVEL_BIAS 1.22       /* log2 of a texel's size over the deviation that it stands for */
-#define SMALL 0.2 /* (|u|^2 + |v|^2) / |p|^2, under which the reads tend to the last level */
-#define SHIFT 1.9
-#define LEAST_COSINE 0.2
-#define MOST_OFF_CENTER 0.999
-
-static const struct {
-    double deviations, blur, weight;
-} reads[] = {{-1.89, 0.3, 0.205}, {-0.526, 0, 0.295}, {0.526, 0, 0.295}, {1.89, 0.3, 0.205}};
-
-/* In cosine space the lobe weighs the point p = c + a x + b y by p.z / |p|^4, and F meets the
- * rectangle at the centroid of 1 / |p|^4. An ellipse stands for the footprint there, with the
- * inverse covariance
- *
- *     PER_DISTANCE [x.x  x.y; x.y  y.y] / |p|^2 + PER_ROOM diag(1 / (1 - a^2)^2, 1 / (1 - b^2)^2).
- *
- * The factor p.z moves its middle by the covariance times the gradient of ln p.z. The reads lie
- * along its long axis, each as wide as its short one. They meet as the ellipse becomes round, so
- * they never jump. A shrinking light tends to the picture's mean. All is measured in texels, in
- * which mip levels are round. */
-void ltc_picture_mean(const float w[9], const ltcfit_light *light, ltcfit_vec3 f, double rgb[3]) {
-    const ltcfit_vec3 c = ltc_transform(w, light->center), u = ltc_transform(w, light->u),
-                      v = ltc_transform(w, light->v);
-    const ltcfit_vec3 hit = ltc_plane_coordinates(f, c, u, v);
-    const double a = fmax(fmin(hit.x / hit.z, MOST_OFF_CENTER), -MOST_OFF_CENTER),
-                 b = fmax(fmin(hit.y / hit.z, MOST_OFF_CENTER), -MOST_OFF_CENTER);
-    const ltcfit_vec3 p = ltc_add(c, ltc_combine(u, a, v, b));
-    const double distance = ltc_length(p), width = light->texture->levels[0].width,
-                 height = light->texture->levels[0].height;
-    const ltcfit_vec3 x = ltc_scale(u, 2 / (width * distance)),
-                      y = ltc_scale(v, 2 / (height * distance));
-    const double room_x = width * (1 - a * a) / 2, room_y = height * (1 - b * b) / 2;
-    const double xx = PER_DISTANCE * ltc_dot(x, x) + PER_ROOM / (room_x * room_x),
-                 yy = PER_DISTANCE * ltc_dot(y, y) + PER_ROOM / (room_y * room_y),
-                 xy = PER_DISTANCE * ltc_dot(x, y), det = xx * yy - xy * xy;
-
-    const double shift = SHIFT / (det * fmax(p.z / distance, LEAST_COSINE));
-    const double s = (a + 1) / 2 + shift * (yy * x.z - xy * y.z) / width,
-                 t = (b + 1) / 2 + shift * (xx * y.z - xy * x.z) / height;
-    const double gap = (yy - xx) / 2, radius = sqrt(gap * gap + xy * xy),
-                 longer = radius + fabs(gap);
-    const double scale = 1 / sqrt(det * longer + 1e-300);
-    const double along_s = (gap > 0 ? longer : -xy) * scale / width,
-                 along_t = (gap > 0 ? -xy : longer) * scale / height;
-    const double fitted =
-        LEVEL_BIAS + log2(1 / (xx + gap + radius) + LONG_AXIS_SHARE * 2 * radius / det) / 2;
-    const double small =
-        fmax(1 - (ltc_dot(u, u) + ltc_dot(v, v)) / (SMALL * distance * distance), 0);
-    const double level = fitted + small * small * (log2(fmax(width, height)) - fitted);
-    rgb[0] = rgb[1] = rgb[2] = 0;
-    for (size_t i = 0; i < LTC_COUNT(reads); i++) {
-        double read[3];
-        ltc_pyramid_read(light->texture, s + reads[i].deviations * along_s,
-                         t + reads[i].deviations * along_t, level + reads[i].blur, read);
-        for (int channel = 0; channel < 3; channel++)
-            rgb[channel] += reads[i].weight * read[channel];
-    }
 }

@@ -5,7 +5,6 @@
 #include "ltcfit.h"
 
 enum { LTC_MAX_LEVELS = 14 };
-_Static_assert(LTCFIT_MAX_PICTURE_SIDE >> LTC_MAX_LEVELS == 0, "too few levels");
 
 typedef struct ltc_level {
     int width, height;
@@ -17,7 +16,8 @@ struct ltcfit_pyramid {
     ltc_level levels[LTC_MAX_LEVELS];
 };
 
-/* The mean of a rectangle's texture under the lobe W, where it has the vector form factor `f`. */
-void ltc_picture_mean(const float w[9], const ltcfit_light *light, ltcfit_vec3 f, double rgb[3]);
+/* Reads (s, t) in the unit square as a trilinear sampler does. Level 0 is the picture itself. */
+void ltc_pyramid_read(const ltcfit_pyramid *pyramid, double s, double t, double level,
+                      double rgb[3]);
 
 #endif

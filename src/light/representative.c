@@ -42,7 +42,7 @@ static double wrapped(double cosine, double sine) {
 }
 
 ltcfit_response ltc_shade_representative(ltcfit_point point, const ltcfit_light *light) {
-    const ltcfit_vec3 vector = ltc_light_cover(&(ltc_space){.w = ltc_lambert_w}, light).vector;
+    const ltcfit_vec3 vector = ltc_vector_form_factor(NULL, light, &ltc_clipless);
     const double share = ltc_length(vector), sine = sqrt(share);
     if (!(share > 0))
         return (ltcfit_response){0};

@@ -109,7 +109,7 @@ AT_INPUT = r" at roughness [\d.]+, view \(.+\), light \(.+\)"
 
 @pytest.mark.parametrize("flag, pattern", [
     ("-DSYMBOL=other", "my_brdf.so: it lacks the symbol ltcfit_plugin_model"),
-    ("-DVERSION=2", "has version 2, and this ltcfit takes version 1"),
+    ("-DVERSION=3", "has version 3, and this ltcfit takes 1 to 2"),
     ('-DNAME="ggx"', "ggx is the name of a built-in BRDF"),
     ("-DBAD_VALUE=NAN", r"evaluate\(\) gave the value NaN" + AT_INPUT),
     ("-DBAD_VALUE=-1", "-1, which is negative," + AT_INPUT),

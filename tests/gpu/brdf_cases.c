@@ -10,20 +10,27 @@
 #include "codegen/brdf.h"
 #include "codegen/translate.h"
 
-static bool write_sources(const ltcfit_brdf *brdf, int index, FILE *const *files) {
+static bool write_call(const ltcfit_brdf *brdf, int index, ltc_text *calls) {
     const ltcfit_brdf_label label = ltcfit_brdf_label_of(brdf);
-    char name[32];
-    ltc_format(name, sizeof name, "brdf_%d", index);
-    for (int language = 0; language < LTCFIT_LANGUAGES; language++) {
-        ltc_text text = {0};
-        if (!ltc_write_brdf(&label, name, &text))
-            return false;
-        ltc_translate(&text, (ltcfit_language)language, NULL, NULL);
-        fputs(text.data, files[language]);
-        ltc_text_free(&text);
-    }
+    if (ltc_function_of(brdf) == LTC_BRDF_NONE)
+        return false;
+    ltc_text_printf(calls, "\nvec3 brdf_%d(vec3 view, vec3 light, vec2 alpha) {\n    return ",
+                    index);
+    ltc_write_brdf_call(&label, calls);
+    ltc_text_puts(calls, ";\n}\n");
     printf("%s %s\n", label.name, label.params[0].value);
     return true;
+}
+
+static void write_source(const char *calls, ltcfit_language language, FILE *file) {
+    ltc_text text = {0};
+    ltc_text_puts(&text, "const float LTC_PI = 3.14159265;\n\n"
+                         "float ltc_schlick(vec3 view, vec3 light) {\n    return 0.0;\n}\n");
+    ltc_write_brdf_terms(calls, &text);
+    ltc_text_puts(&text, calls);
+    ltc_translate(&text, language, NULL, NULL);
+    fputs(text.data, file);
+    ltc_text_free(&text);
 }
 
 static void write_values(const ltcfit_brdf *brdf, FILE *cases, FILE *values) {
@@ -43,6 +50,7 @@ int main(int argc, char **argv) {
         if (i + 1 >= argc || !(files[i] = fopen(argv[i + 1], i ? "wb" : "rb")))
             return 1;
     int count = 0;
+    ltc_text calls = {0};
     for (size_t m = 0; ltcfit_model_at(m); m++) {
         ltcfit_brdf brdf = ltcfit_brdf_of(ltcfit_model_at(m));
         const ltcfit_param *param = brdf.model->params;
@@ -50,11 +58,14 @@ int main(int argc, char **argv) {
         for (size_t k = 0;
              chosen ? param->choices[k] != NULL : k < (param ? LTC_COUNT(indices) : 1); k++) {
             brdf.params[0] = chosen ? (double)k : indices[k];
-            if (!write_sources(&brdf, count, files + 2))
+            if (!write_call(&brdf, count, &calls))
                 break;
             write_values(&brdf, files[0], files[1]);
             count++;
         }
     }
+    for (int language = 0; language < LTCFIT_LANGUAGES; language++)
+        write_source(calls.data, (ltcfit_language)language, files[2 + language]);
+    ltc_text_free(&calls);
     return 0;
 }

@@ -83,8 +83,7 @@ static ltcfit_vec3 shade(const ltcfit_table *table, const ltcfit_pyramid *pyrami
                                 .barn_angle = doors ? r->count : 0,
                                 .barn_length = doors ? r->radius : 0};
     if ((int)r->material == RECT_VECTOR) {
-        const ltcfit_vec3 vector =
-            ltc_light_cover(&(ltc_space){.w = ltc_lambert_w, .side = 1}, &light).vector;
+        const ltcfit_vec3 vector = ltc_vector_form_factor(NULL, &light, NULL);
         return ltc_add(ltc_combine(f.x, vector.x, f.y, vector.y), ltc_scale(f.z, vector.z));
     }
     const ltcfit_vec3 view = ltc_unit(in_frame(&f, r->view));

@@ -77,9 +77,9 @@ def test_each_model_agrees_with_c(models, shade, runner):
     assert len(listed) == 26
     language = runner if runner in MAINS else "glsl"
     pair = {"glsl": "vec2", "hlsl": "float2", "wgsl": "vec2f"}[language]
-    body = "".join(f"if (c.x == {i}.0) {{ found.x = brdf_{i}(v.xyz, l.xyz, {pair}(v.w, l.w));" +
-                   f"found.y = brdf_{i}_schlick(v.xyz, l.xyz);" * ("transmit" in name) + "}\n"
-                   for i, (name, _, _) in enumerate(listed))
+    quad = pair.replace("2", "4")
+    body = "".join(f"if (c.x == {i}.0) {{ found = {quad}(brdf_{i}(v.xyz, l.xyz, {pair}(v.w, l.w)), 0.0); }}\n"
+                   for i in range(len(listed)))
     program = (folder / language).read_text() + MAINS[language].replace("BODY", body)
     rows = np.concatenate([np.c_[cases, np.full((COUNT, 4), i, np.float32)] for i, (_, cases, _) in enumerate(listed)])
     if runner == "wgsl":

@@ -104,7 +104,7 @@ def test_a_users_own_brdf_takes_the_place_of_ours(shade, table):
     source = (table() / "ltc.glsl").read_text() + """
 vec3 tinted(LtcSurface s, vec3 c, vec3 u, vec3 v) {
     vec4 cover = ltc_rect_cover(s.space[0], c, u, v, true);
-    float ggx = ltc_model_0(s.view, ltc_mean_direction(s, 0, cover), s.alpha);
+    float ggx = ltc_brdf_ggx_correlated(s.view, ltc_mean_direction(s, 0, cover), s.alpha);
     return ltc_correct(s, 0, cover, ggx * vec3(1.0, 0.5, 0.25));
 }"""
     textures, surface = textures_of(shade, table(), "t"), "ltc_surface(t1, t2, n, view, 0.5, one, one)"

@@ -4,7 +4,7 @@ import pytest
 
 @pytest.fixture(scope="module")
 def command(build_with):
-    return build_with(env={"CC": "clang"}) / "tools" / "ltcfit"
+    return build_with(env={"CC": "clang", "CXX": "clang++"}) / "tools" / "ltcfit"
 
 
 def test_same_bytes(command, assert_same_files, job):

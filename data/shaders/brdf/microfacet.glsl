@@ -1,6 +1,113 @@
-@if smith_beckmann
-// z Lambda(z) for Gaussian slopes, with erfc as in Abramowitz and Stegun 7.1.26.
-float ${single}_masked(float z, float alpha) {
+// Reflection takes a light under the surface as one on the horizon, where it gives 0.
+vec3 ltc_above(vec3 light) {
+    return vec3(light.xy, max(light.z, 0.0));
+}
+
+// BRDF x cosine = D G / (4 V.z), from a distribution D and a visibility G / (4 V.z). Each is kept
+// as a numerator and a denominator, so that their product takes one division.
+float ltc_facets(vec2 distribution, vec2 visibility) {
+    return (distribution.x * visibility.x) / (distribution.y * visibility.y);
+}
+
+// GGX (Walter et al. 2007), for a half vector of any length.
+vec2 ltc_d_ggx(vec3 h, float alpha) {
+    float across = dot(h.xy, h.xy);
+    float whole = across + h.z * h.z;
+    float root_pi = sqrt(LTC_PI);
+    float stretched = whole * (root_pi * alpha) + across * (root_pi / alpha - root_pi * alpha);
+    return vec2(whole * whole, stretched * stretched);
+}
+
+// Anisotropic GGX (Burley 2012).
+vec2 ltc_d_ggx_anisotropic(vec3 h, vec2 alpha) {
+    vec3 squares = h * h;
+    float whole = squares.x + squares.y + squares.z;
+    float stretched = dot(squares, sqrt(LTC_PI * alpha.x * alpha.y) * vec3(1.0 / (alpha * alpha), 1.0));
+    return vec2(whole * whole, stretched * stretched);
+}
+
+// Gaussian slopes (Beckmann and Spizzichino 1963).
+vec2 ltc_d_beckmann(vec3 h, float alpha) {
+    float tan2 = dot(h.xy, h.xy) / (h.z * h.z);
+    float gaussian = exp(tan2 * (-1.0 / (alpha * alpha)));
+    return vec2(gaussian * (1.0 + tan2) * (1.0 + tan2), LTC_PI * alpha * alpha);
+}
+
+// Beckmann's distribution without its 1 / H.z^4 (Ward 1992).
+vec2 ltc_d_ward(vec3 h, float alpha) {
+    float tan2 = dot(h.xy, h.xy) / (h.z * h.z);
+    return vec2(exp(tan2 * (-1.0 / (alpha * alpha))), LTC_PI * alpha * alpha);
+}
+
+// H.z^n (Blinn 1977), normalised, with n = 2 / alpha^2 - 2 (Walter et al. 2007).
+vec2 ltc_d_blinn(vec3 h, float alpha) {
+    float tan2 = dot(h.xy, h.xy) / (h.z * h.z);
+    // ln(1 + tan2), by its series where the sum would round.
+    float series = tan2 * (1.0 - tan2 * (0.5 - tan2 * 0.3333333));
+    float exponent = tan2 < 0.03 ? series : log(1.0 + tan2);
+    return vec2(exp(exponent * (-1.0 / (alpha * alpha))) * (1.0 + tan2), LTC_PI * alpha * alpha);
+}
+
+// z (1 + 2 Lambda(z)), with Smith's Lambda for GGX (Walter et al. 2007).
+float ltc_smith_ggx(float z, float alpha) {
+    return sqrt(z * z * (1.0 - alpha * alpha) + alpha * alpha);
+}
+
+// Height-correlated Smith masking for GGX (Heitz 2014).
+vec2 ltc_v_correlated(vec3 view, vec3 light, float alpha) {
+    float of_view = 2.0 * ltc_smith_ggx(view.z, alpha);
+    return vec2(light.z, (2.0 * view.z) * ltc_smith_ggx(light.z, alpha) + of_view * light.z);
+}
+
+// Height-correlated Smith masking for anisotropic GGX (Heitz 2014).
+vec2 ltc_v_anisotropic(vec3 view, vec3 light, vec2 alpha) {
+    float of_view = 2.0 * length(vec3(alpha * view.xy, view.z));
+    return vec2(light.z, (2.0 * view.z) * length(vec3(alpha * light.xy, light.z)) + of_view * light.z);
+}
+
+// Separable Smith masking for GGX (Walter et al. 2007).
+vec2 ltc_v_separable(vec3 view, vec3 light, float alpha) {
+    float of_view = view.z + ltc_smith_ggx(view.z, alpha);
+    return vec2(light.z, of_view * (light.z + ltc_smith_ggx(light.z, alpha)));
+}
+
+// Height-correlated Smith masking with a line for each square root (Hammon 2017).
+vec2 ltc_v_linear(vec3 view, vec3 light, float alpha) {
+    float of_view = 2.0 * (2.0 * view.z * (1.0 - alpha) + alpha);
+    return vec2(light.z, of_view * light.z + 2.0 * view.z * alpha);
+}
+
+// G1 = z / (z (1 - k) + k) (Schlick 1994).
+vec2 ltc_v_schlick(vec3 view, vec3 light, float k) {
+    float of_view = 4.0 * (view.z * (1.0 - k) + k);
+    return vec2(light.z, (of_view * (1.0 - k)) * light.z + of_view * k);
+}
+
+// G = V.z L.z / (V.H)^2 (Kelemen and Szirmay-Kalos 2001).
+vec2 ltc_v_kelemen(vec3 view, vec3 light) {
+    vec3 h = view + light;
+    return vec2(light.z, dot(h.xy, h.xy) + h.z * h.z);
+}
+
+// G = V.z L.z.
+vec2 ltc_v_implicit(vec3 light) {
+    return vec2(light.z, 4.0);
+}
+
+// V-cavities: G = min(1, 2 H.z min(V.z, L.z) / V.H) (Torrance and Sparrow 1967).
+vec2 ltc_v_cavity(vec3 view, vec3 light) {
+    vec3 h = view + light;
+    float whole = dot(h.xy, h.xy) + h.z * h.z;
+    return vec2(min(4.0 * h.z * min(view.z, light.z), whole), (4.0 * view.z) * whole);
+}
+
+// G = sqrt(V.z L.z) (Ward 1992).
+vec2 ltc_v_ward(vec3 view, vec3 light) {
+    return vec2(sqrt(light.z), 4.0 * sqrt(view.z));
+}
+
+// z Lambda(z) for Gaussian slopes (Smith 1967), with erfc as in Abramowitz and Stegun 7.1.26.
+float ltc_smith_beckmann(float z, float alpha) {
     float spread = alpha * sqrt(max(1.0 - z * z, 1e-12));
     float a = z / spread;
     float t = 1.0 / (1.0 + 0.3275911 * a);
@@ -8,107 +115,14 @@ float ${single}_masked(float z, float alpha) {
     return 0.5 * spread * exp(-a * a) * (0.564189584 - a * erfcx);
 }
 
-@end
-// BRDF x cosine of a microfacet surface with Fresnel 1: D G / (4 view.z).
-float ${single}(vec3 view, vec3 light, vec2 alpha) {
-    float z = max(light.z, 0.0);
-    vec3 h = vec3(view.xy + light.xy, view.z + z);
-    float a2 = alpha.x * alpha.y;
-    float scale = 3.14159265 * a2;
-    float hxy2 = dot(h.xy, h.xy);
-    float hz2 = h.z * h.z;
-    float h2 = hxy2 + hz2;
-    // G / (4 pi a2 view.z) = seen / masking.
-@if v-cavity
-    float seen = min(4.0 * h.z * min(view.z, z), h2);
-    float masking = (4.0 * scale * view.z) * h2;
-@else
-@if ward
-    float seen = sqrt(z);
-    float masking = 4.0 * scale * sqrt(view.z);
-@else
-    float seen = z;
-@end
-@end
-@if smith_anisotropic
-    float of_view = 2.0 * scale * length(vec3(alpha * view.xy, view.z));
-    float masking = (2.0 * scale * view.z) * length(vec3(alpha * light.xy, light.z)) + of_view * z;
-@end
-@if correlated
-    float of_view = 2.0 * scale * sqrt(view.z * view.z * (1.0 - a2) + a2);
-    float masking = (2.0 * scale * view.z) * sqrt(z * z * (1.0 - a2) + a2) + of_view * z;
-@end
-@if separable
-    float of_view = scale * (view.z + sqrt(view.z * view.z * (1.0 - a2) + a2));
-    float masking = of_view * (z + sqrt(z * z * (1.0 - a2) + a2));
-@end
-@if linear
-    float of_view = 2.0 * scale * (2.0 * view.z * (1.0 - alpha.x) + alpha.x);
-    float masking = of_view * z + 2.0 * scale * view.z * alpha.x;
-@end
-@if schlick
-@if karis
-    float k = 0.125 * (alpha.x + 2.0 * sqrt(alpha.x) + 1.0);
-@else
-    float k = 0.5 * alpha.x;
-@end
-    float of_view = 4.0 * scale * (view.z * (1.0 - k) + k);
-    float masking = (of_view * (1.0 - k)) * z + of_view * k;
-@end
-@if kelemen
-    float masking = scale * h2;
-@end
-@if implicit
-    float masking = 4.0 * scale;
-@end
-@if smith_beckmann
-    float of_view = 4.0 * scale * (view.z + ${single}_masked(view.z, alpha.x));
-    float masking = of_view * z + (4.0 * scale * view.z) * ${single}_masked(z, alpha.x);
-@end
-@if ggx
-    // pi a2 D = (h2 / stretched)^2.
-@if smith_anisotropic
-    float stretched = dot(h.xy * h.xy, 1.0 / (alpha * alpha)) + hz2;
-@else
-    float stretched = hxy2 * (1.0 / a2) + hz2;
-@end
-    return h2 * h2 * seen / (stretched * stretched * masking);
-@else
-    float tan2 = hxy2 / hz2;
-@if blinn
-    // ln(1 + tan2), by its series where the sum would round.
-    float series = tan2 * (1.0 - tan2 * (0.5 - tan2 * 0.3333333));
-    float exponent = tan2 < 0.03 ? series : log(1.0 + tan2);
-    return exp2(exponent * (-1.44269504 / a2)) * (1.0 + tan2) * seen / masking;
-@else
-    float gaussian = exp2(tan2 * (-1.44269504 / a2));
-@if ward
-    return gaussian * seen / masking;
-@else
-    return gaussian * (1.0 + tan2) * (1.0 + tan2) * seen / masking;
-@end
-@end
-@end
-}
-@if multiscatter
-
-// The share of energy that single scattering loses at the cosine z.
-float ${name}_loss(float z, float alpha) {
-    float r = 2.0 * sqrt(alpha) - 1.0;
-    float nearness = 1.0 / (z + alpha);
-    float t = z * (1.0 + alpha) * nearness;
-    float x = 2.0 * t - 1.0;
-    float series = ${loss};
-    return max(alpha * alpha * nearness * nearness * t * series, 0.0);
+// Height-correlated Smith masking for Gaussian slopes (Heitz 2014).
+vec2 ltc_v_beckmann(vec3 view, vec3 light, float alpha) {
+    float of_view = 4.0 * (view.z + ltc_smith_beckmann(view.z, alpha));
+    return vec2(light.z, of_view * light.z + (4.0 * view.z) * ltc_smith_beckmann(light.z, alpha));
 }
 
-// GGX, and a diffuse lobe that gives back what it loses.
-float ${name}(vec3 view, vec3 light, vec2 alpha) {
-    float r = 2.0 * sqrt(alpha.x) - 1.0;
-    float x = log(alpha.x);
-    float series = ${mean_loss};
-    float of_view = ${name}_loss(view.z, alpha.x) / (3.14159265 * alpha.x * alpha.x * series);
-    float z = max(light.z, 0.0);
-    return ${single}(view, light, alpha) + of_view * ${name}_loss(z, alpha.x) * z;
+// (1 - cosine)^5, the weight in Fresnel's term (Schlick 1994).
+float ltc_fifth_power(float cosine) {
+    float rest = 1.0 - cosine;
+    return rest * (rest * rest) * (rest * rest);
 }
-@end

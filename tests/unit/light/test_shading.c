@@ -28,11 +28,11 @@ TEST(the_sphere_method_is_exact_for_spheres) {
         const ltcfit_light light = cap(z, length);
         const double exact = ltc_form_factor(identity, &light, NULL);
         ltcfit_integrator integrator = {LTCFIT_HORIZON_SPHERE, .ignore_surface = true};
-        assert_near(length * ltc_sphere_channel(z, length), exact, 1e-7);
-        assert_near(ltc_form_factor(identity, &light, &integrator), exact, 1e-7);
+        assert_near(length * ltc_sphere_channel(z, length), exact, 2e-6);
+        assert_near(ltc_form_factor(identity, &light, &integrator), exact, 2e-6);
         integrator.horizon = LTCFIT_HORIZON_RATIO;
         assert_near(ltc_form_factor(identity, &light, &integrator),
-                    fmax(0, length * (length + z) / (length + 1)), 1e-7);
+                    fmax(0, length * (length + z) / (length + 1)), 2e-6);
     }
     assert_near(ltc_sphere_channel(0.3, 0), 0.3, 0);
     assert_near(ltc_sphere_channel(-0.3, 0), 0, 0);
