@@ -1,5 +1,5 @@
-/* Puts an add-on together: the shader that ltcfit_shader writes, cut down to what the engine's code
- * calls, then the table's coefficients, and then that code. */
+/* Copies the package's hand-written modules, and generates the rest: the table's coefficients, and
+ * as much of the shader as those modules name. */
 #include "codegen/addon.h"
 
 #include <stdlib.h>
@@ -12,105 +12,135 @@
 
 #define PREFIX "ltcfit" /* three.js has names that start with ltc_ */
 
-_Static_assert(LTC_CLOSED_FORM_VERSION == 1, "data/addons/table.js has this version's formula");
+_Static_assert(LTC_CLOSED_FORM_VERSION == 1, "data/web/lib/table.js has this version's formula");
 
-extern const char ltc_data_addon_glsl[], ltc_data_patch_js[], ltc_data_table_js[],
-    ltc_data_threejs_js[], ltc_data_threejs_webgpu_js[], ltc_data_threejs_shared_js[],
-    ltc_data_threejs_table_js[], ltc_data_babylon_js[], ltc_data_playcanvas_js[],
-    ltc_data_install_d_ts[], ltc_data_playcanvas_d_ts[];
+extern const char ltc_data_addon_glsl[], ltc_data_sheen_lobe_glsl[], ltc_data_patch_js[],
+    ltc_data_table_js[], ltc_data_three_js[], ltc_data_three_webgpu_js[], ltc_data_three_table_js[],
+    ltc_data_babylon_js[], ltc_data_playcanvas_js[], ltc_data_install_d_ts[],
+    ltc_data_playcanvas_d_ts[];
 
-static const ltc_addon_module modules[] = {
-    {"threejs", "area-lights", ltc_data_threejs_js, ltc_data_install_d_ts, false, false},
-    {"threejs", "area-lights-webgpu", ltc_data_threejs_webgpu_js, ltc_data_install_d_ts, false,
-     false},
-    {"threejs", "area-lights-shared", ltc_data_threejs_shared_js, NULL, true, false},
-    {"babylon", "area-lights", ltc_data_babylon_js, ltc_data_install_d_ts, true, true},
-    {"playcanvas", "area-lights", ltc_data_playcanvas_js, ltc_data_playcanvas_d_ts, true, true}};
+static const ltc_addon_file files[] = {
+    {"threejs", "three.js", "area-lights.js", ltc_data_three_js},
+    {"threejs", "install.d.ts", "area-lights.d.ts", ltc_data_install_d_ts},
+    {"threejs", "three-webgpu.js", "area-lights-webgpu.js", ltc_data_three_webgpu_js},
+    {"threejs", "install.d.ts", "area-lights-webgpu.d.ts", ltc_data_install_d_ts},
+    {"babylon", "babylon.js", "area-lights.js", ltc_data_babylon_js},
+    {"babylon", "install.d.ts", "area-lights.d.ts", ltc_data_install_d_ts},
+    {"babylon", "table.js", "area-lights-table.js", ltc_data_table_js},
+    {"babylon", "coefficients.js", "area-lights-coefficients.js", NULL},
+    {"playcanvas", "playcanvas.js", "area-lights.js", ltc_data_playcanvas_js},
+    {"playcanvas", "playcanvas.d.ts", "area-lights.d.ts", ltc_data_playcanvas_d_ts},
+    {"playcanvas", "install.d.ts", "area-lights-install.d.ts", ltc_data_install_d_ts},
+    {"playcanvas", "table.js", "area-lights-table.js", ltc_data_table_js},
+    {"playcanvas", "coefficients.js", "area-lights-coefficients.js", NULL},
+    {NULL, "patch.js", "area-lights-patch.js", ltc_data_patch_js},
+    {NULL, "glsl.js", "area-lights-glsl.js", NULL},
+    {NULL, "wgsl.js", "area-lights-wgsl.js", NULL}};
 
-const ltc_addon_module *ltc_addon_module_of(const ltcfit_target *target, size_t index) {
-    for (size_t i = 0; target && i < LTC_COUNT(modules); i++)
-        if (strcmp(modules[i].target, target->name) == 0 && index-- == 0)
-            return &modules[i];
+const ltc_addon_file *ltc_addon_file_of(const ltcfit_target *target, size_t index) {
+    bool any = false;
+    for (size_t i = 0; target && i < LTC_COUNT(files); i++)
+        if (files[i].target ? strcmp(files[i].target, target->name) == 0 : any) {
+            any = true;
+            if (index-- == 0)
+                return &files[i];
+        }
     return NULL;
 }
 
 bool ltc_addon_takes(const ltcfit_target *target, const ltcfit_layout *layout, const char *brdf) {
-    return ltc_addon_module_of(target, 0) && strcmp(brdf, "ggx") == 0 && layout->table_count == 1 &&
+    return ltc_addon_file_of(target, 0) && strcmp(brdf, "ggx") == 0 && layout->table_count == 1 &&
            ltc_grids_equal(&layout->grid, &target->layout.grid);
 }
 
-/* Leaves out the spaces that part neither two words nor two operators. */
-static void write_compactly(const char *code, ltc_text *out) {
-    for (const char *at = code; *at; at++)
-        if (*at != ' ' || (ltc_is_word_character(at[-1]) && ltc_is_word_character(at[1])) ||
-            (strchr("+-*/<>=", at[-1]) && strchr("+-*/<>=", at[1])))
-            ltc_text_append(out, at, 1);
-}
-
-static ltcfit_status write_shader(const ltc_addon_module *module, const ltcfit_target *target,
-                                  const ltcfit_table *table, ltcfit_language language,
+/* The shader has a BRDF for each layer. addon.glsl makes their lobes, so its lookups go unused. */
+static ltcfit_status write_shader(const ltcfit_table *table, ltcfit_language language,
                                   ltc_text *out, ltcfit_error *error) {
-    const char *name = language == LTCFIT_LANGUAGE_GLSL ? "GLSL" : "WGSL";
-    ltcfit_layout layout = target->layout;
+    const ltcfit_grid grid = {4,
+                              {{.kind = LTCFIT_AXIS_ROUGHNESS, .size = 8},
+                               {.kind = LTCFIT_AXIS_THETA, .size = 8},
+                               {.kind = LTCFIT_AXIS_ROUGHNESS_RATIO, .size = 8},
+                               {.kind = LTCFIT_AXIS_AZIMUTH, .size = 8}}};
+    const ltcfit_brdf_label brdfs[] = {
+        table->brdf,
+        {.name = "ggx-aniso"},
+        {.name = "charlie", .param_count = 1, .params = {{"visibility", "ashikhmin"}}}};
+    ltcfit_layout layout =
+        ltcfit_layout_for(&grid, (ltcfit_form){.unit = LTCFIT_UNIT_NONE, .tangent_frame = true});
     layout.horizon = LTCFIT_HORIZON_SMOOTH;
-    const ltcfit_shader_options options = {
-        .language = language, .prefix = PREFIX, .brdfs = &table->brdf, .f0s = &table->f0};
+    layout.table_count = LTC_COUNT(brdfs);
+    const ltcfit_shader_options options = {.language = language,
+                                           .prefix = PREFIX,
+                                           .brdfs = brdfs,
+                                           .f0s = (const double[]){table->f0, table->f0, 1}};
     char *library;
     LTC_TRY(ltcfit_shader(&layout, &options, &library, error));
-    ltc_text own = {0}, code = {0}, needed = {0};
-    ltc_text_puts(&own, ltc_data_addon_glsl);
+    ltc_text own = {0}, code = {0}, callers = {0};
+    ltc_text_printf(&own, "%s%s", ltc_data_sheen_lobe_glsl, ltc_data_addon_glsl);
     const ltcfit_status status = ltc_translate(&own, language, PREFIX, error);
     ltc_text_printf(&code, "%s%s", library, own.failed ? "" : own.data);
-    ltc_write_excerpt(code.failed ? "" : code.data, module->code, true, &needed);
-    ltc_text_printf(out, "\nexport const %s = `\n", name);
-    write_compactly(needed.data ? needed.data : "", out);
-    ltc_text_puts(out, "`;\n");
-    out->failed |= own.failed || code.failed || needed.failed;
+    for (size_t i = 0; i < LTC_COUNT(files); i++)
+        ltc_text_puts(&callers, files[i].text ? files[i].text : "");
+    out->failed |= own.failed || code.failed || callers.failed;
+    if (!out->failed)
+        ltc_write_excerpt(code.data, callers.data, true, out);
     free(library);
     ltc_text_free(&own);
     ltc_text_free(&code);
-    ltc_text_free(&needed);
+    ltc_text_free(&callers);
     return status;
 }
 
-/* Appends a part of data/addons, less the comments that fill whole lines. */
-static void write_part(const char *at, ltc_text *out) {
-    ltc_text_puts(out, "\n");
-    for (const char *end; *at; at = end + 1) {
-        const char *first = at + strspn(at, " ");
-        end = ltc_starts_with(first, "/*") ? strstr(first, "*/") + 2 : first;
-        const bool comment = ltc_starts_with(first, "//") || (end > first && strspn(end, "\r\n"));
-        end = strchr(end, '\n');
-        if (!comment)
-            ltc_text_append(out, at, (size_t)(end + 1 - at));
-    }
-}
-
-static void write_table(const ltcfit_closed_form *closed_form, ltc_text *out) {
-    ltc_text_puts(out, "\nconst " LTC_COEFFICIENTS_ARRAY " = [");
+static void write_coefficients(const ltcfit_closed_form *closed_form, ltc_text *out) {
+    ltc_text_puts(out, "export const " LTC_COEFFICIENTS_ARRAY " = [");
     for (int i = 0; i < LTCFIT_COEFFICIENTS; i++) {
         char number[LTC_NUMBER_SIZE];
         const char *end = ltc_put_float(number, closed_form->coefficients[i], LTC_LITERAL_PLAIN);
         ltc_text_printf(out, "%s%.*s,", i % LTC_FIELDS ? " " : "\n  ", (int)(end - number), number);
     }
     ltc_text_puts(out, "\n];\n");
-    write_part(ltc_data_table_js, out);
 }
 
-ltcfit_status ltc_write_addon(const ltc_addon_module *module, const ltcfit_target *target,
-                              const ltcfit_table *table, ltc_text *out, ltcfit_error *error) {
-    if (module->holds_shaders) {
-        LTC_TRY(write_shader(module, target, table, LTCFIT_LANGUAGE_GLSL, out, error));
-        LTC_TRY(write_shader(module, target, table, LTCFIT_LANGUAGE_WGSL, out, error));
-        write_part(ltc_data_patch_js, out);
+/* Appends a module, with the names that the modules which it imports have in the folder. */
+static void write_module(const char *at, const ltcfit_target *target, ltc_text *out) {
+    for (const char *path; (path = strstr(at, "\"./")); at = path) {
+        path += strlen("\"./");
+        ltc_text_append(out, at, (size_t)(path - at));
+        const size_t stem = strcspn(path, ".");
+        const char *name = "RectAreaLightTexturesLib."; /* which is not among the files */
+        const ltc_addon_file *file;
+        for (size_t i = 0; (file = ltc_addon_file_of(target, i)); i++)
+            if (strncmp(file->source, path, stem + 1) == 0)
+                name = file->name;
+        ltc_text_append(out, name, strcspn(name, "."));
+        path += stem;
     }
-    if (module->holds_table)
-        write_table(table->closed_form, out);
-    write_part(module->code, out);
+    ltc_text_puts(out, at);
+}
+
+ltcfit_status ltc_write_addon(const ltc_addon_file *file, const ltcfit_target *target,
+                              const ltcfit_table *table, ltc_text *out, ltcfit_error *error) {
+    if (file->text)
+        write_module(file->text, target, out);
+    else if (strcmp(file->source, "glsl.js") == 0)
+        LTC_TRY(write_shader(table, LTCFIT_LANGUAGE_GLSL, out, error));
+    else if (strcmp(file->source, "wgsl.js") == 0)
+        LTC_TRY(write_shader(table, LTCFIT_LANGUAGE_WGSL, out, error));
+    else
+        write_coefficients(table->closed_form, out);
     return out->failed ? LTC_OUT_OF_MEMORY(error) : LTCFIT_OK;
 }
 
+/* Appends a module, less the line that imports the one before it. */
+static void write_joined(const char *text, ltc_text *out) {
+    const char *path = strstr(text, "\"./"), *line = path;
+    while (line[-1] != '\n')
+        line--;
+    ltc_text_printf(out, "\n%.*s%s", (int)(line - text), text, strchr(path, '\n') + 1);
+}
+
 void ltc_write_threejs_table(const ltcfit_closed_form *closed_form, ltc_text *out) {
-    write_table(closed_form, out);
-    write_part(ltc_data_threejs_table_js, out);
+    write_coefficients(closed_form, out);
+    write_joined(ltc_data_table_js, out);
+    write_joined(ltc_data_three_table_js, out);
 }

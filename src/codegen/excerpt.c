@@ -29,23 +29,47 @@ static const char *declaration_end(const char *at) {
     return at;
 }
 
-/* Whether the text has the name that is declared here, which is the word after `const` in WGSL and
- * otherwise the last word before a bracket or an equals sign. */
-static bool mentions(const char *text, const char *declaration) {
-    const char *end = declaration + strcspn(declaration, "({[=:;"), *name;
-    end -= end[-1] == ' ';
-    for (name = end; name > declaration && ltc_is_word_character(name[-1]);)
+/* The name that is declared here, which is the last word before a bracket, a colon or an equals
+ * sign. */
+static const char *name_of(const char *declaration) {
+    const char *name = declaration + strcspn(declaration, "({[=:;");
+    name -= name[-1] == ' ';
+    while (name > declaration && ltc_is_word_character(name[-1]))
         name--;
-    const size_t length = (size_t)(end - name);
-    for (; *text; text += ltc_token_length(text))
-        if (ltc_word_length(text) == length && strncmp(text, name, length) == 0)
+    return name;
+}
+
+static bool mentions(const char *text, const char *end, const char *name) {
+    const size_t length = ltc_word_length(name);
+    for (; text < end; text += ltc_token_length(text))
+        if (*text == *name && ltc_word_length(text) == length && strncmp(text, name, length) == 0)
             return true;
     return false;
 }
 
+/* Writes declaration i on one line, less the spaces that part neither two words nor two operators.
+ */
+static void write_export(const char *const starts[], size_t i, ltc_text *out) {
+    const char *name = name_of(starts[i]);
+    ltc_text_printf(out, "export const %.*s = [\"", (int)ltc_word_length(name), name);
+    for (const char *at = starts[i]; at + 1 < starts[i + 1]; at++)
+        if (*at != ' ' && *at != '\n')
+            ltc_text_append(out, at, 1);
+        else if ((ltc_is_word_character(at[-1]) && ltc_is_word_character(at[1])) ||
+                 (strchr("+-*/<>=", at[-1]) && strchr("+-*/<>=", at[1])))
+            ltc_text_puts(out, " ");
+    ltc_text_puts(out, "\"");
+    for (size_t used = 0; used < i; used++) {
+        name = name_of(starts[used]);
+        if (mentions(starts[i], starts[i + 1], name))
+            ltc_text_printf(out, ", %.*s", (int)ltc_word_length(name), name);
+    }
+    ltc_text_puts(out, "];\n");
+}
+
 /* Writes the declarations that `caller` needs. Each uses only earlier ones, so the last is decided
  * first. */
-static void write_needed(const char *code, const char *caller, bool compact, ltc_text *out) {
+static void write_needed(const char *code, const char *caller, bool as_module, ltc_text *out) {
     const char *starts[512] = {code};
     size_t count = 0;
     for (; *starts[count] && count + 1 < LTC_COUNT(starts); count++)
@@ -54,22 +78,24 @@ static void write_needed(const char *code, const char *caller, bool compact, ltc
     ltc_text users = {.failed = *starts[count] != '\0'};
     ltc_text_puts(&users, caller);
     for (size_t i = count; i-- > 0;) {
-        needed[i] = !users.failed && mentions(users.data, starts[i]);
+        needed[i] =
+            !users.failed && mentions(users.data, users.data + users.size, name_of(starts[i]));
         if (needed[i])
             ltc_text_append(&users, starts[i], (size_t)(starts[i + 1] - starts[i]));
     }
     for (size_t i = 0; i < count; i++)
-        if (needed[i])
-            ltc_text_printf(out, "%s%.*s", compact ? "" : "\n", (int)(starts[i + 1] - starts[i]),
-                            starts[i]);
+        if (needed[i] && as_module)
+            write_export(starts, i, out);
+        else if (needed[i])
+            ltc_text_printf(out, "\n%.*s", (int)(starts[i + 1] - starts[i]), starts[i]);
     out->failed |= users.failed;
     ltc_text_free(&users);
 }
 
-void ltc_write_excerpt(const char *code, const char *caller, bool compact, ltc_text *out) {
+void ltc_write_excerpt(const char *code, const char *caller, bool as_module, ltc_text *out) {
     ltc_text bare = {0};
-    write_bare_code(code, compact, &bare);
-    write_needed(bare.failed || !bare.data ? "" : bare.data, caller, compact, out);
+    write_bare_code(code, as_module, &bare);
+    write_needed(bare.failed || !bare.data ? "" : bare.data, caller, as_module, out);
     out->failed |= bare.failed;
     ltc_text_free(&bare);
 }

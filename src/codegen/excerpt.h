@@ -5,7 +5,8 @@
 #include "base/text.h"
 
 /* Appends the constants, structs and functions of `code` that `caller` names, and those that they
- * need, with no comment or directive. `compact` also drops indents and blank lines. */
-void ltc_write_excerpt(const char *code, const char *caller, bool compact, ltc_text *out);
+ * need, with no comment or directive. `as_module` writes each as a JavaScript export: an array of
+ * its code and then the exports that it uses. A bundler then keeps only those that an app needs. */
+void ltc_write_excerpt(const char *code, const char *caller, bool as_module, ltc_text *out);
 
 #endif

@@ -6,10 +6,12 @@ endforeach
 
 library_sources += [files('engine.c', 'excerpt.c'), embed.process('../../data/shaders/engine.glsl')]
 library_sources += files('addon.c')
-foreach part : ['addon.glsl', 'patch.js', 'table.js', 'threejs.js', 'threejs_webgpu.js',
-  'threejs_shared.js', 'threejs_table.js',
-  'babylon.js', 'playcanvas.js', 'install.d.ts', 'playcanvas.d.ts']
-  library_sources += embed.process('../../data/addons' / part)
+foreach part : ['addons/addon.glsl', 'addons/sheen_lobe.glsl']
+  library_sources += embed.process('../../data' / part)
+endforeach
+foreach part : ['patch.js', 'table.js', 'three.js', 'three-webgpu.js', 'three-table.js', 'babylon.js',
+  'playcanvas.js', 'install.d.ts', 'playcanvas.d.ts']
+  library_sources += embed.process('../../data/web/lib' / part)
 endforeach
 
 foreach part : ['layers', 'openpbr', 'gltf', 'layered_light']

@@ -1,16 +1,11 @@
 #!/usr/bin/python3
-"""Draws the manual's picture of three.js, and prints each panel's error: picture.py FOLDER OUTPUT.png.
-
-FOLDER is what `ltcfit fit --target threejs` wrote."""
-import json
-import subprocess
+"""Draws the manual's picture of three.js, and prints each panel's error: picture.py OUTPUT.png."""
 import sys
-import tempfile
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import truth
+from browser import draw
 from PIL import Image, ImageDraw
 from scenes import Light, Scene, ball, floor
 
@@ -28,14 +23,6 @@ SHOTS = [(Scene(surface, (0.9, 1.9, 4.6), (0.15, 0.2, 0), 28, LIGHT, WIDTH, HEIG
          for surface, material in OBJECTS.items()]
 
 
-def drawn(folder, addon):
-    with tempfile.NamedTemporaryFile("w") as job:
-        json.dump({"addon": addon, "scenes": [scene.job([material]) for scene, material in SHOTS]}, job)
-        job.flush()
-        script = Path(__file__).parent.parent / "node/engines/run.js"
-        return json.loads(subprocess.check_output(["node", script, "threejs", folder, job.name]))["pictures"]
-
-
 def integrated(scene, material, parts=200):
     """In parts, to bound the memory."""
     pieces = (truth.Lighting(replace(scene, part=(i, parts))) for i in range(parts))
@@ -49,8 +36,10 @@ def panel(layers):
     return pixels
 
 
-def main(folder, output):
-    panels = {"stock three.js": panel(drawn(folder, False)), "with the add-on": panel(drawn(folder, True)),
+def main(output):
+    shots = [(scene, [material]) for scene, material in SHOTS]
+    panels = {"stock three.js": panel(draw("threejs", shots)),
+              "with the add-on": panel(draw("threejs", shots, addon=True)),
               "ground truth": panel([integrated(*shot) for shot in SHOTS])}
     picture = Image.new("RGB", (3 * (WIDTH + 4) - 4, HEIGHT), "white")
     for i, (name, pixels) in enumerate(panels.items()):

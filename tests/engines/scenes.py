@@ -58,6 +58,8 @@ class Scene:
     more_lights: tuple = ()  # rectangles, which ground truth leaves out
     hidden_by: tuple = ()  # other surfaces, which cover this one but cast no shadow
     part: tuple = (0, 1)  # keeps part i of n of the pixels
+    mirrored: bool = False  # its texture coordinates
+    back: bool = False  # shows the back of a two-sided surface
 
     def under(self, **changes):
         return replace(self, light=replace(self.light, **changes))
@@ -83,6 +85,7 @@ class Scene:
         """What a driver of tests/node/engines needs to draw it once for each material."""
         return {"eye": self.eye, "focus": self.focus, "fov": self.fov, "width": self.width, "height": self.height,
                 "lights": [vars(light) for light in (self.light, *self.more_lights)], "materials": materials,
+                "mirrored": self.mirrored, "back": self.back,
                 **{name: np.asarray(value).tolist() for name, value in self.seen().items()}}
 
 

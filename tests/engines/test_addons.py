@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 import truth
+from browser import draw
 from scenes import ORIGIN, SCENES, Light, facing, unit
 from truth import error, errors
 
@@ -35,12 +36,12 @@ def each(ways):
 
 
 @pytest.fixture(scope="module")
-def ours(draw):
+def ours():
     return cache(lambda engine: draw(engine, SHOTS, addon=True))
 
 
 @pytest.mark.parametrize("engine", MODELS)
-def test_a_third_of_the_stock_error_and_no_scene_is_worse(draw, ours, engine):
+def test_a_third_of_the_stock_error_and_no_scene_is_worse(ours, engine):
     stock, added = (errors(pictures, model, SHOTS).reshape(len(SCENES), len(KINDS), -1)
                     for pictures, model in zip((draw(engine, SHOTS), ours(engine)), MODELS[engine]))
     print(engine, list(KINDS), "stock", stock.mean((0, 2)).round(3), "ours", added.mean((0, 2)).round(3))
@@ -49,13 +50,13 @@ def test_a_third_of_the_stock_error_and_no_scene_is_worse(draw, ours, engine):
 
 
 @each(THREEJS[1:] + BABYLON[1:] + PLAYCANVAS[1:])
-def test_every_backend_draws_the_same(draw, ours, driver, job):
+def test_every_backend_draws_the_same(ours, driver, job):
     pictures = draw(driver, SHOTS[-2:], addon=True, **job)
     assert np.max([error(*pair) for pair in zip(pictures, ours(driver.split("_")[0])[-2 * len(PLAIN):])]) < 0.005
 
 
 @each(THREEJS + BABYLON + PLAYCANVAS[:2])
-def test_lights_add_up(draw, driver, job):
+def test_lights_add_up(driver, job):
     """A pixel's later lights reuse the surfaces that its first one made."""
     coated = material(RUST, 0.5, 0.5, clearcoat=1, clearcoatRoughness=0.2)
     materials = [{**coated, "kind": "openpbr"} if driver == "babylon" else coated]
@@ -77,7 +78,7 @@ LAYERED = {
 
 
 @each(THREEJS)
-def test_a_small_light_is_the_engines_point_light(draw, driver, job):
+def test_a_small_light_is_the_engines_point_light(driver, job):
     """The point light has the rectangle's intensity along its normal, so each pixel is scaled by the light's cosine."""
     half, materials = 0.01, list(LAYERED.values())
     lights = [replace(scene, light=facing(scene.light.center, ORIGIN, half, half, intensity=1 / (2 * half) ** 2))
@@ -93,7 +94,7 @@ def test_a_small_light_is_the_engines_point_light(draw, driver, job):
 
 
 @each(THREEJS[:2])
-def test_layers_under_large_lights(draw, driver, job):
+def test_layers_under_large_lights(driver, job):
     layers = {"clearcoat": LAYERED["clearcoat"], "sheen": VELVET, "brushed metal": LAYERED["brushed metal"]}
     shots = [(scene, list(layers.values())) for scene in SCENES.values()]
     stock, added = (errors(draw(driver, shots, addon=addon, **job), truth.threejs, shots).reshape(len(shots), -1)
@@ -104,7 +105,7 @@ def test_layers_under_large_lights(draw, driver, job):
 
 
 @each(PLAYCANVAS)
-def test_playcanvas_disks_spheres_and_clear_coat(draw, driver, job):
+def test_playcanvas_disks_spheres_and_clear_coat(driver, job):
     coated = material(BLACK, 0, 0.5, clearcoat=1, clearcoatRoughness=0.25)
     lamp = SCENES["floor, panel"]
     globe = replace(lamp, light=Light((0, 2, -2), (0.6, 0, 0), (0, 0.6, 0), "sphere"))
@@ -113,13 +114,13 @@ def test_playcanvas_disks_spheres_and_clear_coat(draw, driver, job):
     assert (errors(draw(driver, shots, addon=True, **job), truth.playcanvas, shots) < [0.04, *[0.01] * 4]).all()
 
 
-def test_playcanvas_can_keep_its_stock_roughness(draw, ours):
+def test_playcanvas_can_keep_its_stock_roughness(ours):
     pictures = draw("playcanvas", SHOTS[:1], addon=True, options={"stockRoughness": True})
     assert np.max([error(*pair) for pair in zip(pictures, ours("playcanvas"))]) < 0.001
 
 
 @each(BABYLON)
-def test_babylon_light_colours_pictures_and_other_materials(draw, driver, job):
+def test_babylon_light_colours_pictures_and_other_materials(driver, job):
     mixed, metal, orange = material(RUST, 0.5, 0.4), material(GOLD, 1, 0.2), (255, 102, 51, 255)
     corner = SPHERE.under(picture=orange + (0, 0, 255, 255) * 3)
     shots = [(SPHERE, [mixed]), (SPHERE.under(color=(2, 0.8, 0.4)), [mixed]),
@@ -134,18 +135,18 @@ def test_babylon_light_colours_pictures_and_other_materials(draw, driver, job):
     assert ((0.002 < changes) & (changes < 0.15)).all()
 
 
-def test_babylon_on_webgl_1_keeps_its_own_shader(draw):
+def test_babylon_on_webgl_1_keeps_its_own_shader():
     shots = [(SPHERE, [material(GOLD, 1, 0.4)])]
     assert 0.03 < errors(draw("babylon", shots, addon=True, webgl1=True), truth.babylon, shots)[0] < 0.15
 
 
-def test_brushed_metal_is_finite_where_the_light_sets(draw):
+def test_brushed_metal_is_finite_where_the_light_sets():
     scene = replace(SPHERE, width=300, height=300)
     assert (draw("threejs", [(scene, [LAYERED["brushed metal"]])], addon=True)[0] >= 0).all()
 
 
 @each(THREEJS[:2] + BABYLON[:1] + PLAYCANVAS[:1])
-def test_awkward_lights_and_mirrors(draw, driver, job):
+def test_awkward_lights_and_mirrors(driver, job):
     materials = [material(GOLD, 1, 0), material(RUST, 0, 1)] + [VELVET, LAYERED["brushed metal"]] * ("three" in driver)
     lights = {"under the floor": Light((0, -1, 0), (0, 0, 1), (1, 0, 0)),
               "turned away": Light((0, 1, -4.1), (0, 1, 0), (1, 0, 0)),

@@ -2,6 +2,7 @@
 import numpy as np
 import pytest
 import truth
+from browser import draw
 from scenes import SCENES, Light, Scene, floor, unit
 from truth import error
 
@@ -31,15 +32,16 @@ def on_cpu(ltcfit, fitted):
 
 
 @pytest.mark.parametrize("engine", ["threejs", "babylon", "playcanvas"])
-def test_pixels_are_what_the_cpu_predicts(draw, on_cpu, engine):
+def test_pixels_are_what_the_cpu_predicts(fitted, on_cpu, engine):
     # Babylon.js multiplies the Fresnel channel by one minus the light's colour, which here is white.
-    for pixels, expected in zip(draw(engine, SHOTS, table=True), on_cpu("ltc", engine != "babylon"), strict=True):
+    pictures = draw(engine, SHOTS, table=fitted("--target", engine))
+    for pixels, expected in zip(pictures, on_cpu("ltc", engine != "babylon"), strict=True):
         assert expected.max() > 0.02
         assert error(pixels, expected) < 0.003
         assert (np.abs(pixels - expected) < 0.01 * expected.max(axis=0)).all()
 
 
-def test_the_prediction_tells_our_table_from_the_stock_one(draw, on_cpu):
+def test_the_prediction_tells_our_table_from_the_stock_one(on_cpu):
     assert all(error(*pair) > 0.01 for pair in zip(draw("threejs", SHOTS), on_cpu("ltc"), strict=True))
 
 
@@ -47,12 +49,12 @@ def test_the_ground_truth_of_these_tests_is_the_commands(on_cpu):
     assert (truth.errors(on_cpu("truth"), truth.plain, SHOTS) < 0.003).all()
 
 
-def test_the_bare_table_is_no_worse_than_the_stock_one_on_either_material(draw):
+def test_the_bare_table_is_no_worse_than_the_stock_one_on_either_material(fitted):
     materials = [{"color": [metalness] * 3, "metalness": metalness, "roughness": roughness}
                  for metalness in (1, 0) for roughness in (0.15, 0.3, 0.5, 0.8)]
     shots = [(scene, materials) for scene in SCENES.values()]
     stock, ours = (truth.errors(draw("threejs", shots, table=table), truth.plain, shots).reshape(len(shots), 2, -1)
-                   for table in (False, True))
+                   for table in (None, fitted("--target", "threejs")))
     print("metal and dielectric: stock", stock.mean((0, 2)), "ours", ours.mean((0, 2)), "worst", (ours - stock).max())
     assert (ours.mean((0, 2)) < stock.mean((0, 2))).all()
 

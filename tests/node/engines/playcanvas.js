@@ -1,4 +1,4 @@
-import { installAreaLights } from "addon/area-lights.js";
+import { installAreaLights } from "ltcfit/playcanvas";
 import * as pc from "playcanvas";
 import { coloursOf, meshOf } from "./scene.js";
 
@@ -37,7 +37,7 @@ function materialOf({ color, metalness, roughness, clearcoat = 0, clearcoatRough
   return material;
 }
 
-export async function draw(canvas, { addon, webgpu, clustered = true, options, scenes }) {
+export async function draw(canvas, { addon, late, webgpu, clustered = true, options, scenes }) {
   const device = await pc.createGraphicsDevice(canvas, { deviceTypes: [webgpu ? "webgpu" : "webgl2"] });
   if (webgpu && !device.isWebGPU) throw new Error("PlayCanvas fell back to WebGL");
   const app = new pc.Application(canvas, { graphicsDevice: device });
@@ -47,6 +47,7 @@ export async function draw(canvas, { addon, webgpu, clustered = true, options, s
   const luts = await (await fetch("area-light-luts.json")).json();
   app.setAreaLightLuts(luts.LTC_MAT_1, luts.LTC_MAT_2); // a user may well leave this call in
 
+  await globalThis.noteTime?.();
   const pictures = [];
   for (const scene of scenes) {
     const { width, height, fov } = scene;
@@ -63,10 +64,11 @@ export async function draw(canvas, { addon, webgpu, clustered = true, options, s
     for (const light of scene.lights) addLight(world, light);
 
     for (const settings of scene.materials) {
-      surface.material = materialOf(settings, !addon || options?.stockRoughness);
+      if (!late || !pictures.length) surface.material = materialOf(settings, !addon || options?.stockRoughness);
       app.render();
       const reading = { renderTarget, immediate: true, data: new Float32Array(width * height * 4) };
-      pictures.push(coloursOf(await pixels.read(0, 0, width, height, reading), scene, webgpu));
+      pictures.push(await coloursOf(await pixels.read(0, 0, width, height, reading), scene, webgpu));
+      if (late) installAreaLights(app, options);
     }
     world.destroy();
   }

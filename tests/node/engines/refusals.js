@@ -1,85 +1,95 @@
-// node refusals.js DRIVER MODULE: changes one piece of the engine's shader at a time, and prints for each what the
-// add-on MODULE threw and whether it left the engine as it was. The last entry is for the engine as shipped.
-import { pathToFileURL } from "node:url";
+// node refusals.js DRIVER CHANGE: makes one change to an engine, as another version might, and prints what
+// installAreaLights returned and logged, and what it changed.
+import { writeSync } from "node:fs";
 
+const [driver, change] = process.argv.slice(2);
+const warnings = [];
 console.log = () => {}; // engines greet there
-const [driver, file] = process.argv.slice(2);
-const { installAreaLights } = await import(pathToFileURL(file));
+console.warn = (text) => warnings.push(text);
 
-// Each gives `edits` of [object, key, old text, new text], the add-on's arguments, and what the add-on may change.
+function edit(stores, key, from, to) {
+  for (const store of stores) {
+    const text = String(store[key]).replaceAll(from, to);
+    if (text === String(store[key])) throw new Error(`${key} has no ${from}`);
+    store[key] = typeof store[key] === "string" ? text : Object.assign(() => {}, { toString: () => text });
+  }
+}
+
+// Each gives its entry and arguments, the `shaders` that the add-on changes, whether stock lights have a table, and
+// changes. Those whose names start with "same" keep the structure.
 const ENGINES = {
   async threejs() {
     const { ShaderChunk, UniformsLib } = await import("three");
-    const edits = [
-      ["lights_physical_pars_fragment", "vec3 halfWidth = ", "vec3 halfWidth = 2.0 * "],
-      ["lights_physical_pars_fragment", "RE_Direct_Physical(", "RE_Punctual("],
-      ["lights_physical_pars_fragment", "LUT_SIZE = 64.0", "LUT_SIZE = 32.0"],
-      ["lights_fragment_begin", "material.dfg", "lut"],
-    ];
-    return { edits: edits.map((edit) => [ShaderChunk, ...edit]), state: () => [{ ...ShaderChunk }, Object.keys(UniformsLib)] };
+    const functions = (...change) => edit([ShaderChunk], "lights_physical_pars_fragment", ...change);
+    return {
+      entry: "three",
+      shaders: () => ShaderChunk,
+      hasTable: () => Boolean(UniformsLib.LTC_HALF_1),
+      changes: {
+        "same but for names": () => functions(/\bgeometryViewDir\b|\n\t/g, (found) => (found.trim() ? "towardsEye" : "\n  ")),
+        "no function": () => functions("RE_Direct_Physical", "RE_Punctual"),
+        "no loop": () => edit([ShaderChunk], "lights_fragment_begin", "RE_Direct_RectArea(", "shadeRectangle("),
+      },
+    };
   },
   async threejs_nodes() {
-    const { PhysicalLightingModel, RectAreaLightNode } = await import("three/webgpu");
-    const model = PhysicalLightingModel.prototype;
-    const edits = [
-      [model, "directRectArea", "this.clearcoat ", "this.sheen "],
-      [model, "directRectArea", "halfWidth", "right"],
-      [model, "direct", "multiScatteringCompensation", "energy"],
-    ];
-    return { edits, state: () => [model.directRectArea, RectAreaLightNode.setLTC].map(String) };
+    const { PhysicalLightingModel: { prototype: model }, RectAreaLightNode } = await import("three/webgpu");
+    let table;
+    RectAreaLightNode.setLTC = (given) => (table = given);
+    return {
+      entry: "three/webgpu",
+      shaders: () => [model.start, model.directRectArea].map(String),
+      hasTable: () => Boolean(table?.LTC_HALF_1),
+      changes: {
+        "same but for the table's place": () => delete RectAreaLightNode.setLTC,
+        "no half width": () => edit([model], "directRectArea", "halfWidth", "right"),
+      },
+    };
   },
   async babylon() {
     const { ShaderStore } = await import("@babylonjs/core/Engines/shaderStore.js");
+    const { NullEngine } = await import("@babylonjs/core/Engines/nullEngine.js");
     const { Scene } = await import("@babylonjs/core/scene.js");
     const stores = [ShaderStore.IncludesShadersStore, ShaderStore.IncludesShadersStoreWGSL];
-    const edits = stores.flatMap((store) => [
-      [store, "ltcHelperFunctions", "result.Fresnel=t2", "result.Fresnel=t1"],
-      [store, "ltcHelperFunctions", "FresnelWithEmission", "FresnelWithTexture"],
-      [store, "pbrDirectLightingFunctions", "areaLightFresnel.y", "areaLightFresnel.z"],
-    ]);
-    const { NullEngine } = await import("@babylonjs/core/Engines/nullEngine.js");
-    const scene = new Scene(new NullEngine());
-    edits.push([scene, "_ltcTextures", "undefined", "as its first area light leaves it"]);
-    return { edits, state: () => [stores, Object.getOwnPropertyNames(Scene.prototype)] };
+    return {
+      entry: "babylon",
+      shaders: () => stores,
+      hasTable: () => !("_ltcTextures" in Scene.prototype), // it then downloads its own
+      changes: {
+        "same but for names": () => edit(stores, "ltcHelperFunctions", /\bhalfWidth\b/g, "right"),
+        "no WGSL function": () => edit(stores.slice(1), "ltcHelperFunctions", "FresnelWithEmission", "FresnelWithTexture"),
+        "too late": () => (new Scene(new NullEngine())._ltcTextures = {}),
+      },
+    };
   },
   async playcanvas() {
     const pc = await import("playcanvas");
     const canvas = { id: "canvas", getBoundingClientRect: () => ({ width: 1, height: 1 }) };
     const app = new pc.AppBase(canvas);
     app.init(Object.assign(new pc.AppOptions(), { graphicsDevice: new pc.NullGraphicsDevice(canvas) }));
-    const stores = ["glsl", "wgsl"].map((language) => pc.ShaderChunks.get(app.graphicsDevice, language));
-    const edits = stores.flatMap((map) => {
-      const store = new Proxy({}, { get: (_, key) => map.get(key), set: (_, key, value) => Boolean(map.set(key, value)) });
-      return [
-        [store, "ltcPS", "0.001", "0.002"],
-        [store, "clusteredLightPS", "16.0", "4.0"],
-        [store, "lightFunctionLightPS", "getDiskLightSpecularCC", "getCoat"],
-      ];
-    });
-    const state = () => [stores.map((map) => [...map]), app.scene.lighting.areaLightsEnabled, String(app.setAreaLightLuts)];
-    return { edits, state, given: [app] };
+    const maps = ["glsl", "wgsl"].map((language) => pc.ShaderChunks.get(app.graphicsDevice, language));
+    const stores = maps.map((map) => new Proxy({}, { get: (_, key) => map.get(key), set: (_, key, value) => Boolean(map.set(key, value)) }));
+    return {
+      entry: "playcanvas",
+      given: [app],
+      shaders: () => maps.map((map) => [...map]),
+      hasTable: () => app.scene.lighting.areaLightsEnabled,
+      changes: {
+        "same but for a constant": () => edit(stores, "ltcPS", "0.001", "0.002"),
+        "no coat in WGSL": () => edit(stores.slice(1), "lightFunctionLightPS", "getDiskLightSpecularCC", "getCoat"),
+      },
+    };
   },
 };
 
-const { edits, state, given = [] } = await ENGINES[driver]();
+const { entry, given = [], shaders, hasTable, changes } = await ENGINES[driver]();
+const { installAreaLights } = await import(`ltcfit/${entry}`);
 
 function attempt() {
-  const before = JSON.stringify(state());
-  let message = null;
-  try {
-    installAreaLights(...given);
-  } catch (error) {
-    message = error.message;
-  }
-  return { message, changed: JSON.stringify(state()) !== before };
+  const before = JSON.stringify(shaders());
+  return { ...installAreaLights(...given), changed: JSON.stringify(shaders()) !== before };
 }
 
-const results = edits.map(([object, key, from, to]) => {
-  const stock = object[key];
-  const text = String(stock).replaceAll(from, to);
-  object[key] = typeof stock === "string" ? text : Object.assign(() => {}, { toString: () => text });
-  const result = attempt();
-  object[key] = stock;
-  return result;
-});
-process.stdout.write(JSON.stringify({ edited: results, stock: attempt(), again: attempt() }), () => process.exit()); // an engine may have left timers
+changes[change]();
+writeSync(1, JSON.stringify({ first: attempt(), warnings: [...warnings], hasTable: hasTable(), again: attempt() }));
+process.exit(); // an engine may have left timers

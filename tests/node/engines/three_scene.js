@@ -1,4 +1,4 @@
-import { coloursOf, meshOf } from "./scene.js";
+import { BUMPS, coloursOf, meshOf } from "./scene.js";
 
 function geometryOf(THREE, scene) {
   const { positions, normals, tangents, uvs, indices } = meshOf(scene);
@@ -19,8 +19,14 @@ function placed(THREE, lamp, { center, u, v, color, intensity }) {
   return Object.assign(lamp, { intensity, width: 2 * Math.hypot(...u), height: 2 * Math.hypot(...v) });
 }
 
-// Draws with either build of three.js. `read` returns the RGBA floats of a render target.
-export async function drawScenes(THREE, renderer, Target, scenes, read, topFirst) {
+function valueOf(THREE, name, value) {
+  if (name !== "normalMap") return Array.isArray(value) ? new THREE.Color(...value) : value;
+  return Object.assign(new THREE.DataTexture(BUMPS, 4, 4), { wrapS: THREE.RepeatWrapping, wrapT: THREE.RepeatWrapping, needsUpdate: true });
+}
+
+// Draws with either build of three.js. `read` returns the RGBA floats of a render target. `prepare` is given each new
+// material, and `drawn` is called after each picture.
+export async function drawScenes(THREE, renderer, Target, scenes, read, { topFirst, prepare, drawn }) {
   // The same lights and materials serve every scene, so that each shader is compiled once.
   const kept = new Map();
   const mesh = new THREE.Mesh();
@@ -41,16 +47,18 @@ export async function drawScenes(THREE, renderer, Target, scenes, read, topFirst
     });
 
     for (const settings of scene.materials) {
-      const kind = Object.keys(settings).join();
-      const Material = kind === "color,metalness,roughness" ? THREE.MeshStandardMaterial : THREE.MeshPhysicalMaterial;
-      if (!kept.has(kind)) kept.set(kind, new Material());
-      mesh.material = kept.get(kind);
-      for (const [name, value] of Object.entries(settings)) {
-        mesh.material[name] = Array.isArray(value) ? new THREE.Color(...value) : value;
+      const kind = Object.keys(settings).join() + (scene.back ? " back" : "");
+      const Material = /^color,metalness,roughness(,normalMap)?( back)?$/.test(kind) ? THREE.MeshStandardMaterial : THREE.MeshPhysicalMaterial;
+      if (!kept.has(kind)) {
+        kept.set(kind, new Material({ side: scene.back ? THREE.DoubleSide : THREE.FrontSide }));
+        prepare?.(kept.get(kind));
       }
+      mesh.material = kept.get(kind);
+      for (const [name, value] of Object.entries(settings)) mesh.material[name] = valueOf(THREE, name, value);
       renderer.setRenderTarget(target);
       renderer.render(world, camera);
-      pictures.push(coloursOf(await read(target, scene.width, scene.height), scene, topFirst));
+      pictures.push(await coloursOf(await read(target, scene.width, scene.height), scene, topFirst));
+      drawn?.();
     }
   }
   return pictures;

@@ -1,7 +1,7 @@
-// ---- The table, from the coefficients of its closed form ----------------------------------------
-/* global LTC_CLOSED_FORM_1 */
+// The table, from the coefficients of its closed form.
+import { LTC_CLOSED_FORM_1 } from "./coefficients.js";
 
-const SIZE = 64;
+export const SIZE = 64;
 const DEGREES = [5, 4, 2, 1]; // of x and y together, for each power of z
 const LEAST_ROUGHNESS = 0.0055;
 const LEAST_COSINE = 0.002;

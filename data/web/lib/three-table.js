@@ -1,6 +1,6 @@
-// ---- The textures, as three.js's module of this name gives them ---------------------------------
-/* global SIZE, tableTexels */
+// The table's textures, as three.js's module RectAreaLightTexturesLib.js gives them.
 import { DataTexture, DataUtils, FloatType, HalfFloatType, LinearFilter, RGBAFormat } from "three";
+import { SIZE, tableTexels } from "./table.js";
 
 /**
  * A spherical cap's cosine integral above the horizon, over pi `length`. Only users' own shaders read it.

@@ -1,0 +1,5 @@
+/** What became of the call. If it failed, `reason` has been logged too, and the engine's own area lights still work. */
+export type Installation = { installed: true; reason?: undefined } | { installed: false; reason: string };
+
+/** Gives the engine ltcfit's table and area-light shading. It never throws, and a second call changes nothing. */
+export function installAreaLights(): Installation;
