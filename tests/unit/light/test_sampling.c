@@ -15,10 +15,11 @@ enum { BINS = 12, STEPS = 16, DRAWS = 30000 };
 static const ltcfit_lobe lobes[] = {{{2.5f, 0, 1.9f, 0, 4, 0, -0.6f, 0, 0.8f}, 0.6f, 0},
                                     {{1, 0.2f, 0.3f, 0, -1.2f, 0, -0.2f, 0, 1}, 0.3f, 0}};
 
+/* The tiny one is overhead, where floats can tell its points apart. */
 static const ltcfit_light *const lights[] = {
     &(ltcfit_light){LTCFIT_SHAPE_RECT, {-1, 0.3, 1}, {0.9, 0, 0.7}, .v = {0.2, 0.8, 0}},
     &(ltcfit_light){LTCFIT_SHAPE_RECT, {2, 1, 0.2}, {0, 0, 0.6}, .v = {-1.5, 0.4, 0}},
-    &(ltcfit_light){LTCFIT_SHAPE_RECT, {-1, 0.3, 1}, {1e-5, 0, 0}, .v = {0, 1e-5, 1e-5}},
+    &(ltcfit_light){LTCFIT_SHAPE_RECT, {0, 0, 1}, {1e-5, 0, 0}, .v = {0, 1e-5, 1e-5}},
     &(ltcfit_light){LTCFIT_SHAPE_DISK, {-1, 0.5, 1}, {0.7, 0, 0.6}, .v = {0, -1.1, 0.1}},
     &(ltcfit_light){LTCFIT_SHAPE_SPHERE, {-1, -0.4, 1.2}, .radius = 0.9}};
 

@@ -64,25 +64,56 @@ TEST(every_shape_matches_lambert_ground_truth) {
     }
 }
 
+enum { FINE = 512 };
+
+/* Keeps the part of a convex polygon that has z > 0, and returns how many corners that has. */
+static int clip(ltcfit_vec3 *corners, int count) {
+    ltcfit_vec3 kept[FINE + 2];
+    int left = 0;
+    for (int k = 0; k < count; k++) {
+        const ltcfit_vec3 a = corners[k], b = corners[(k + 1) % count];
+        if (a.z > 0)
+            kept[left++] = a;
+        if ((a.z > 0) != (b.z > 0))
+            kept[left++] = ltc_combine(a, b.z / (b.z - a.z), b, a.z / (a.z - b.z));
+    }
+    memcpy(corners, kept, (size_t)left * sizeof *kept);
+    return left;
+}
+
+/* Lambert's formula for a polygon with an ellipse's area, in doubles. */
+static ltcfit_vec3 fine_polygon(const float w[9], const ltcfit_light *disk,
+                                const ltcfit_integrator *integrator) {
+    const double step = 2 * LTC_PI / FINE, reach = sqrt(step / sin(step));
+    ltcfit_vec3 corners[FINE + 2], sum = {0};
+    for (int k = 0; k < FINE; k++)
+        corners[k] = ltc_add(disk->center, ltc_combine(disk->u, reach * cos(k * step), disk->v,
+                                                       reach * sin(k * step)));
+    int count = integrator->ignore_surface ? FINE : clip(corners, FINE);
+    for (int k = 0; k < count; k++)
+        corners[k] = ltc_unit(ltc_transform(w, corners[k]));
+    count = integrator->horizon == LTCFIT_HORIZON_CLIP ? clip(corners, count) : count;
+    for (int k = 0; k < count; k++) {
+        const ltcfit_vec3 a = corners[k], b = corners[(k + 1) % count], normal = ltc_cross(a, b);
+        sum = ltc_combine(sum, 1, ltc_unit(normal), atan2(ltc_length(normal), ltc_dot(a, b)));
+    }
+    const bool behind = ltc_dot(ltc_cross(disk->u, disk->v), disk->center) > 0;
+    return ltc_scale(sum, (behind ? !disk->one_sided : -1) / (2 * LTC_PI));
+}
+
 /* Under any lobe, with none, one or both planes cutting it. */
 TEST(an_ellipse_matches_a_fine_polygon) {
-    enum { COUNT = 2048 };
-    static ltcfit_vec3 fine[COUNT];
     uint64_t seed = 2;
     for (int i = 0; i < 3000; i++) {
         ltcfit_vec3 unused[STAR_VERTICES];
         const ltcfit_light disk = any_light(&seed, LTCFIT_SHAPE_DISK, unused);
-        for (int k = 0; k < COUNT; k++)
-            fine[k] = ltc_add(disk.center, ltc_combine(disk.u, cos(2 * LTC_PI * k / COUNT), disk.v,
-                                                       sin(2 * LTC_PI * k / COUNT)));
-        ltcfit_light same = polygon(fine, COUNT);
-        same.one_sided = disk.one_sided;
         float w[9];
         any_lobe(&seed, 1e-4, w);
         const ltcfit_integrator integrator = {(ltcfit_horizon)(i % 4 % 3), .stock = true,
                                               .ignore_surface = i % 5 == 0};
-        const double expected = ltc_form_factor(w, &same, &integrator);
-        assert_near(ltc_form_factor(w, &disk, &integrator), expected, 1e-6 + 1e-3 * expected);
+        const ltcfit_vec3 expected = fine_polygon(w, &disk, &integrator);
+        const ltcfit_vec3 found = ltc_vector_form_factor(w, &disk, &integrator);
+        assert_at_most(ltc_length(ltc_sub(found, expected)), 1e-6 + 1e-3 * ltc_length(expected));
     }
 }
 
