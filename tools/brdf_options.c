@@ -7,7 +7,7 @@
 #include "brdf/brdf.h"
 #include "io/files.h"
 
-enum { MAX_MODELS = 32 };
+enum { NAME_SIZE = sizeof((ltcfit_brdf_label *)0)->name };
 
 static const char *model_name(size_t index) {
     const ltcfit_model *model = ltcfit_model_at(index);
@@ -24,13 +24,13 @@ const option_spec param_option = {
     .name = "param",
     .value = "K=V",
     .help = "Set a parameter of each BRDF that has it; repeatable; see `ltcfit list brdfs`"};
-const option_spec plugin_option = {
-    .name = "plugin",
-    .value = "FILE",
-    .help = "Load a BRDF from a shared library, or from an npy file of values; repeatable"};
+const option_spec plugin_option = {.name = "plugin",
+                                   .value = "FILE",
+                                   .help = "Load a BRDF from GLSL source, a shared library, or "
+                                           "values as in a.npy or a.npy+a.glsl; repeatable"};
 
 typedef struct model_list {
-    const ltcfit_model *models[MAX_MODELS];
+    const ltcfit_model *models[MAX_PLUGINS];
     size_t count;
 } model_list;
 
@@ -41,25 +41,49 @@ static const ltcfit_model *model_named(const model_list *list, const char *name)
     return NULL;
 }
 
-static void add_model(model_list *list, const ltcfit_model *model) {
-    if (model_named(list, model->name))
-        die(EXIT_WRONG_CALL, "--plugin gives the BRDF %s twice", model->name);
-    if (list->count == MAX_MODELS)
-        die(EXIT_WRONG_CALL, "a call takes at most %d BRDFs", MAX_MODELS);
-    list->models[list->count++] = model;
+static const ltcfit_model *model_of_library(const char *path) {
+    ltcfit_plugin plugin;
+    ltcfit_error error;
+    const ltcfit_status status = ltcfit_plugin_open(path, &plugin, &error);
+    if (status == LTCFIT_BAD_FILE && !ltc_name_contains(ltc_path_name(path), ".so") &&
+        !ltc_path_has_extension(path, "dll"))
+        die(EXIT_BAD_FILE,
+            "%s does not load as a shared library. --plugin also takes a GLSL function in a .glsl "
+            "file, or values in an .npy file (see `ltcfit directions`)",
+            path);
+    require(status, &error);
+    return plugin.model;
+}
+
+/* A model that is no library takes its file's name, which is kept in `name`. */
+static const ltcfit_model *load_model(const arguments *call, const char *given, char *name) {
+    const char *shader = strstr(given, ".npy+");
+    char path[LTC_PATH_SIZE];
+    ltc_format(path, sizeof path, "%.*s", shader ? (int)(shader - given) + 4 : LTC_PATH_SIZE,
+               given);
+    ltc_format(name, NAME_SIZE, "%s", ltc_path_name(path));
+    for (char *at = name; (at = strpbrk(at, ",=\t\r\n"));)
+        *at = '_';
+    if (!ltc_path_has_extension(path, "npy"))
+        return ltc_path_has_extension(path, "glsl") ? model_of_glsl(given, name)
+                                                    : model_of_library(given);
+    ltcfit_model *model = model_of_values(call, path, name);
+    if (shader)
+        give_shader(model, shader + strlen(".npy+"));
+    return model;
 }
 
 /* Plug-ins are loaded once, and stay until the command ends. */
 static model_list plugged_in(const arguments *call) {
     static model_list list;
+    static char names[MAX_PLUGINS][NAME_SIZE];
     for (const char *path; (path = arg_nth(call, &plugin_option, list.count));) {
-        ltcfit_plugin plugin;
-        ltcfit_error error;
-        if (ltc_path_has_extension(path, "npy"))
-            plugin.model = model_of_values(call, path);
-        else
-            require(ltcfit_plugin_open(path, &plugin, &error), &error);
-        add_model(&list, plugin.model);
+        if (list.count == MAX_PLUGINS)
+            die(EXIT_WRONG_CALL, "a call takes at most %d BRDFs", MAX_PLUGINS);
+        const ltcfit_model *model = load_model(call, path, names[list.count]);
+        if (model_named(&list, model->name))
+            die(EXIT_WRONG_CALL, "--plugin gives the BRDF %s twice", model->name);
+        list.models[list.count++] = model;
     }
     return list;
 }

@@ -7,6 +7,8 @@
 extern const option_spec brdf_option, param_option, plugin_option;
 #define BRDF_OPTIONS &brdf_option, &param_option, &plugin_option
 
+enum { MAX_PLUGINS = 32 };
+
 /* The model of the nth --plugin, or NULL. */
 const ltcfit_model *plugin_model(const arguments *call, size_t nth);
 
@@ -37,8 +39,12 @@ void let_plugin_serve_set(void);
 /* What to compare a table with: the call's BRDF, else the table's own, else the GGX of its axes. */
 ltcfit_brdf brdf_for_table(const arguments *call, const ltcfit_table *table);
 
-/* The model in an npy file of values, which lasts until the command ends. */
-const ltcfit_model *model_of_values(const arguments *call, const char *path);
+/* The model in an npy file of values, or in a file of GLSL. Each lasts until the command ends. */
+ltcfit_model *model_of_values(const arguments *call, const char *path, const char *name);
+const ltcfit_model *model_of_glsl(const char *path, const char *name);
+
+/* Gives a model of values the GLSL in a file. */
+void give_shader(ltcfit_model *model, const char *path);
 
 /* Prints `list brdfs`. */
 void print_brdfs(void);

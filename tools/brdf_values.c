@@ -77,15 +77,11 @@ static void require_grid(const char *path, const ltc_image *values) {
         path, shape.data);
 }
 
-const ltcfit_model *model_of_values(const arguments *call, const char *path) {
+ltcfit_model *model_of_values(const arguments *call, const char *path, const char *name) {
     ltc_images file = {0};
     ltcfit_error error;
     require(ltc_images_load(path, LTCFIT_ENCODING_FLOAT, &file, NULL, &error), &error);
     require_grid(path, file.items);
-    char name[sizeof((ltcfit_brdf_label *)0)->name];
-    ltc_format(name, sizeof name, "%s", ltc_path_name(path));
-    for (char *at = name; (at = strpbrk(at, ",=\t\r\n"));)
-        *at = '_';
     ltcfit_model *model;
     ltc_unresolved sharp;
     const ltcfit_status status =

@@ -31,11 +31,12 @@ static const option_spec
     seed_option = {"seed", .value = "N", .help = "Picks the cases (default: 0)"},
     two_sided_option = {"two-sided", .help = "Flat lights shine from both sides"};
 
-const option_spec
-    cases_option = {"cases", .value = "FILE",
-                    .help = "What 'ltcfit cases' wrote; with --results, tests your own shader"},
-    results_option = {"results", .value = "FILE",
-                      .help = "What your shader returned for those cases, one number a line"};
+const option_spec cases_option =
+                      {"cases", .value = "FILE",
+                       .help = "What 'ltcfit cases' wrote; with --results, tests your own shader"},
+                  results_option = {"results", .value = "FILE",
+                                    .help = "Your shader as a .glsl file to run, or what it "
+                                            "returned for --cases, one number a line"};
 
 static void *allocate(size_t count, size_t size) {
     void *memory = calloc(count, size);
@@ -107,6 +108,19 @@ static uint64_t checksum_as_written(const char *path, ltcfit_format format) {
     return checksum;
 }
 
+static ltc_image make_cases(const arguments *call, const ltcfit_brdf *brdf,
+                            const ltc_case_options *options) {
+    const size_t columns =
+        options->light == LTCFIT_TEST_POLYGON ? LTC_POLYGON_CASE_COLUMNS : LTC_CASE_COLUMNS;
+    float *rows = allocate(options->count * columns, sizeof *rows);
+    const ltcfit_runtime runtime = runtime_of(call);
+    const ltc_runner runner = ltc_runner_of(&runtime);
+    ltcfit_error error;
+    require(ltc_write_cases(brdf, options, &runner, rows, &error), &error);
+    end_progress();
+    return image_of_cases(rows, options->count, columns);
+}
+
 static int run(const arguments *call) {
     const char *path = arg_required(call, &output_option);
     const ltcfit_format format = format_of(path);
@@ -124,15 +138,8 @@ static int run(const arguments *call) {
     if (set.count > 1)
         die(EXIT_WRONG_CALL, "cases are of one BRDF");
     require_writable(call, (ltc_output){path, .checksum = checksum_as_written(path, format)});
-    const size_t columns =
-        options.light == LTCFIT_TEST_POLYGON ? LTC_POLYGON_CASE_COLUMNS : LTC_CASE_COLUMNS;
-    const ltc_image image =
-        image_of_cases(allocate(options.count * columns, sizeof(float)), options.count, columns);
-    const ltcfit_runtime runtime = runtime_of(call);
-    const ltc_runner runner = ltc_runner_of(&runtime);
+    const ltc_image image = make_cases(call, &set.members[0].brdf, &options);
     ltcfit_error error;
-    require(ltc_write_cases(&set.members[0].brdf, &options, &runner, image.texels, &error), &error);
-    end_progress();
     ltc_text bytes = bytes_of(image, format);
     require(ltc_write_file(path, bytes.data, bytes.size, &error), &error);
     printf("Wrote %zu cases of %s to %s. Give your shader's results to 'ltcfit check TABLE --cases "
@@ -177,43 +184,75 @@ static shader_list list_shaders(const arguments *call, const ltcfit_integrator *
     return list;
 }
 
-ltc_shader_scores judge_results(const arguments *call, const ltcfit_table *table,
-                                const ltcfit_brdf *brdf, const ltcfit_integrator *expected,
-                                ltcfit_verdict *verdict) {
-    const char *cases_path = arg_required(call, &cases_option),
-               *results_path = arg_required(call, &results_option);
-    ltc_images case_file = images_of(cases_path), result_file = images_of(results_path);
-    const ltc_image *rows = find_cases(&case_file), *results = result_file.items;
+static float *copy_of(const ltc_image *image) {
+    const size_t size = ltc_image_values(image) * sizeof(float);
+    return memcpy(allocate(1, size), image->texels, size);
+}
+
+/* The rows of --cases. A shader that is run here needs no such file. */
+static ltc_image cases_for(const arguments *call, const ltcfit_brdf *brdf,
+                           const ltcfit_check_options *scored, bool runs) {
+    if (runs && !arg_given(call, &cases_option)) {
+        if (scored->light == LTCFIT_TEST_TEXTURED)
+            die(EXIT_WRONG_CALL, "textured lights have no cases for --results");
+        return make_cases(call, brdf,
+                          &(ltc_case_options){.count = DEFAULT_CASES,
+                                              .seed = scored->seed,
+                                              .light = scored->light});
+    }
+    const char *path = arg_required(call, &cases_option);
+    ltc_images file = images_of(path);
+    const ltc_image *rows = find_cases(&file);
     if (!rows || rows->shape[0] > LTC_MAX_CASES)
         die(EXIT_BAD_FILE,
-            "%s: it does not hold up to %d rows with the columns that 'ltcfit cases' writes",
-            cases_path, LTC_MAX_CASES);
-    const size_t count = rows->shape[0];
-    if (result_file.count > 1)
-        die(EXIT_BAD_FILE, "%s: it holds %zu lists; give one number a line", results_path,
-            result_file.count);
-    if (ltc_image_values(results) != count)
+            "%s: it does not hold up to %d rows with the columns that 'ltcfit cases' writes", path,
+            LTC_MAX_CASES);
+    const ltc_image copy = image_of_cases(copy_of(rows), rows->shape[0], rows->shape[1]);
+    ltc_images_free(&file);
+    return copy;
+}
+
+static float *read_results(const char *path, size_t count) {
+    ltc_images file = images_of(path);
+    if (file.count > 1)
+        die(EXIT_BAD_FILE, "%s: it holds %zu lists; give one number a line", path, file.count);
+    if (ltc_image_values(file.items) != count)
         die(EXIT_BAD_FILE,
             "%s: it holds %zu numbers, and there are %zu cases; give one number a line, with a "
             "decimal point, for each case in order",
-            results_path, ltc_image_values(results), count);
+            path, ltc_image_values(file.items), count);
+    float *results = copy_of(file.items);
+    ltc_images_free(&file);
+    return results;
+}
+
+ltc_shader_scores judge_results(const arguments *call, const ltcfit_loaded *loaded,
+                                const ltcfit_brdf *brdf, const ltcfit_check_options *scored,
+                                ltcfit_verdict *verdict) {
+    const char *path = arg_required(call, &results_option);
+    const bool runs = ltc_path_has_extension(path, "glsl");
+    const ltc_image rows = cases_for(call, brdf, scored, runs);
+    const size_t count = rows.shape[0];
+    float *results = runs ? allocate(count, sizeof *results) : read_results(path, count);
+    if (runs)
+        run_own_shader(path, loaded, &rows, results);
     ltc_case *cases = allocate(count, sizeof *cases);
     const ltcfit_runtime runtime = runtime_of(call);
     const ltc_runner runner = ltc_runner_of(&runtime);
     ltcfit_error error;
     const ltcfit_status status =
-        ltc_read_cases(brdf, rows->texels, count, rows->shape[1], &runner, cases, &error);
+        ltc_read_cases(brdf, rows.texels, count, rows.shape[1], &runner, cases, &error);
     end_progress();
     if (status == LTCFIT_BAD_FILE)
-        die(EXIT_BAD_FILE, "%s: %s", cases_path, error.message);
+        die(EXIT_BAD_FILE, "%s: %s", arg_text(call, &cases_option), error.message);
     require(status, &error);
-    const shader_list shaders = list_shaders(call, expected);
+    const shader_list shaders = list_shaders(call, scored->integrator);
     ltc_shader_scores scores;
-    ltc_judge_results(table, brdf, shaders.items, shaders.count, cases, results->texels, count,
+    ltc_judge_results(loaded->table, brdf, shaders.items, shaders.count, cases, results, count,
                       &scores, verdict);
     free(cases);
-    ltc_images_free(&case_file);
-    ltc_images_free(&result_file);
+    free(rows.texels);
+    free(results);
     return scores;
 }
 

@@ -126,7 +126,8 @@ static void examine(const arguments *call, size_t index, const double *limits, f
     if (tables_asked_for(call, loaded) > 1)
         die(EXIT_WRONG_CALL,
             "the files hold several tables; name the one that --results are of with --brdf");
-    found->results = judge_results(call, loaded->table, brdf, &integrator, &found->verdict);
+    options.integrator = &integrator;
+    found->results = judge_results(call, loaded, brdf, &options, &found->verdict);
     for (size_t i = 0; i < 2; i++)
         apply_limit("your shader's ", LTCFIT_METRIC_LIGHT + i, found->results.yours[i],
                     limits[LTCFIT_METRIC_LIGHT + i], &found->verdict);

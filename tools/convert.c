@@ -54,11 +54,12 @@ static void label(const arguments *call, bool from_manifest, ltcfit_table *table
     const bool stated = from_manifest && *own.name;
     if (stated && name && !ltc_same_name(name, own.name) && !ltc_same_name(name, own.role))
         die(EXIT_WRONG_CALL, "--brdf: the table was fitted to %s; use fit for another", own.name);
-    if (!arg_given(call, &param_option) && (stated || !name))
+    if (!arg_given(call, &param_option) && !arg_given(call, &plugin_option) && (stated || !name))
         return;
     const ltcfit_brdf brdf = brdf_for_table(call, table);
     const ltcfit_brdf_label asked = ltcfit_brdf_label_of(&brdf);
     table->brdf = stated ? own : asked;
+    table->brdf.model = asked.model;
     for (int i = 0; stated && i < own.param_count; i++)
         if (strcmp(own.params[i].value, asked.params[i].value) != 0)
             die(EXIT_WRONG_CALL, "--param: the table was fitted with %s=%s; use fit for another",

@@ -1,6 +1,6 @@
 tool_sources = files(
   'main.c', 'arguments.c', 'help.c', 'running.c', 'completion.c',
-  'brdf_options.c', 'brdf_values.c', 'set_input.c', 'set_options.c',
+  'brdf_glsl.c', 'brdf_options.c', 'brdf_values.c', 'opengl.c', 'own_shader.c', 'set_input.c', 'set_options.c',
   'pyramid.c', 'layout_options.c', 'light_options.c', 'scores.c', 'scores_json.c',
   'table_input.c', 'table_output.c',
   'cases.c', 'check.c', 'convert.c', 'fit.c', 'render.c', 'report.c',
@@ -9,10 +9,15 @@ if host_machine.system() == 'windows'
   tool_sources += import('windows').compile_resources('windows.rc', depend_files: 'windows.manifest')
 endif
 
+# Only libepoxy's headers are needed here. The command loads the library when it has GLSL to run.
+epoxy = dependency('epoxy', include_type: 'system', required: get_option('glsl').require(
+  host_machine.system() == 'linux', error_message: 'running GLSL needs EGL on Linux'))
+
 # The static library makes the command start sooner, and run from any prefix.
 ltcfit = executable('ltcfit', tool_sources,
-  dependencies: ltcfit_dep,
   link_language: 'c',
+  c_args: epoxy.found() ? '-DLTC_HAVE_EPOXY' : [],
+  dependencies: [ltcfit_dep, epoxy.partial_dependency(compile_args: true, includes: true)],
   override_options: target_options,
   install: standalone)
 meson.override_find_program('ltcfit', ltcfit)

@@ -27,8 +27,20 @@ static void evaluate(const ltcfit_surface *surface, ltcfit_batch *batch) {
     }
 }
 
+/* The same function for the shaders that ltcfit writes. The model's parameters follow the
+ * roughness. */
+static const char shader[] =
+    "float smith(float z, float a) { return 1.0 / (z + sqrt(mix(z * z, 1.0, a * a))); }\n"
+    "float brdf(vec3 view, vec3 light, float roughness, float masking) {\n"
+    "    float a2 = pow(min(roughness * roughness, 0.999), 2.0);\n"
+    "    vec3 h = view + light;\n"
+    "    float d = (a2 - 1.0) / log(a2) * dot(h, h) / (dot(h.xy, h.xy) + a2 * h.z * h.z);\n"
+    "    return d / 3.14159265 * smith(view.z, masking) * smith(light.z, masking) * light.z;\n"
+    "}\n";
+
 const ltcfit_model ltcfit_plugin_model = {.version = LTCFIT_MODEL_VERSION,
                                           .name = "my-coat",
                                           .params = params,
                                           .param_count = 1,
-                                          .evaluate = evaluate};
+                                          .evaluate = evaluate,
+                                          .shader = shader};

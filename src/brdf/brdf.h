@@ -60,7 +60,8 @@ static inline const char *ltc_model_shader(const ltcfit_model *model) {
     return model->version > 1 ? model->shader : NULL;
 }
 
-/* The built-in model that a label names, with the label's parameters. False if there is none. */
+/* The model that a label holds, or the built-in one that it names, with the label's parameters.
+ * False if there is none. */
 bool ltc_brdf_of_label(const ltcfit_brdf_label *label, ltcfit_brdf *brdf);
 
 /* Whether its values come from a simulation, so that the first use takes a good part of a second.
@@ -122,13 +123,13 @@ void ltc_proposal_sample(const ltc_proposal *proposal, ltcfit_isa isa, const flo
 void ltc_proposal_density(const ltc_proposal *proposal, ltcfit_isa isa, ltcfit_batch *batch);
 
 /* The functions ltc_brdf_NAME of data/shaders/brdf. A model's choices follow each other. */
-#define LTC_BRDF_FUNCTIONS(X)                                                                 \
-    X(ggx_correlated)                                                                         \
-    X(ggx_linear) X(ggx_schlick) X(ggx_karis) X(ggx_kelemen) X(ggx_implicit) X(ggx_separable) \
-        X(ggx_anisotropic) X(ggx_multiscatter) X(beckmann) X(cook_torrance) X(ward_bounded)   \
-            X(ward_classic) X(blinn_phong_implicit) X(blinn_phong_v_cavity) X(disney_burley)  \
-                X(disney_frostbite) X(oren_nayar_eon) X(oren_nayar_classic) X(charlie)        \
-                    X(charlie_ashikhmin)
+#define LTC_BRDF_FUNCTIONS(X)                                                                      \
+    X(ggx_correlated)                                                                              \
+    X(ggx_linear)                                                                                  \
+    X(ggx_schlick) X(ggx_karis) X(ggx_kelemen) X(ggx_implicit) X(ggx_separable) X(ggx_anisotropic) \
+        X(ggx_multiscatter) X(beckmann) X(cook_torrance) X(ward_bounded) X(ward_classic)           \
+            X(blinn_phong_implicit) X(blinn_phong_v_cavity) X(disney_burley) X(disney_frostbite)   \
+                X(oren_nayar_eon) X(oren_nayar_classic) X(charlie) X(charlie_ashikhmin)
 #define LTC_BRDF_CONSTANT(name) LTC_BRDF_##name,
 
 typedef enum ltc_brdf_function {

@@ -69,6 +69,8 @@ static const char *flaw_of(const ltcfit_model *model) {
         return "has no evaluate()";
     if (model->sample && !model->density)
         return "has sample() but no density()";
+    if (ltc_model_shader(model) && (model->schlick || model->flags & LTCFIT_MODEL_TRANSMITS))
+        return "has shader text, which needs a model that reflects and has no schlick()";
     if (model->param_count > LTCFIT_MAX_PARAMS)
         return "has more than LTCFIT_MAX_PARAMS parameters";
     if (model->param_count > 0 && !model->params)
@@ -245,7 +247,8 @@ ltcfit_brdf_label ltcfit_brdf_label_of(const ltcfit_brdf *brdf) {
         return (ltcfit_brdf_label){0};
     const ltcfit_model *model = brdf->model;
     ltcfit_brdf_label label = {.param_count = (int)param_count(model),
-                               .transmits = model->flags & LTCFIT_MODEL_TRANSMITS};
+                               .transmits = model->flags & LTCFIT_MODEL_TRANSMITS,
+                               .model = ltc_model_shader(model) ? model : NULL};
     ltc_format(label.name, sizeof label.name, "%s", model->name);
     for (int i = 0; i < label.param_count; i++) {
         ltc_format(label.params[i].name, sizeof label.params[i].name, "%s", model->params[i].name);
@@ -256,8 +259,8 @@ ltcfit_brdf_label ltcfit_brdf_label_of(const ltcfit_brdf *brdf) {
 }
 
 bool ltc_brdf_of_label(const ltcfit_brdf_label *label, ltcfit_brdf *brdf) {
-    const ltcfit_model *model = NULL;
-    if (ltcfit_model_find(label->name, &model, NULL) != LTCFIT_OK)
+    const ltcfit_model *model = label->model;
+    if (!model && ltcfit_model_find(label->name, &model, NULL) != LTCFIT_OK)
         return false;
     *brdf = ltcfit_brdf_of(model);
     for (int i = 0; i < label->param_count; i++)

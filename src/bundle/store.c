@@ -7,6 +7,7 @@
 #include "bundle/bundle.h"
 #include "codegen/engine.h"
 #include "codegen/header.h"
+#include "codegen/own_code.h"
 #include "io/image.h"
 #include "light/correction.h"
 #include "pack/layout.h"
@@ -131,6 +132,25 @@ static ltcfit_status add_shader_part(ltc_bundle *bundle, ltcfit_language languag
     return status;
 }
 
+/* Says which BRDFs the user must still write in this language. */
+static ltcfit_status note_declared(ltc_bundle *bundle, ltcfit_language language, const char *name,
+                                   ltcfit_error *error) {
+    for (const ltc_bundle *part = bundle; part; part = part->second)
+        for (int i = 0; i < first_layout(part)->table_count; i++) {
+            const ltcfit_brdf_label *label = &part->manifest.brdfs[i];
+            ltc_text code = {0};
+            const bool whole =
+                label->layer > 0 || ltc_write_own_code(label, i, language, false, &code);
+            ltc_text_free(&code);
+            if (!whole)
+                LTC_TRY(ltc_names_add(&bundle->notes, error,
+                                      "%s only declares the functions of %s, which ltcfit cannot "
+                                      "translate; its first lines say why, and what to define",
+                                      name, label->name));
+        }
+    return LTCFIT_OK;
+}
+
 ltcfit_status ltc_bundle_add_shader(ltc_bundle *bundle, ltcfit_language language,
                                     ltcfit_error *error) {
     static const char *const lights[] = {"ltc_lights.glsl", "ltc_lights.hlsl", "ltc_lights.wgsl"};
@@ -138,8 +158,9 @@ ltcfit_status ltc_bundle_add_shader(ltc_bundle *bundle, ltcfit_language language
     char name[LTC_NAME_SIZE];
     if (shared)
         LTC_TRY(add_shader_part(bundle, language, lights[language], LTCFIT_SHADER_LIGHTS, error));
-    return add_shader_part(bundle, language,
-                           ltc_usual_name(bundle, ltc_shader_endings[language], name),
+    LTC_TRY(note_declared(bundle, language,
+                          ltc_usual_name(bundle, ltc_shader_endings[language], name), error));
+    return add_shader_part(bundle, language, name,
                            shared ? LTCFIT_SHADER_TABLE : LTCFIT_SHADER_WHOLE, error);
 }
 

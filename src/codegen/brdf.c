@@ -4,6 +4,7 @@
 
 #include "brdf/brdf.h"
 #include "brdf/ggx_loss.h"
+#include "codegen/own_code.h"
 #include "codegen/template.h"
 #include "codegen/translate.h"
 
@@ -13,8 +14,12 @@ extern const char ltc_data_microfacet_glsl[], ltc_data_specular_glsl[], ltc_data
 #define NAME(name) [LTC_BRDF_##name] = "ltc_brdf_" #name,
 static const char *const names[] = {LTC_BRDF_FUNCTIONS(NAME)};
 
-const ltcfit_model *ltc_write_brdf_call(const ltcfit_brdf_label *label, ltc_text *out) {
+const ltcfit_model *ltc_write_brdf_call(const ltcfit_brdf_label *label, int table, ltc_text *out) {
     ltcfit_brdf brdf;
+    if (label->model && ltc_brdf_of_label(label, &brdf)) {
+        ltc_write_own_call(&brdf, label, table, out);
+        return brdf.model;
+    }
     const ltc_brdf_function function =
         ltc_brdf_of_label(label, &brdf) ? ltc_function_of(&brdf) : LTC_BRDF_NONE;
     if (function == LTC_BRDF_NONE)

@@ -1,4 +1,4 @@
-/* The built-in models as shader functions. */
+/* Models as shader functions. */
 #ifndef LTC_CODEGEN_BRDF_H
 #define LTC_CODEGEN_BRDF_H
 
@@ -10,7 +10,7 @@
  * Directions are unit vectors in the table's frame, with alpha >= LTC_MIN_ALPHA and view.z >=
  * LTC_MIN_COS_THETA. The result is always finite. Rounding in view + light shows only for a lobe
  * under 1e-5 radians wide, which is alpha view.z across the plane of incidence. */
-const ltcfit_model *ltc_write_brdf_call(const ltcfit_brdf_label *label, ltc_text *out);
+const ltcfit_model *ltc_write_brdf_call(const ltcfit_brdf_label *label, int table, ltc_text *out);
 
 /* Appends, untranslated, those terms of data/shaders/brdf that the calls need. There, each function
  * or constant is a paragraph of its own. */

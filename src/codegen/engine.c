@@ -1,8 +1,8 @@
 #include "codegen/engine.h"
 
-#include <stdlib.h>
-
 #include "codegen/excerpt.h"
+#include "codegen/own_code.h"
+#include "codegen/shader.h"
 #include "codegen/template.h"
 #include "codegen/translate.h"
 #include "pack/layout.h"
@@ -50,15 +50,18 @@ ltcfit_status ltc_write_engine_function(const ltc_engine_shader *engine,
                                            .brdfs = brdf,
                                            .f0s = &f0,
                                            .shapes = 1U << LTCFIT_SHAPE_RECT};
-    char *library;
-    LTC_TRY(ltcfit_shader(&read, &options, &library, error));
     ltc_variables variables = {0};
     ltc_variable_flag(&variables, "over_alpha", layout->grid.axes[0].kind == LTCFIT_AXIS_ALPHA);
-    ltc_text function = {0}, code = {0};
+    ltc_text library = {0}, function = {0}, code = {0};
     ltc_template_expand(ltc_data_engine_glsl, &variables, &function);
-    const ltcfit_status status = ltc_translate(&function, engine->language, PREFIX, error);
-    if (!function.failed)
-        ltc_write_excerpt(library, function.data, false, &code);
+    ltcfit_status status = ltc_write_our_code(&read, &options, &library, error);
+    if (status == LTCFIT_OK)
+        status = ltc_translate(&function, engine->language, PREFIX, error);
+    ltc_write_own_code(brdf, 0, engine->language, engine->bsl, &code);
+    if (code.size)
+        ltc_rename(&code, PREFIX, NULL);
+    if (!library.failed && !function.failed)
+        ltc_write_excerpt(library.data, function.data, false, &code);
     ltc_text_append(&code, function.data, function.size);
     const bool guarded = engine->language != LTCFIT_LANGUAGE_WGSL;
     ltc_text_puts(out,
@@ -69,8 +72,8 @@ ltcfit_status ltc_write_engine_function(const ltc_engine_shader *engine,
     else
         ltc_text_append(out, code.data, code.size);
     ltc_text_puts(out, guarded ? "\n#endif\n" : "");
-    out->failed |= function.failed || code.failed;
-    free(library);
+    out->failed |= library.failed || function.failed || code.failed;
+    ltc_text_free(&library);
     ltc_variables_free(&variables);
     ltc_text_free(&function);
     ltc_text_free(&code);

@@ -1,4 +1,4 @@
-library_sources += files('closed_form.c', 'header.c', 'lights.c', 'lookup.c', 'preset.c', 'rewrite.c', 'shader.c', 'template.c', 'translate.c')
+library_sources += files('closed_form.c', 'header.c', 'lights.c', 'lookup.c', 'own_code.c', 'preset.c', 'rewrite.c', 'shader.c', 'template.c', 'translate.c')
 library_sources += [files('brdf.c'), embed.process(shading_sources)]
 foreach part : ['heading', 'vector', 'lookup', 'closed_form']
   library_sources += embed.process('../../data/shaders' / part + '.glsl')

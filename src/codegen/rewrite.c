@@ -502,8 +502,7 @@ static piece take_type(parser *p) {
     return take(p);
 }
 
-/* The variables of one declaration, up to its semicolon. A local constant must be one in GLSL 3.3.
- */
+/* The variables of one declaration, up to its semicolon. */
 static void variables(parser *p, const char *element, kind role, bool constant) {
     require(p, constant || role == LOCAL, "a global that is not const");
     for (bool more = true; more;) {
@@ -514,9 +513,11 @@ static void variables(parser *p, const char *element, kind role, bool constant) 
             value = JOIN(p, equals, whole(p, promoted(p, expression(p), type)));
         }
         symbol *declared = declare(p, name.text, type, role);
-        const bool inferred = p->wgsl && *value && !constant;
+        /* A local const may have any value, and must stay a constant only as an array's size. */
+        const bool fixed = constant && (role == GLOBAL || !value[strspn(value, " =0123456789")]),
+                   inferred = p->wgsl && *value && !fixed;
         declared->let = inferred ? p->out.size : 0;
-        const char *keyword = constant   ? (p->wgsl ? "const " : "static const ")
+        const char *keyword = fixed      ? (p->wgsl ? "const " : "static const ")
                               : !p->wgsl ? ""
                               : *value   ? "let "
                                          : "var ";

@@ -4,6 +4,7 @@
 #include "codegen/brdf.h"
 #include "codegen/lights.h"
 #include "codegen/lookup.h"
+#include "codegen/own_code.h"
 #include "codegen/translate.h"
 #include "io/text.h"
 #include "light/correction.h"
@@ -55,7 +56,7 @@ static void add_table(const ltcfit_layout *layout, const ltcfit_shader_options *
     const bool last = table + ltc_label_layers(label) == layout->table_count;
     ltc_text *calls = ltc_variable(variables, "brdf_calls");
     open_return(table, last, calls);
-    const ltcfit_model *model = ltc_write_brdf_call(label, calls);
+    const ltcfit_model *model = ltc_write_brdf_call(label, table, calls);
     close_return(last, calls);
 
     float numbers[4];
@@ -129,7 +130,7 @@ static void set_variables(const ltcfit_layout *layout, const ltcfit_layout *seco
 }
 
 static ltcfit_status write_code(const ltcfit_layout *layout, const ltcfit_layout *second,
-                                const ltcfit_shader_options *options, ltc_text *code,
+                                const ltcfit_shader_options *options, bool with_own, ltc_text *out,
                                 ltcfit_error *error) {
     ltc_variables variables = {0};
     set_variables(layout, second, options, &variables);
@@ -138,23 +139,35 @@ static ltcfit_status write_code(const ltcfit_layout *layout, const ltcfit_layout
         options->closed_forms
             ? ltc_closed_form_lookup(options->closed_forms, layout->table_count, &variables)
             : ltc_texture_lookup(layout, options->language, &variables);
-    ltc_text shared = {0};
-    ltc_template_expand(ltc_data_heading_glsl, &variables, code);
-    ltc_text_puts(code, options->language == LTCFIT_LANGUAGE_HLSL ? LTC_HLSL_OPENING : "");
-    ltc_write_shared_part(&variables, options->part == LTCFIT_SHADER_TABLE ? &shared : code);
+    ltc_text shared = {0}, code = {0};
+    ltc_template_expand(ltc_data_heading_glsl, &variables, out);
+    ltc_text_puts(out, options->language == LTCFIT_LANGUAGE_HLSL ? LTC_HLSL_OPENING : "");
+    ltc_write_shared_part(&variables, options->part == LTCFIT_SHADER_TABLE ? &shared : &code);
     if (options->part != LTCFIT_SHADER_LIGHTS) {
-        ltc_template_expand(lookup, &variables, code);
-        ltc_template_expand(ltc_data_surface_glsl, &variables, code);
-        ltc_write_lights(&variables, code);
+        ltc_template_expand(lookup, &variables, &code);
+        ltc_template_expand(ltc_data_surface_glsl, &variables, &code);
+        ltc_write_lights(&variables, &code);
     }
-    ltc_template_expand("@if guard\n\n#endif\n@end\n", &variables, code);
+    ltc_template_expand("@if guard\n\n#endif\n@end\n", &variables, &code);
     ltc_variables_free(&variables);
-    code->failed |= shared.failed;
-    const ltcfit_status status = ltc_translate(code, options->language, NULL, error);
+    ltcfit_status status = ltc_translate(out, options->language, NULL, error);
+    if (status == LTCFIT_OK)
+        status = ltc_translate(&code, options->language, NULL, error);
+    with_own &= options->brdfs && options->part != LTCFIT_SHADER_LIGHTS;
+    for (int table = 0; with_own && table < layout->table_count; table += layers_at(options, table))
+        ltc_write_own_code(&options->brdfs[table], table, options->language, false, out);
+    ltc_text_append(out, code.data, code.size);
+    out->failed |= shared.failed || code.failed;
     if (options->part != LTCFIT_SHADER_LIGHTS)
-        ltc_rename(code, options->prefix, shared.data);
+        ltc_rename(out, options->prefix, shared.data);
     ltc_text_free(&shared);
+    ltc_text_free(&code);
     return status;
+}
+
+ltcfit_status ltc_write_our_code(const ltcfit_layout *layout, const ltcfit_shader_options *options,
+                                 ltc_text *out, ltcfit_error *error) {
+    return write_code(layout, NULL, options, false, out, error);
 }
 
 /* The caller's words go in after translation, so they stay as they are. */
@@ -207,7 +220,7 @@ ltcfit_status ltcfit_shader(const ltcfit_layout *layout, const ltcfit_shader_opt
                         "single underscores, and not gl_",
                         prefix);
     ltc_text code = {0}, whole = {0};
-    const ltcfit_status status = write_code(layout, NULL, options, &code, error);
+    const ltcfit_status status = write_code(layout, NULL, options, true, &code, error);
     if (options->part != LTCFIT_SHADER_LIGHTS)
         write_notes(layout, options, &whole);
     ltc_text_append(&whole, code.data, code.size);
@@ -244,7 +257,8 @@ ltcfit_status ltc_write_set_shader(const ltc_shader_set *set, ltc_text *out, ltc
     ltc_text code = {0};
     options.prefix = NULL;
     write_notes(&set->layouts[0], &options, out);
-    ltcfit_status status = write_code(&set->layouts[0], &set->layouts[1], &options, &code, error);
+    ltcfit_status status =
+        write_code(&set->layouts[0], &set->layouts[1], &options, true, &code, error);
     put_renamed(set, &code, out);
     LTC_TRY(status);
     options.note = set->options[1].note;
@@ -254,7 +268,7 @@ ltcfit_status ltc_write_set_shader(const ltc_shader_set *set, ltc_text *out, ltc
     options.prefix = "ltc" LTC_SECOND_SUFFIX;
     ltc_text_puts(out, "\n");
     write_notes(&set->layouts[1], &options, out);
-    status = write_code(&set->layouts[1], &set->layouts[1], &options, &code, error);
+    status = write_code(&set->layouts[1], &set->layouts[1], &options, true, &code, error);
     put_renamed(set, &code, out);
     return status;
 }

@@ -15,6 +15,10 @@ typedef struct ltc_shader_set {
     ltcfit_shader_options options[2];
 } ltc_shader_set;
 
+/* What ltcfit_shader writes for verified options, but for its notes and a user's own code. */
+ltcfit_status ltc_write_our_code(const ltcfit_layout *layout, const ltcfit_shader_options *options,
+                                 ltc_text *out, ltcfit_error *error);
+
 /* Appends one copy of the lights, unless only tables are asked for, and then both lookups. */
 ltcfit_status ltc_write_set_shader(const ltc_shader_set *set, ltc_text *out, ltcfit_error *error);
 

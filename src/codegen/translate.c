@@ -17,14 +17,14 @@ static bool declares_numbers(const char *at) {
 /* GLSL's samplers hold their own filtering. Each declaration names its precision, since a host's
  * default may be mediump, and could not be restored if we changed it. */
 static void write_glsl(const char *at, ltc_text *out) {
-    bool qualified = false, example = false;
+    bool qualified = false, aside = false;
     for (size_t length; *at; at += length) {
         const char *word = at + 1 + (*at == ',' ? strspn(at + 1, " \n") : 0);
         word += *at == ',' && ltc_starts_with(word, "sampler ") ? strlen("sampler ") : 0;
         const bool dropped = *at == ',' && ltc_starts_with_word(word, "filtering");
         length = dropped ? (size_t)(word - at) + strlen("filtering") : ltc_token_length(at);
-        example = ltc_starts_with(at, "//") || (example && *at != '\n');
-        if (!qualified && !example && declares_numbers(at))
+        aside = ltc_starts_with(at, "//") || *at == '#' || (aside && *at != '\n');
+        if (!qualified && !aside && declares_numbers(at))
             ltc_text_puts(out, "highp ");
         qualified = ltc_starts_with_word(at, "highp") || ltc_starts_with_word(at, "mediump") ||
                     ltc_starts_with_word(at, "lowp") || (qualified && strchr(" \t\n", *at));

@@ -21,7 +21,8 @@ static double default_f0(const ltcfit_brdf *brdf, const ltcfit_fit_options *opti
         return 1;
     if (options->lobe_count == 2)
         return LTC_F0_FOR_TWO_LOBES;
-    if (options->horizon == LTCFIT_HORIZON_SMOOTH && !ltc_model_is_built_in(brdf->model))
+    if (options->horizon == LTCFIT_HORIZON_SMOOTH && !ltc_model_is_built_in(brdf->model) &&
+        !ltc_model_shader(brdf->model))
         return LTC_F0_FOR_PLUGINS;
     return LTC_F0_FOR_ONE_LOBE;
 }

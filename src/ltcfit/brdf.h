@@ -36,8 +36,10 @@ enum {
     LTCFIT_MODEL_RECIPROCAL = 4,
     LTCFIT_MODEL_NO_FRESNEL = 8, /* a plain colour scales it, as for diffuse and sheen */
     LTCFIT_MODEL_MIRRORED = 16,  /* its highlight tends to the mirror direction as it gets smooth */
-    LTCFIT_MODEL_GAUSSIAN = 32   /* and falls off like Beckmann's, where GGX has long tails */
+    LTCFIT_MODEL_GAUSSIAN = 32,  /* and falls off like Beckmann's, where GGX has long tails */
+    LTCFIT_MODEL_HELD = 64       /* its shader text is called with at least this roughness: */
 };
+#define LTCFIT_HELD_ROUGHNESS 0.04f /* where 1 + (alpha^2 - 1) H.z^2 is 20 roundings above 0 */
 
 /* A BRDF model. Only `version`, `name` and `evaluate` are required. Functions may be called from
  * several threads at once. A model is symmetric in y, and an anisotropic one in x as well. */
@@ -59,7 +61,8 @@ typedef struct ltcfit_model {
     void (*schlick)(const ltcfit_surface *surface, ltcfit_batch *batch);
     /* The same BRDF in GLSL, for the shaders that ltcfit writes. It defines
      * `float brdf(vec3 view, vec3 light, float roughness)`, with a `vec2 roughness` if it is
-     * anisotropic, and may define `vec3 fresnel(float v_dot_h, vec3 f0, vec3 f90)` and helpers.
+     * anisotropic, and then a float for each parameter. It may define helpers, and
+     * `vec3 fresnel(float v_dot_h, vec3 f0, vec3 f90)`.
      * A descriptor of version 1 ends before this field. */
     const char *shader;
 } ltcfit_model;
@@ -90,6 +93,9 @@ typedef struct ltcfit_brdf_label {
      * have a span, and a count that is not 0. */
     ltcfit_span span;
     int layer, layer_count;
+    /* A user's model that has shader text, or NULL. It must last while the label is used. No file
+     * records it, so set it in a loaded table for its shaders to have the BRDF. */
+    const ltcfit_model *model;
 } ltcfit_brdf_label;
 
 /* The built-in models, then NULL. */

@@ -16,7 +16,7 @@ static bool write_call(const ltcfit_brdf *brdf, int index, ltc_text *calls) {
         return false;
     ltc_text_printf(calls, "\nvec3 brdf_%d(vec3 view, vec3 light, vec2 alpha) {\n    return ",
                     index);
-    ltc_write_brdf_call(&label, calls);
+    ltc_write_brdf_call(&label, 0, calls);
     ltc_text_puts(calls, ";\n}\n");
     printf("%s %s\n", label.name, label.params[0].value);
     return true;

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-UV = "vec2(roughness, sqrt(1.0 - dot(normal, view)))"
+UV = "vec2(roughness, sqrt(1.0 - clamp(dot(normal, view), 0.0, 1.0)))"
 MATRIX = "mat3(m.x, 0, m.y, 0, 1, 0, m.z, 0, m.w)"
 WEIGHT = "(f0 * n.x + (1.0 - f0) * n.y)"
 NO_2PI = (" / 6.283185", "")
@@ -37,22 +37,20 @@ SLIPS = [
 
 
 @pytest.fixture(scope="module")
-def tested(ltcfit, fitted, run, root, tmp_path_factory):
+def tested(ltcfit, fitted, root, tmp_path_factory):
     """What `check` says of the manual's shader after some edits, each a pair of old and new text."""
     folder = tmp_path_factory.mktemp("own")
     manual = "".join(page.read_text() for page in (root / "docs").glob("*.md"))
     shader = re.search(r"my_shader.glsl <<'END'\n(.*?)^END", manual, re.S | re.M)[1]
     ltcfit("cases", "-o", folder / "cases.csv")
-    run("cc", "-I", fitted(), root / "docs/examples/run_cases.c", "-o", folder / "run_cases", "-lEGL",
-        "-lGLESv2", "-lm")
 
     def check(*edits, words=(), status=1, source=shader):
         for old, new in edits:
             assert old in source
             source = source.replace(old, new)
-        (folder / "results.txt").write_text(run(folder / "run_cases", input=source, cwd=folder))
+        (folder / "mine.glsl").write_text(source)
         return ltcfit.json("check", fitted(), "--points", 16, "--cases", folder / "cases.csv", "--results",
-                           folder / "results.txt", *words, status=status)
+                           folder / "mine.glsl", *words, status=status)
 
     return check
 
@@ -66,6 +64,7 @@ def test_the_correct_shader_passes_and_scores_as_its_kind(tested):
 
 def test_our_own_shader_passes_until_it_is_called_wrongly(tested, fitted):
     source = (fitted() / "ltc.glsl").read_text() + """
+uniform sampler2D ltc_1, ltc_2;
 float shade(vec3 normal, vec3 view, float roughness, float f0, vec3 center, vec3 u, vec3 v) {
     return ltc_rect(ltc_surface(ltc_1, ltc_2, normal, view, roughness, vec3(f0), vec3(1)), center, u, v, false).x;
 }"""
@@ -99,3 +98,27 @@ def test_nan_is_traced_to_its_kind_of_case(tested):
 def test_an_unusual_fault_fails_with_no_name(tested):
     found = tested(("vec3 x = view", "center *= 1.2;\n    vec3 x = view"))
     assert found["results"]["slips"] == [] and "none of the usual slips" in found["failures"][0]
+
+
+@pytest.mark.parametrize("words, samplers, surface", [
+    ((), "sampler2D ltc_1, ltc_2", "ltc_1, ltc_2, vec3(0, 0, 1), row[0].xyz, row[0].w"),
+    (("--binding", "array"), "sampler2DArray ltc", "ltc, vec3(0, 0, 1), row[0].xyz, row[0].w"),
+    (("--brdf", "ggx-aniso"), "sampler3D ltc_1, ltc_2, ltc_3",
+     "ltc_1, ltc_2, ltc_3, vec3(0, 0, 1), vec3(1, 0, 0), row[0].xyz, vec2(row[0].w, row[4].x)")])
+def test_any_shape_and_layout_needs_one_command(ltcfit, fitted, tmp_path, words, samplers, surface):
+    folder, mine = fitted(*words), tmp_path / "mine.glsl"
+    mine.write_text((folder / "ltc.glsl").read_text() + f"""uniform {samplers};
+float shade(vec4 row[5]) {{
+    return ltc_sphere(ltc_surface({surface}, row[2].www, vec3(1)), row[1].xyz, row[1].w).x;
+}}""")
+    results = ltcfit.json("check", folder, "--points", 16, "--light", "sphere", "--results", mine)["results"]
+    assert results["light"] == pytest.approx(results["correct"]["light"], rel=0.02)
+
+
+@pytest.mark.parametrize("source, message", [
+    ("float lit() { return 1.0; }", "must define `float shade("),
+    ("uniform sampler2D lut; float shade(vec4 row[5]) { return texture(lut, row[0].xy).x; }", "such as ltc_1"),
+    ("\nfloat shade(vec4 row[5]) { return tint; }", "mine.glsl:2: ")])
+def test_a_shader_that_cannot_be_run_is_refused(ltcfit, fitted, tmp_path, source, message):
+    (tmp_path / "mine.glsl").write_text(source)
+    assert message in ltcfit("check", fitted(), "--points", 16, "--results", tmp_path / "mine.glsl", status=2).stderr
