@@ -222,16 +222,22 @@ static const ltcfit_model *model_for_table(const arguments *call, const ltcfit_t
     return model;
 }
 
-ltcfit_brdf brdf_for_table(const arguments *call, const ltcfit_table *table) {
-    const ltcfit_brdf_label *label = &table->brdf;
-    ltcfit_brdf brdf = ltcfit_brdf_of(model_for_table(call, table));
-    const bool same_model = strcmp(brdf.model->name, label->name) == 0;
+ltcfit_brdf brdf_as_labelled(const ltcfit_model *model, const ltcfit_brdf_label *label) {
+    ltcfit_brdf brdf = ltcfit_brdf_of(model);
+    const bool same_model = strcmp(model->name, label->name) == 0;
     ltcfit_error error;
     for (int i = 0; same_model && i < label->param_count; i++) {
         if (ltcfit_brdf_set(&brdf, label->params[i].name, label->params[i].value, &error) !=
             LTCFIT_OK)
             die(EXIT_BAD_FILE, "the table's manifest does not match its BRDF: %s", error.message);
     }
+    return brdf;
+}
+
+ltcfit_brdf brdf_for_table(const arguments *call, const ltcfit_table *table) {
+    const ltcfit_brdf_label *label = &table->brdf;
+    ltcfit_brdf brdf = brdf_as_labelled(model_for_table(call, table), label);
+    ltcfit_error error;
     apply_params(call, label, &brdf);
     require(ltcfit_brdf_verify(&brdf, &error), &error);
     return brdf;

@@ -36,6 +36,9 @@ const char *brdf_asked_for(const arguments *call);
 /* From now on a lone --plugin only gives the code of some of a set's tables, and picks none. */
 void let_plugin_serve_set(void);
 
+/* The model with the label's parameters, if the label is its own. */
+ltcfit_brdf brdf_as_labelled(const ltcfit_model *model, const ltcfit_brdf_label *label);
+
 /* What to compare a table with: the call's BRDF, else the table's own, else the GGX of its axes. */
 ltcfit_brdf brdf_for_table(const arguments *call, const ltcfit_table *table);
 

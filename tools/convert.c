@@ -7,10 +7,9 @@
 #include "brdf/brdf.h"
 #include "brdf_options.h"
 #include "bundle/bundle.h"
-#include "check/check.h"
 #include "codegen/preset.h"
+#include "gate.h"
 #include "layout_options.h"
-#include "light_options.h"
 #include "pack/layout.h"
 #include "set_input.h"
 #include "table_input.h"
@@ -66,46 +65,6 @@ static void label(const arguments *call, bool from_manifest, ltcfit_table *table
                 own.params[i].name, own.params[i].value);
 }
 
-/* Judges the table as check will find it in the folder. */
-static void refuse_failure(const arguments *call, const ltcfit_table *table,
-                           const ltcfit_store_options *options) {
-    const ltcfit_runtime runtime = runtime_of(call);
-    ltcfit_error error;
-    ltc_request request;
-    require(ltc_request_of(options, NULL, 0, &request, &error), &error);
-    ltcfit_loaded stored = {
-        .layout = options->layout, .target = options->target, .from_manifest = true};
-    stored.layout.encoding = ltc_request_first_encoding(&request);
-    require(options->closed_form
-                ? ltcfit_table_convert(table, &table->grid, table->form, &stored.table, &error)
-                : ltc_table_round(table, &stored.layout, &stored.table, &error),
-            &error);
-    ltcfit_brdf brdf;
-    ltcfit_verdict verdict = {0};
-    if (!*table->brdf.name || arg_given(call, &plugin_option) ||
-        ltc_brdf_of_label(&table->brdf, &brdf)) {
-        brdf = brdf_for_table(call, table);
-        const ltcfit_integrator integrator = integrator_of(call, &stored, &brdf);
-        require(ltc_find_failures(&(ltc_candidate){stored.table, integrator}, &brdf, &runtime,
-                                  &verdict, &error),
-                &error);
-        end_progress();
-    } else {
-        const ltc_runner runner = ltc_runner_of(&(ltcfit_runtime){.threads = runtime.threads});
-        ltcfit_faults faults;
-        require(ltc_find_faults(stored.table, &runner, &faults, &error), &error);
-        if (faults.singular > 0)
-            ltc_verdict_fail(&verdict, "%zu texels are singular", faults.singular);
-        printf("Note: the table was not checked against %s, which is not built in; --plugin gives "
-               "it.\n",
-               table->brdf.name);
-    }
-    if (verdict.failure_count > 0)
-        die(EXIT_FAILED_CHECK, "nothing was written, as check would fail the result: %s",
-            verdict.failures[0]);
-    ltcfit_table_free(stored.table);
-}
-
 /* A preset's tables keep their two bindings and their example, unless the call parts them. */
 static void keep_preset(const arguments *call, const ltcfit_layout *read,
                         const ltcfit_table *const *tables, size_t count,
@@ -153,8 +112,11 @@ static int run(const arguments *call) {
                 &error);
         label(call, loaded[i].from_manifest, tables[i]);
         complete(call, &own.layout, tables[i]);
-        refuse_failure(call, tables[i], &own);
     }
+    const char *failure =
+        first_failure(call, (const ltcfit_table *const *)tables, count, &options, false);
+    if (failure)
+        die(EXIT_FAILED_CHECK, "nothing was written, as check would fail the result: %s", failure);
     store_tables(call, (const ltcfit_table *const *)tables, originals, count, &options);
     for (size_t i = 0; i < count; i++) {
         ltcfit_table_free(tables[i]);

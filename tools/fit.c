@@ -5,6 +5,7 @@
 #include "brdf_options.h"
 #include "codegen/addon.h"
 #include "fit/fitting.h"
+#include "gate.h"
 #include "layout_options.h"
 #include "set_options.h"
 #include "table/table.h"
@@ -21,7 +22,8 @@ static const option_spec objective_option = {
 static const option_spec unrefined_option = {
     .name = "unrefined",
     .help = "Keep each texel's own best lobe, for a shader that does not filter"};
-
+static const option_spec unchecked_option = {
+    .name = "unchecked", .help = "Write the table even if check would fail it, for study"};
 static const option_spec f0_option = {
     .name = "f0",
     .value = "X",
@@ -43,6 +45,40 @@ static double f0_of(const arguments *call, const brdf_set *set) {
         die(EXIT_WRONG_CALL, "--f0 cannot apply to %s, which is not a specular reflection",
             set->members[0].brdf.model->name);
     return f0;
+}
+
+static bool changes_no_texel(const option_spec *option) {
+    static const option_spec *const specs[] = {
+        &format_option, &binding_option, &shapes_option, &shared_lights_option,
+        &zstd_option,   &prefix_option,  &preview_option};
+    for (size_t i = 0; i < LTC_COUNT(specs); i++)
+        if (option == specs[i])
+            return true;
+    return option->unrecorded;
+}
+
+/* Whether these tables are among the few that test_sound_fits.py checks, so that a fit need not: a
+ * target's, a preset's, or a built-in model's with two lobes or at a power of two from 16 to 256.
+ */
+static bool is_known_sound(const arguments *call, const brdf_set *set,
+                           const ltcfit_store_options *storing) {
+    const option_spec *chosen = NULL;
+    for (const given_option *use = call->options; use < call->options + call->option_count; use++) {
+        if (changes_no_texel(use->spec) || (use->spec == &brdf_option && !strchr(use->value, ':')))
+            continue;
+        if (chosen)
+            return false;
+        chosen = use->spec;
+    }
+    if (storing->closed_form || storing->formats >> LTCFIT_FORMAT_PNG & 1)
+        return false;
+    if (chosen == &target_option || chosen == &preset_option)
+        return !arg_given(call, &brdf_option) && !storing->formats;
+    const ltcfit_axis *axes = storing->layout.grid.axes;
+    const int side = axes[0].size;
+    return !chosen || chosen == &lobes_option ||
+           (chosen == &table_size_option && !set->anisotropic && axes[1].size == side &&
+            side >= 16 && side <= 256 && (side & (side - 1)) == 0);
 }
 
 static int run(const arguments *call) {
@@ -86,15 +122,23 @@ static int run(const arguments *call) {
             stored[count] = &layers[count];
         }
     }
+    const char *failure = arg_given(call, &unchecked_option) || is_known_sound(call, &set, &storing)
+                              ? NULL
+                              : first_failure(call, stored, count, &storing, true);
+    if (failure)
+        die(EXIT_FAILED_CHECK,
+            "nothing was written, as check would fail the result: %s (--unchecked writes it for "
+            "study)",
+            failure);
     store_tables(call, stored, NULL, count, &storing);
     for (size_t i = 0; i < set.count; i++)
         ltcfit_table_free(tables[i]);
     return EXIT_SUCCESS;
 }
 
-static const option_spec *const options[] = {LAYOUT_OPTIONS,    BRDF_OPTIONS,    SET_OPTIONS,
-                                             &f0_option,        &lobes_option,   &objective_option,
-                                             &unrefined_option, RUNNING_OPTIONS, NULL};
+static const option_spec *const options[] = {
+    LAYOUT_OPTIONS,    BRDF_OPTIONS,      SET_OPTIONS,       &f0_option,      &lobes_option,
+    &objective_option, &unrefined_option, &unchecked_option, RUNNING_OPTIONS, NULL};
 
 const command_spec fit_command = {.name = "fit",
                                   .summary =

@@ -2,7 +2,7 @@ tool_sources = files(
   'main.c', 'arguments.c', 'help.c', 'running.c', 'completion.c',
   'brdf_glsl.c', 'brdf_options.c', 'brdf_values.c', 'opengl.c', 'own_shader.c', 'set_input.c', 'set_options.c',
   'pyramid.c', 'layout_options.c', 'light_options.c', 'scores.c', 'scores_json.c',
-  'table_input.c', 'table_output.c',
+  'gate.c', 'table_input.c', 'table_output.c',
   'cases.c', 'check.c', 'convert.c', 'fit.c', 'render.c', 'report.c',
   'report_seal.c', 'shade.c')
 if host_machine.system() == 'windows'

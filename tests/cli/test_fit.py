@@ -102,7 +102,7 @@ def test_the_paper_objective_gives_the_published_table(fitted, peers):
 @pytest.mark.scores
 def test_every_model_beats_the_paper_objective(ltcfit, fitted, model):
     # The published method leaves faulty texels in two models, and `check` says so.
-    paper = ltcfit.json("check", fitted("--brdf", model, "--objective", "paper"), *STOCK,
+    paper = ltcfit.json("check", fitted("--brdf", model, "--objective", "paper", "--unchecked"), *STOCK,
                         status=int(model in ("cook-torrance", "sheen-volume")))["metrics"]
     ours = ltcfit.metrics(fitted("--brdf", model, *METAL), *STOCK)
     assert ours["lobe"] < paper["lobe"] and ours["light"] < paper["light"] and ours["noise"] <= 0.001

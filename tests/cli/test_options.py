@@ -57,6 +57,7 @@ OBEYED = [
     ("fit", "--lobes 2", ""),
     ("fit", "--objective paper", ""),
     ("fit", "--unrefined", ""),
+    ("fit", "--unchecked", "--brdf ggx-transmit --vary ior=0.4:0.95:2"),
     (READ, "--from godot", "BARE"),
     (READ, "--brdf beckmann", "SET"),
     ("check shade render report", "--brdf beckmann", ""),

@@ -76,7 +76,8 @@ def test_convert_keeps_a_presets_bindings_and_example(ltcfit, tmp_path):
 
 def test_check_judges_halfway_between_layers(ltcfit, fitted):
     quick = ("--points", 64, "--samples", 256)
-    failures = ltcfit.json("check", fitted(*GLASS, "--vary", "ior=0.5:1:3", "--size", 8), *quick, status=1)["failures"]
+    sparse = fitted(*GLASS, "--vary", "ior=0.5:1:3", "--size", 8, "--unchecked")
+    failures = ltcfit.json("check", sparse, *quick, status=1)["failures"]
     assert failures and all("halfway to the next layer, at ior = 0." in failure for failure in failures)
     assert ltcfit.json("check", fitted(*VARIED), *quick)["passed"]
 
@@ -88,7 +89,7 @@ def test_a_small_preset_passes_between_its_layers(ltcfit, fitted):
 
 def test_too_few_layers_get_a_warning(ltcfit, tmp_path):
     assert "too fast to blend from ior = 1 to" in ltcfit("fit", *GLASS, "--vary", "ior=1:2:3", "--size", 8,
-                                                         "-o", tmp_path / "few").stderr
+                                                         "--unchecked", "-o", tmp_path / "few").stderr
     assert ltcfit("fit", *GLASS, "--vary", "ior=1.2:2:9", "--size", 8, "-o", tmp_path / "enough").stderr == ""
 
 

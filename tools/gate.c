@@ -1,0 +1,127 @@
+#include "gate.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "brdf_options.h"
+#include "bundle/bundle.h"
+#include "check/check.h"
+#include "light_options.h"
+#include "set_input.h"
+#include "table/table.h"
+
+/* Returns false if the table's model is neither built in nor among the call's plug-ins. */
+static bool find_brdf(const arguments *call, const ltcfit_table *table, ltcfit_brdf *brdf) {
+    const ltcfit_brdf_label *label = &table->brdf;
+    const ltcfit_model *model;
+    for (size_t nth = 0; (model = plugin_model(call, nth)); nth++)
+        if (ltc_same_name(model->name, label->name)) {
+            *brdf = brdf_as_labelled(model, label);
+            return true;
+        }
+    if (*label->name)
+        return ltc_brdf_of_label(label, brdf);
+    *brdf = brdf_for_table(call, table);
+    return true;
+}
+
+static ltcfit_verdict judge(const arguments *call, const ltcfit_store_options *options,
+                            ltcfit_table table, bool blend) {
+    const ltcfit_runtime runtime = runtime_of(call);
+    ltcfit_verdict verdict = {0};
+    ltcfit_error error;
+    ltcfit_brdf brdf;
+    if (find_brdf(call, &table, &brdf)) {
+        ltcfit_loaded stored = {.table = &table,
+                                .layout = options->layout,
+                                .target = options->target,
+                                .from_manifest = true};
+        const ltc_candidate candidate = {&table, integrator_of(call, &stored, &brdf)};
+        require((blend ? ltc_judge_blend : ltc_find_failures)(&candidate, &brdf, &runtime, &verdict,
+                                                              &error),
+                &error);
+        end_progress();
+        return verdict;
+    }
+    const ltc_runner runner = ltc_runner_of(&(ltcfit_runtime){.threads = runtime.threads});
+    ltcfit_faults faults;
+    require(ltc_find_faults(&table, &runner, &faults, &error), &error);
+    if (faults.singular > 0)
+        ltc_verdict_fail(&verdict, "%zu texels are singular", faults.singular);
+    printf("Note: the table was not checked against %s, which is not built in; --plugin gives "
+           "it.\n",
+           table.brdf.name);
+    return verdict;
+}
+
+static char failure[1024];
+
+static bool blends_fail(const arguments *call, const ltcfit_store_options *options,
+                        const ltcfit_table *stack) {
+    const ltcfit_span *span = ltc_grid_span(&stack->grid);
+    const int gaps = ltc_grid_layers(&stack->grid) - 1;
+    for (int gap = 0; gap < gaps; gap++) {
+        const double value = ltc_span_value(span, (gap + 0.5) / gaps);
+        ltcfit_table *blend;
+        ltcfit_error error;
+        require(ltcfit_table_slice(stack, value, &blend, &error), &error);
+        const ltcfit_verdict verdict = judge(call, options, *blend, true);
+        ltcfit_table_free(blend);
+        if (verdict.failure_count == 0)
+            continue;
+        ltc_format(failure, sizeof failure,
+                   "%s between its layers, at %s = %.4g: %s; use more layers or a narrower range",
+                   ltc_label_title(&stack->brdf), span->name, value, verdict.failures[0]);
+        return true;
+    }
+    return false;
+}
+
+static bool bundle_fails(const arguments *call, ltc_bundle *bundle, bool named, bool halfway) {
+    const ltcfit_store_options *options = &bundle->request.options;
+    ltcfit_error error;
+    ltc_packed packed;
+    if (!options->closed_form)
+        require(ltc_bundle_texels(bundle, ltc_request_first_encoding(&bundle->request), &packed,
+                                  &error),
+                &error);
+    bool fails = false;
+    ltcfit_table *stack = NULL;
+    for (int i = 0; i < options->layout.table_count && !fails; i++) {
+        const ltcfit_table *exact = bundle->tables[i];
+        const ltcfit_brdf_label *label = &exact->brdf;
+        ltcfit_table *rounded = NULL;
+        if (!options->closed_form)
+            require(ltc_unpack(&packed, i, &rounded, &error), &error);
+        ltcfit_table stored = rounded ? *rounded : *exact;
+        stored.brdf = *label;
+        stored.f0 = exact->f0;
+        const ltcfit_verdict verdict = judge(call, options, stored, false);
+        if ((fails = verdict.failure_count > 0))
+            ltc_format(failure, sizeof failure, "%s%s%s", named ? table_title(exact) : "",
+                       named ? ": " : "", verdict.failures[0]);
+        const ltcfit_axis axis = {LTCFIT_AXIS_PARAMETER, label->layer_count, label->span};
+        if (halfway && label->layer_count > 0)
+            require(ltc_stack_layer(&stack, &axis, label->layer, &stored, &error), &error);
+        ltcfit_table_free(rounded);
+        if (stack && (fails || label->layer + 1 == label->layer_count)) {
+            fails = fails || blends_fail(call, options, stack);
+            ltcfit_table_free(stack);
+            stack = NULL;
+        }
+    }
+    return fails;
+}
+
+const char *first_failure(const arguments *call, const ltcfit_table *const *tables, size_t count,
+                          const ltcfit_store_options *options, bool halfway) {
+    ltcfit_error error;
+    ltc_bundle *bundle = calloc(1, sizeof *bundle);
+    require(bundle ? ltc_bundle_open(tables, count, options, bundle, &error)
+                   : LTC_OUT_OF_MEMORY(&error),
+            &error);
+    const bool fails = bundle_fails(call, bundle, count > 1, halfway) ||
+                       (bundle->second && bundle_fails(call, bundle->second, true, halfway));
+    ltc_bundle_free(bundle);
+    return fails ? failure : NULL;
+}
