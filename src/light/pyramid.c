@@ -9,8 +9,9 @@
 _Static_assert(LTCFIT_MAX_PICTURE_SIDE >> LTC_MAX_LEVELS == 0, "too few levels");
 
 /* A level's texel is the mean of the last level under a box whose sides slope over this many of its
- * own texels. Neighbouring boxes add up to 1, so every level has the picture's mean. */
-#define SLOPE 0.56
+ * own texels: for an even side, the weights 1 3 4 4 3 1. Neighbouring boxes add up to 1, so every
+ * level has the picture's mean. A sharper filter would let the texels' grid show in reflections. */
+#define SLOPE 2.0
 
 /* The integral of such a side, up to t. */
 static double side_integral(double t) {

@@ -17,7 +17,7 @@ LTC_KERNEL(find_taps, isa,
     const float last_x = (float)(width - 1), last_y = (float)(height - 1);
     LTC_EACH(i, count) {
         const float x = ltc_clampf((seen->a[i] * (float)width + last_x) / 2, 0, last_x);
-        const float y = ltc_clampf((seen->b[i] * (float)height + last_y) / 2, 0, last_y);
+        const float y = ltc_clampf((last_y - seen->b[i] * (float)height) / 2, 0, last_y);
         const int32_t column = (int32_t)x, row = (int32_t)y;
         at->first[i] = 3 * (row * width + column);
         at->right[i] = x < last_x ? 3 : 0;

@@ -30,7 +30,7 @@ typedef struct ltcfit_light {
     /* A flat light shines only along u x v, or to where its vertices run counter-clockwise. */
     bool one_sided;
     bool capless; /* a tube's ends are dark */
-    /* A rectangle's radiance, or NULL. The point (a, b) shows ((a + 1) / 2, (b + 1) / 2). */
+    /* A rectangle's radiance, or NULL. Its top left corner is at center - u + v. */
     const ltcfit_pyramid *texture;
     /* A rectangle's front may have a black door of this length on each edge. At the angle 0 they
      * stand straight out, and at pi / 2 they lie flat. */
@@ -91,7 +91,7 @@ LTCFIT_API ltcfit_status ltcfit_light_density(const ltcfit_lobe *lobes, int lobe
                                               const ltcfit_light *light, ltcfit_vec3 direction,
                                               double *density, ltcfit_error *error);
 
-/* Copies rows of linear RGB, with t = 0 first, and prefilters them. */
+/* Copies rows of linear RGB, from the top, and prefilters them. */
 LTCFIT_API ltcfit_status ltcfit_pyramid_create(const float *rgb, int width, int height,
                                                ltcfit_pyramid **pyramid, ltcfit_error *error);
 LTCFIT_API void ltcfit_pyramid_free(ltcfit_pyramid *pyramid);

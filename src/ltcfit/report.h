@@ -17,7 +17,7 @@ typedef enum ltcfit_scene {
 typedef struct ltcfit_render_options {
     int width, height; /* of the whole picture; default 960 x 540 */
     ltcfit_test_light light;
-    /* What a textured light shows, with its top row first; NULL is panes of coloured glass. */
+    /* What a textured light shows; NULL is panes of coloured glass. */
     const ltcfit_pyramid *picture;
     int samples; /* of the truth, for each pixel and light; default 512, or 256 with no sampler */
     bool hdr;    /* write linear Radiance HDR in place of PNG */

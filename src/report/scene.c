@@ -184,7 +184,7 @@ ltc_colour ltc_lamp_colour(const ltcfit_light *light, ltcfit_vec3 position) {
     const ltcfit_vec3 offset = ltc_sub(position, light->center);
     if (light->texture)
         ltc_pyramid_read(light->texture, (share_of(light->u, offset) + 1) / 2,
-                         (share_of(light->v, offset) + 1) / 2, 0, rgb);
+                         (1 - share_of(light->v, offset)) / 2, 0, rgb);
     return ltc_colour_of(rgb);
 }
 
@@ -220,7 +220,6 @@ ltcfit_status ltc_scene_create(ltc_scene *scene, const ltcfit_render_options *op
     if (!options->picture)
         LTC_TRY(lamp_texture(&scene->texture, error));
     scene->lights[0].texture = options->picture ? options->picture : scene->texture;
-    scene->lights[0].v = ltc_scale(scene->lights[0].v, -1); /* rows run downwards */
     scene->radiances[0] = white;
     return LTCFIT_OK;
 }

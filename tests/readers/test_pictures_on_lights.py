@@ -45,10 +45,19 @@ def test_a_wrong_call_is_refused(ltcfit, fitted, saved, tmp_path):
 
 @pytest.mark.parametrize("center, colour", [("0.5,0.5,1", [1, 0, 0]), ("-0.5,0.5,1", [0, 1, 0]),
                                             ("0.5,-0.5,1", [0, 0, 1])])
-def test_a_mirror_shows_the_top_left_at_center_less_u_and_v(ltcfit, fitted, saved, center, colour):
-    found = ltcfit.json("shade", fitted(), "--roughness", 0.05, "--cos-theta", 1, "--rect", f"{center} 1,0,0 0,1,0",
-                        "--picture", saved("picture.exr", *QUARTERS))
+def test_a_picture_reads_the_right_way_round_from_its_lit_side(ltcfit, fitted, saved, center, colour):
+    """Looking up along +z with +x to the right, the top is at -y."""
+    found = ltcfit.json("shade", fitted(), "--roughness", 0.05, "--cos-theta", 1, "--rect", f"{center} 1,0,0 0,-1,0",
+                        "--one-sided", "--picture", saved("picture.exr", *QUARTERS))
     assert found["ltc_rgb"] == pytest.approx(colour, abs=0.002) == found["truth_rgb"]
+
+
+@pytest.mark.parametrize("aside", [0, 0.1, 0.2, 0.3])
+def test_a_dot_is_not_flattened(ltcfit, fitted, saved, aside):
+    dot = saved("dot.exr", "--create", "128x128", 3, "--fill:color=1,1,1", "18x18+55+55")
+    found = ltcfit.json("shade", fitted(), "--roughness", 0.3, "--cos-theta", 0.7, "--rect",
+                        f"-1.02,{aside},1 1,0,0 0,-1,0", "--picture", dot)
+    assert found["ltc"] == pytest.approx(found["truth"], rel=0.2)
 
 
 def test_a_render_shows_the_picture_upright(ltcfit, fitted, run, saved, tmp_path):

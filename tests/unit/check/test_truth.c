@@ -191,7 +191,7 @@ TEST(a_texture_shows_each_colour_where_it_lies) {
     for (int row = 0; row < SIDE; row++) {
         for (int column = 0; column < SIDE; column++) {
             rgb[row][column][0] = column >= SIDE / 2 ? 1 : 0;
-            rgb[row][column][1] = row >= SIDE / 2 ? 1 : 0;
+            rgb[row][column][1] = row < SIDE / 2 ? 1 : 0;
             rgb[row][column][2] = 0.5f;
         }
     }

@@ -103,14 +103,14 @@ TEST(a_pyramid_has_mip_sizes_and_keeps_the_mean) {
                      LTCFIT_BAD_CALL);
 }
 
-/* The origin is under (s, t) = (0.25, 0.6). */
+/* The origin is under (s, t) = (0.25, 0.4). */
 TEST(a_texture_is_sharp_up_close_and_its_mean_from_afar) {
     ltcfit_pyramid *pyramid = ramps();
     ltcfit_light light = {
         LTCFIT_SHAPE_RECT, {0.5, -0.2, 1e-3}, {1, 0, 0}, {0, 1, 0}, .texture = pyramid};
     const ltcfit_response close = ltcfit_shade_lambert(&light);
     assert_near(close.value[0], 0.25, 1e-3);
-    assert_near(close.value[1], 0.6, 1e-3);
+    assert_near(close.value[1], 0.4, 1e-3);
     assert_near(close.value[0], lambert_truth(&light), 1e-3);
     light.center.z = 20;
     const ltcfit_response distant = ltcfit_shade_lambert(&light);
@@ -130,6 +130,41 @@ TEST(a_distant_oblong_picture_has_its_mean) {
     const double white = ltcfit_shade_lambert(&light).value[0];
     light.texture = pyramid;
     assert_near(ltcfit_shade_lambert(&light).value[0] / white * 18, 1, 0.01);
+    ltcfit_pyramid_free(pyramid);
+}
+
+/* A floor shows a standing screen. Walking towards it, the reflection of a level line must rise
+ * once and fall once, however much longer than wide the lobe is. An even channel must stay even. */
+TEST(a_line_in_a_picture_is_reflected_once) {
+    enum { SIDE = 128, STEPS = 400 };
+    static float rgb[SIDE][SIDE][3];
+    for (int i = 0; i < SIDE * SIDE; i++)
+        memcpy(rgb[i / SIDE][i % SIDE], (float[]){i / SIDE == 53, 1, 0}, sizeof rgb[0][0]);
+    ltcfit_pyramid *pyramid;
+    assert_ok(ltcfit_pyramid_create(&rgb[0][0][0], SIDE, SIDE, &pyramid, NULL));
+    for (int stretch = 1; stretch <= 16; stretch *= 2) {
+        /* The lobe points along -x, 0.1 rad up, and is 0.02 rad high. */
+        const float w[9] = {5, 0, 50, 0, 50 * (float)stretch, 0, -1, 0, 0.1f};
+        ltcfit_table *table = constant_table(w, 1);
+        double peak = 0, last = 0, travel = 0;
+        for (int i = 0; i <= STEPS; i++) {
+            ltcfit_light light = {LTCFIT_SHAPE_RECT,
+                                  {-6 - 12.0 * i / STEPS, 0.1, 1.1},
+                                  {0, 1, 0},
+                                  {0, 0, 1},
+                                  .texture = NULL};
+            const ltcfit_point point = {0.2, 0.1, 0, 0};
+            const double white = ltcfit_shade(table, point, &light, NULL).value[0];
+            light.texture = pyramid;
+            const ltcfit_response shown = ltcfit_shade(table, point, &light, NULL);
+            assert_near(shown.value[1] / white, 1, 1e-3);
+            travel += fabs(shown.value[0] / white - last);
+            last = shown.value[0] / white;
+            peak = fmax(peak, last);
+        }
+        assert_near((travel + last) / (2 * peak), 1, 0.08); /* each further band would add 1 */
+        ltcfit_table_free(table);
+    }
     ltcfit_pyramid_free(pyramid);
 }
 
@@ -158,6 +193,7 @@ int main(void) {
         cmocka_unit_test(a_tables_own_sphere_channel_is_read),
         cmocka_unit_test(lobes_are_summed_on_the_lit_side_of_the_surface),
         cmocka_unit_test(a_distant_oblong_picture_has_its_mean),
+        cmocka_unit_test(a_line_in_a_picture_is_reflected_once),
         cmocka_unit_test(a_pyramid_has_mip_sizes_and_keeps_the_mean),
         cmocka_unit_test(a_texture_is_sharp_up_close_and_its_mean_from_afar),
         cmocka_unit_test(the_representative_point_has_the_right_limits),
