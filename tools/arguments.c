@@ -1,10 +1,6 @@
 #include "arguments.h"
 
 #include <getopt.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { MAX_OPTIONS = 64, FIRST_LONG_OPTION = 256, LIST_SIZE = 1024 };
 

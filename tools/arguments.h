@@ -1,9 +1,8 @@
 /* Commands and their options as data. Parsing, --help, the man page and shell completion all come
  * from these tables. A wrong call prints one line and exits with status 2. */
-#ifndef TOOLS_ARGUMENTS_H
-#define TOOLS_ARGUMENTS_H
+#pragma once
 
-#include "base/text.h"
+#include "base/common.h"
 
 enum { EXIT_FAILED_CHECK = 1, EXIT_WRONG_CALL = 2, EXIT_BAD_FILE = 3, EXIT_INTERRUPTED = 130 };
 
@@ -106,5 +105,3 @@ void end_progress(void);
 /* Between these, Ctrl-C waits, so that it cannot fall between the renames of one table's files. */
 void hold_interrupts(void);
 void release_interrupts(void);
-
-#endif

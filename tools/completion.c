@@ -1,6 +1,4 @@
 /* The option tables as completion scripts. */
-#include <stdio.h>
-#include <string.h>
 
 #include "arguments.h"
 

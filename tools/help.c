@@ -1,7 +1,4 @@
 /* What the command says of itself: --help, the man page, `describe` and `list`. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "brdf_options.h"
 #include "layout_options.h"

@@ -1,11 +1,9 @@
 /* A picture on a light: reading it, and the `pyramid` command, which writes its mip levels. */
-#include <stdio.h>
-#include <stdlib.h>
 
+#include "light/pyramid.h"
 #include "io/files.h"
 #include "io/picture.h"
 #include "layout_options.h"
-#include "light/pyramid.h"
 #include "light_options.h"
 
 const option_spec picture_option = {.name = "picture",

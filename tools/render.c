@@ -1,6 +1,3 @@
-#include <stdio.h>
-#include <string.h>
-
 #include "arguments.h"
 #include "base/system.h"
 #include "brdf_options.h"

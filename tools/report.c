@@ -1,11 +1,7 @@
 #include <float.h>
-#include <math.h>
-#include <stdio.h>
-#include <string.h>
 
 #include "arguments.h"
 #include "base/system.h"
-#include "base/text.h"
 #include "brdf_options.h"
 #include "import/explain.h"
 #include "io/files.h"

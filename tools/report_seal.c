@@ -1,8 +1,6 @@
 #include "report_seal.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/system.h"
 #include "import/manifest.h"

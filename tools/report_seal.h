@@ -1,7 +1,6 @@
 /* A report's page ends in a comment with the checksums of the page, the CSV and the JSON, which
  * tells them from files that the user has edited and leaves the two data formats plain. */
-#ifndef TOOLS_REPORT_SEAL_H
-#define TOOLS_REPORT_SEAL_H
+#pragma once
 
 #include "arguments.h"
 
@@ -17,5 +16,3 @@ void require_report_outputs(const arguments *call, report_files *files, const lt
 
 /* Records the checksum of the page, and with `cells` those of the other files too. */
 void seal_report(report_files *files, bool cells);
-
-#endif

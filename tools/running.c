@@ -2,8 +2,6 @@
 #include "arguments.h"
 
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 

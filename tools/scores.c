@@ -1,11 +1,6 @@
 /* What `check` found, as text. */
 #include "scores.h"
 
-#include <math.h>
-#include <stdio.h>
-#include <string.h>
-
-#include "check/check.h"
 #include "light_options.h"
 #include "pack/layout.h"
 #include "pack/targets.h"

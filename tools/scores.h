@@ -1,6 +1,5 @@
 /* What `check` found, as text and as JSON. */
-#ifndef TOOLS_SCORES_H
-#define TOOLS_SCORES_H
+#pragma once
 
 #include <jansson.h>
 
@@ -22,5 +21,3 @@ void print_json(json_t *value, int digits);
 /* The text leaves out the failures. */
 void print_findings(const findings *found);
 json_t *findings_as_json(const findings *found);
-
-#endif

@@ -1,5 +1,4 @@
 /* What `check` found, as JSON. */
-#include <math.h>
 
 #include "check/check.h"
 #include "import/explain.h"

@@ -1,6 +1,5 @@
 /* Reading a set, whose tables may be layers over a parameter. */
-#ifndef TOOLS_SET_INPUT_H
-#define TOOLS_SET_INPUT_H
+#pragma once
 
 #include "arguments.h"
 
@@ -22,5 +21,3 @@ bool blend_layers(const arguments *call, table_source source, ltcfit_loaded *loa
 
 /* A table's name in its set, with its value if it is a layer. The next call overwrites it. */
 const char *table_title(const ltcfit_table *table);
-
-#endif

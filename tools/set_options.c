@@ -1,9 +1,5 @@
 #include "set_options.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "brdf/brdf.h"
 #include "brdf_options.h"
 #include "codegen/preset.h"

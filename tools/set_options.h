@@ -1,6 +1,5 @@
 /* Which tables a fit makes: its BRDFs, each with a name and parameters of its own. */
-#ifndef TOOLS_SET_OPTIONS_H
-#define TOOLS_SET_OPTIONS_H
+#pragma once
 
 #include "arguments.h"
 
@@ -28,5 +27,3 @@ void read_set(const arguments *call, brdf_set *set);
 /* Sets the grid and the form of one member, where `first` is the layout of the first. */
 void shape_member(const brdf_set *set, size_t index, const ltcfit_layout *first,
                   ltcfit_fit_options *options);
-
-#endif

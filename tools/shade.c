@@ -1,8 +1,4 @@
 /* ltcfit shade: one light through a table, beside its ground truth. */
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "brdf_options.h"
 #include "check/check.h"

@@ -1,5 +1,4 @@
 /* Writing tables where a call asks, and saying what was written. */
-#include <stdio.h>
 
 #include "arguments.h"
 #include "io/image.h"

@@ -1,6 +1,5 @@
 /* Reporting a failure to the caller. */
-#ifndef LTC_BASE_ERROR_H
-#define LTC_BASE_ERROR_H
+#pragma once
 
 #include "ltcfit.h"
 
@@ -34,5 +33,3 @@ void ltc_set_message(ltcfit_error *error, const char *format, ...) LTC_PRINTF(2)
                 return ltc_refuse_null(error, __func__, #__VA_ARGS__, nth); \
     } while (0)
 ltcfit_status ltc_refuse_null(ltcfit_error *error, const char *call, const char *names, size_t nth);
-
-#endif

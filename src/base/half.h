@@ -1,6 +1,5 @@
 /* IEEE 754 binary16, with subnormals and rounding to nearest even. */
-#ifndef LTC_BASE_HALF_H
-#define LTC_BASE_HALF_H
+#pragma once
 
 #include "base/vmath.h"
 
@@ -30,5 +29,3 @@ static inline float ltc_half_to_float(uint16_t half) {
 static inline float ltc_round_to_half(float value) {
     return ltc_half_to_float(ltc_half_from_float(value));
 }
-
-#endif

@@ -9,10 +9,9 @@
  *
  * Results have the same bits everywhere as long as a kernel uses only + - * / sqrt and the
  * functions of vmath.h, and sums through LTC_LANES partial sums. */
-#ifndef LTC_BASE_KERNEL_H
-#define LTC_BASE_KERNEL_H
+#pragma once
 
-#include "ltcfit.h"
+#include "base/common.h"
 
 #define LTC_LANES 16
 #define LTC_INLINE static inline __attribute__((always_inline))
@@ -78,5 +77,3 @@ LTC_INLINE float ltc_sum_lanes(const float lanes[LTC_LANES]) {
     }
     return (four[0] + four[2]) + (four[1] + four[3]);
 }
-
-#endif

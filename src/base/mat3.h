@@ -1,6 +1,5 @@
 /* 3 x 3 matrices in double precision, by rows. */
-#ifndef LTC_BASE_MAT3_H
-#define LTC_BASE_MAT3_H
+#pragma once
 
 typedef struct ltc_mat3 {
     double m[9];
@@ -63,5 +62,3 @@ static inline ltc_mat3 ltc_mat3_inverse(ltc_mat3 a) {
 static inline ltc_mat3 ltc_mat3_about_z(double cosine, double sine) {
     return (ltc_mat3){{cosine, -sine, 0, sine, cosine, 0, 0, 0, 1}};
 }
-
-#endif

@@ -3,10 +3,8 @@
 #include <gsl/gsl_errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 
 #include "base/system.h"
-#include "base/text.h"
 
 enum { MAX_THREADS = 1024, STACK_SIZE = 2 << 20 };
 enum { SPINS = 4096 }; /* about a tenth of a millisecond, which is what waking a thread takes */

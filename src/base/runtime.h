@@ -1,8 +1,7 @@
 /* Running independent jobs on threads, with progress and cancelling. */
-#ifndef LTC_BASE_RUNTIME_H
-#define LTC_BASE_RUNTIME_H
+#pragma once
 
-#include "base/error.h"
+#include "base/common.h"
 
 typedef struct ltc_crew ltc_crew;
 
@@ -41,5 +40,3 @@ void ltc_gsl_return_errors(void);
 
 /* The instruction set that runs on this processor when `limit` is asked for. */
 ltcfit_isa ltc_isa_in_use(ltcfit_isa limit);
-
-#endif

@@ -4,11 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
-
-#include "base/text.h"
 
 #ifndef _WIN32
 

@@ -1,11 +1,8 @@
 /* Every call that differs between operating systems. Paths are UTF-8. A call on files that returns
  * false or NULL leaves its reason in errno. */
-#ifndef LTC_BASE_SYSTEM_H
-#define LTC_BASE_SYSTEM_H
+#pragma once
 
-#include <stdio.h>
-
-#include "ltcfit.h"
+#include "base/common.h"
 
 /* strtod with a decimal point in every locale. */
 double ltc_parse_number(const char *text, char **end);
@@ -62,5 +59,3 @@ bool ltc_folder_list(const char *path, void (*visit)(void *user, const char *nam
  * lock ends with the process. */
 intptr_t ltc_folder_lock(const char *path);
 void ltc_folder_unlock(intptr_t lock);
-
-#endif

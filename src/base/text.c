@@ -1,8 +1,6 @@
-#include "base/text.h"
+#include "base/common.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define STB_SPRINTF_IMPLEMENTATION
 #define STB_SPRINTF_NOUNALIGNED

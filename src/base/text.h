@@ -1,6 +1,5 @@
 /* Formatting that ignores the locale, and a buffer that grows. */
-#ifndef LTC_BASE_TEXT_H
-#define LTC_BASE_TEXT_H
+#pragma once
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -44,5 +43,3 @@ bool ltc_name_contains(const char *name, const char *part); /* likewise */
 ltcfit_status ltc_names_add(ltcfit_names *names, ltcfit_error *error, const char *format, ...)
     LTC_PRINTF(3);
 void ltc_names_free(ltcfit_names *names);
-
-#endif

@@ -1,9 +1,5 @@
 /* Branch-free float functions that vectorise and give the same bits on every processor. */
-#ifndef LTC_BASE_VMATH_H
-#define LTC_BASE_VMATH_H
-
-#include <math.h>
-#include <string.h>
+#pragma once
 
 #include "base/kernel.h"
 
@@ -71,5 +67,3 @@ LTC_INLINE float ltc_logf(float x) {
     return k * 0.693147181f +
            t * (2 + s * (2.0f / 3 + s * (0.4f + s * (2.0f / 7 + s * (2.0f / 9)))));
 }
-
-#endif

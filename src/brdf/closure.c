@@ -1,7 +1,6 @@
 #include <float.h>
 
 #include "base/runtime.h"
-#include "base/text.h"
 #include "brdf/microfacet.h"
 #define SMOOTH_ALPHA 0.002f /* under which alpha^2 is within a few roundings of 0, beside 1 */
 

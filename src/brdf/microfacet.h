@@ -1,7 +1,6 @@
 /* Pieces that microfacet models share. A model is a distribution D, which writes D to a batch's
  * values, and a visibility term, which multiplies them by G / (4 V.z L.z) x L.z. */
-#ifndef LTC_BRDF_MICROFACET_H
-#define LTC_BRDF_MICROFACET_H
+#pragma once
 
 #include "base/vmath.h"
 #include "brdf/brdf.h"
@@ -100,5 +99,3 @@ typedef void ltc_visibility(const ltcfit_surface *surface, ltcfit_batch *batch);
 ltc_visibility ltc_apply_ggx_separable, ltc_apply_ggx_linear, ltc_apply_schlick, ltc_apply_karis,
     ltc_apply_kelemen, ltc_apply_implicit, ltc_apply_v_cavity, ltc_apply_beckmann, ltc_apply_ward,
     ltc_apply_ashikhmin;
-
-#endif

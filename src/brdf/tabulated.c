@@ -6,9 +6,7 @@
 #include "brdf/tabulated.h"
 
 #include <float.h>
-#include <stdlib.h>
 
-#include "base/text.h"
 #include "brdf/brdf.h"
 #include "brdf/microfacet.h"
 

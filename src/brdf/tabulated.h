@@ -1,8 +1,7 @@
 /* An isotropic BRDF that is given by its values on a grid of roughnesses, views and lights. */
-#ifndef LTC_BRDF_TABULATED_H
-#define LTC_BRDF_TABULATED_H
+#pragma once
 
-#include "ltcfit.h"
+#include "base/common.h"
 
 /* The grid's axes, slowest first: roughness, view, and the light along and across the plane of
  * incidence. Their sizes alone fix every node. */
@@ -27,5 +26,3 @@ ltcfit_status ltc_tabulated_create(const char *name, const size_t sizes[LTC_TABU
 
 /* The largest albedo of such a model at a few rough points. */
 double ltc_tabulated_albedo(const ltcfit_model *model);
-
-#endif

@@ -5,7 +5,6 @@
  * the proposal's, since both are the integral of p q / (p + q). Every term lies in [0, 1], so
  * however narrow the lobe, the noise is known and a right sampler stays far inside the limit. Only
  * directions with a value count, which leaves a sampler free in what it rejects. */
-#include "base/text.h"
 #include "brdf/microfacet.h"
 
 /* The regions are the patches of a grid, its bands of z, its sectors of azimuth, and the whole. */

@@ -1,6 +1,5 @@
 /* The files of one call to ltcfit_store. */
-#ifndef LTC_BUNDLE_BUNDLE_H
-#define LTC_BUNDLE_BUNDLE_H
+#pragma once
 
 #include "codegen/shader.h"
 #include "import/manifest.h"
@@ -89,5 +88,3 @@ void ltc_write_conventions(const ltcfit_layout *layout, ltc_text *out);
 /* Refuses options that ltcfit_store would refuse for any table in `options->layout`, so that a
  * wrong request fails before a long fit. */
 ltcfit_status ltc_store_verify(const ltcfit_store_options *options, ltcfit_error *error);
-
-#endif

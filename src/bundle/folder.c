@@ -1,6 +1,4 @@
 /* Putting a bundle's files in place of those that an earlier run left in the folder. */
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/system.h"
 #include "bundle/bundle.h"

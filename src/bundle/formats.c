@@ -1,7 +1,4 @@
 /* Writing the table once in each format. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "bundle/bundle.h"
 #include "codegen/addon.h"

@@ -1,8 +1,5 @@
 #include "bundle/overwrite.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/system.h"
 #include "import/manifest.h"
 #include "io/files.h"

@@ -1,9 +1,8 @@
 /* What may be written over. A file is replaced only while something shows that it is as ltcfit
  * wrote it; any other is the user's. */
-#ifndef LTC_BUNDLE_OVERWRITE_H
-#define LTC_BUNDLE_OVERWRITE_H
+#pragma once
 
-#include "ltcfit.h"
+#include "base/common.h"
 
 /* A path that is about to be written, and what would show that a file there is ltcfit's. */
 typedef struct ltc_output {
@@ -24,5 +23,3 @@ ltcfit_status ltc_output_verify(const ltc_output *output, ltcfit_error *error);
 
 /* The same for a picture, a report or the like, which also never replaces a table's file. */
 ltcfit_status ltc_lone_output_verify(const ltc_output *output, ltcfit_error *error);
-
-#endif

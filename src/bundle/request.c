@@ -1,5 +1,4 @@
 /* From the options of ltcfit_store to the files that they ask for. */
-#include <string.h>
 
 #include "bundle/bundle.h"
 #include "io/container.h"

@@ -1,10 +1,6 @@
 /* Seeded test cases. The shaded point is the origin and the normal is +z. */
 #include "check/cases.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/error.h"
 #include "base/vmath.h"
 #include "light/truth.h"
 #include "light/vec3.h"

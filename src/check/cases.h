@@ -1,6 +1,5 @@
 /* Test cases for anyone's shader, and what its results say about it. */
-#ifndef LTC_CHECK_CASES_H
-#define LTC_CHECK_CASES_H
+#pragma once
 
 #include "check/check.h"
 
@@ -65,5 +64,3 @@ void ltc_judge_results(const ltcfit_table *table, const ltcfit_brdf *brdf,
                        const ltcfit_integrator *shaders, size_t shader_count, const ltc_case *cases,
                        const float *results, size_t count, ltc_shader_scores *scores,
                        ltcfit_verdict *verdict);
-
-#endif

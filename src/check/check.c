@@ -1,9 +1,6 @@
 /* From the errors at many points to a table's scores, or to its difference from another. */
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "check/check.h"
 #include "light/truth.h"

@@ -1,6 +1,4 @@
 /* Tables' errors at a list of points. */
-#include <math.h>
-#include <stdlib.h>
 
 #include "check/check.h"
 #include "light/light.h"

@@ -2,10 +2,6 @@
  * from a BRDF that no table can follow. */
 #include "check/check.h"
 
-#include <math.h>
-#include <string.h>
-
-#include "base/text.h"
 #include "base/vmath.h"
 #include "light/light.h"
 #include "table/table.h"

@@ -1,6 +1,5 @@
 /* The variables of data/shaders/closed_form.glsl for a set of closed forms. */
 #include "codegen/lookup.h"
-#include "io/text.h"
 #include "table/table.h"
 
 extern const char ltc_data_closed_form_glsl[];

@@ -1,12 +1,9 @@
 /* The part of a shader that some other code needs. */
-#ifndef LTC_CODEGEN_EXCERPT_H
-#define LTC_CODEGEN_EXCERPT_H
+#pragma once
 
-#include "base/text.h"
+#include "base/common.h"
 
 /* Appends the constants, structs and functions of `code` that `caller` names, and those that they
  * need, with no comment or directive. `as_module` writes each as a JavaScript export: an array of
  * its code and then the exports that it uses. A bundler then keeps only those that an app needs. */
 void ltc_write_excerpt(const char *code, const char *caller, bool as_module, ltc_text *out);
-
-#endif

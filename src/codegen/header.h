@@ -1,8 +1,7 @@
 /* What ltc.h holds besides its arrays. */
-#ifndef LTC_CODEGEN_HEADER_H
-#define LTC_CODEGEN_HEADER_H
+#pragma once
 
-#include "base/text.h"
+#include "base/common.h"
 
 /* An array that is the one image of an array texture or an atlas is named by this suffix. */
 #define LTC_WHOLE_TABLE_SUFFIX "_table"
@@ -17,5 +16,3 @@ void ltc_header_close(const ltcfit_layout *layout, const ltcfit_brdf_label *brdf
 /* The whole of a header that has formulas in place of arrays. */
 void ltc_header_of_closed_forms(const ltcfit_closed_form *forms, int count, const char *prefix,
                                 ltc_text *out);
-
-#endif

@@ -1,6 +1,5 @@
 /* The part of a shader that is the same for every table: its types, materials and shapes. */
-#ifndef LTC_CODEGEN_LIGHTS_H
-#define LTC_CODEGEN_LIGHTS_H
+#pragma once
 
 #include "codegen/template.h"
 
@@ -17,5 +16,3 @@ void ltc_write_shared_part(ltc_variables *variables, ltc_text *out);
 
 /* The functions that light one table's surfaces with each of those shapes. */
 void ltc_write_lights(ltc_variables *variables, ltc_text *out);
-
-#endif

@@ -4,8 +4,7 @@
  * it. Each is a list that ends on a comma, or is empty:
  *   surface_parameters, surface_arguments   what the user passes to ltc_surface
  *   lobe_0, lobe_1                          what ltc_surface passes to ltc_lookup for each lobe */
-#ifndef LTC_CODEGEN_LOOKUP_H
-#define LTC_CODEGEN_LOOKUP_H
+#pragma once
 
 #include "codegen/template.h"
 
@@ -22,5 +21,3 @@ const char *ltc_closed_form_lookup(const ltcfit_closed_form *forms, int count,
 
 /* A constant of `size` components, of which those past `count` are 0. */
 void ltc_write_vector(const float *values, int count, int size, ltc_text *out);
-
-#endif

@@ -1,9 +1,5 @@
 #include "codegen/preset.h"
 
-#include <string.h>
-
-#include "base/text.h"
-
 extern const char ltc_data_openpbr_glsl[], ltc_data_gltf_glsl[];
 
 static const ltc_preset presets[] = {

@@ -1,8 +1,7 @@
 /* The sets of tables that light a whole layered material, each with an example shader. */
-#ifndef LTC_CODEGEN_PRESET_H
-#define LTC_CODEGEN_PRESET_H
+#pragma once
 
-#include "ltcfit.h"
+#include "base/common.h"
 
 typedef struct ltc_preset {
     const char *name;
@@ -19,5 +18,3 @@ const ltc_preset *ltc_preset_named(const char *name);
 
 /* Whether some table has each of the roles in the preset's list. */
 bool ltc_preset_is_held(const ltc_preset *preset, const ltcfit_table *const *tables, size_t count);
-
-#endif

@@ -1,7 +1,5 @@
 #include "codegen/template.h"
 
-#include <string.h>
-
 static int find(const ltc_variables *variables, const char *name, size_t length) {
     for (int i = 0; i < variables->count; i++)
         if (strncmp(variables->names[i], name, length) == 0 && !variables->names[i][length])

@@ -2,10 +2,9 @@
  *
  * ${name} stands for a variable's value. The lines between `@if name` and `@else` or `@end` are
  * kept if that variable is not empty. */
-#ifndef LTC_CODEGEN_TEMPLATE_H
-#define LTC_CODEGEN_TEMPLATE_H
+#pragma once
 
-#include "base/text.h"
+#include "base/common.h"
 
 enum { LTC_MAX_VARIABLES = 96 };
 
@@ -22,5 +21,3 @@ void ltc_variable_flag(ltc_variables *variables, const char *name, bool set);
 void ltc_variables_free(ltc_variables *variables);
 
 void ltc_template_expand(const char *source, const ltc_variables *variables, ltc_text *out);
-
-#endif

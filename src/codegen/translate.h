@@ -11,12 +11,9 @@
  * - arithmetic, comparisons, logic, ?:, and the built-in functions that rewrite.c lists.
  * Precisions are dropped. A comment that is indented by five spaces is an example, and is rewritten
  * as code. */
-#ifndef LTC_CODEGEN_TRANSLATE_H
-#define LTC_CODEGEN_TRANSLATE_H
+#pragma once
 
-#include <string.h>
-
-#include "base/text.h"
+#include "base/common.h"
 #include "io/text.h"
 
 /* Rewrites the text in place, with `prefix` for "ltc" in its identifiers. A text that is refused
@@ -46,5 +43,3 @@ static inline size_t ltc_token_length(const char *at) {
     const size_t word = ltc_word_length(at);
     return word ? word : 1;
 }
-
-#endif

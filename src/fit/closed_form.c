@@ -5,7 +5,6 @@
  * much the lobe's error grows with the field's. */
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_multilarge.h>
-#include <stdlib.h>
 
 #include "base/vmath.h"
 #include "fit/fitting.h"

@@ -1,6 +1,5 @@
 /* The parts of the fitter, in the order of its maths. */
-#ifndef LTC_FIT_FITTING_H
-#define LTC_FIT_FITTING_H
+#pragma once
 
 #include "base/kernel.h"
 #include "base/runtime.h"
@@ -284,5 +283,3 @@ extern const ltcfit_grid ltc_closed_form_grid;
 ltcfit_point ltc_closed_form_point(size_t cell);
 ltcfit_status ltc_regress(const ltcfit_table *swept, const ltc_runner *runner, ltcfit_table **table,
                           ltcfit_error *error);
-
-#endif

@@ -1,8 +1,5 @@
 #include "fit/fitting.h"
 
-#include <math.h>
-#include <string.h>
-
 static double held(double share) {
     return share < LTC_LEAST_SHARE       ? LTC_LEAST_SHARE
            : share > 1 - LTC_LEAST_SHARE ? 1 - LTC_LEAST_SHARE

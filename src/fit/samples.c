@@ -1,7 +1,5 @@
 #include "fit/fitting.h"
 
-#include <assert.h>
-
 #include "base/vmath.h"
 
 /* Point i of N is (i + 1/2) (1 / N, the golden ratio), modulo 1. */

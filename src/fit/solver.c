@@ -1,6 +1,5 @@
 #include "fit/fitting.h"
 
-#include <assert.h>
 #include <gsl/gsl_multimin.h>
 
 #include "base/vmath.h"

@@ -1,8 +1,6 @@
 /* Two lobes blend well only if each keeps its identity from cell to cell. So one cell is searched
  * from many starts, every cell's single lobe is split in the way that was best there, and the whole
  * table then descends together, held smooth. */
-#include <assert.h>
-#include <math.h>
 
 #include "fit/fitting.h"
 

@@ -2,8 +2,6 @@
  * of its own samples. P is of order one and changes slowly, so the last two cells predict it. The
  * simplex searches from there, and a Newton step finishes. Lines are independent, so threads cannot
  * change the result. */
-#include <assert.h>
-#include <math.h>
 
 #include "fit/fitting.h"
 

@@ -1,7 +1,6 @@
 /* The fitter's tuning values. Steps and tolerances are in the units of lobes.c, where 1 changes a
  * lobe by about its own width. */
-#ifndef LTC_FIT_TUNING_H
-#define LTC_FIT_TUNING_H
+#pragma once
 
 /* The F0 at which GGX loses to the reference's table on neither metals nor dielectrics, under a
  * stock shader with any horizon. */
@@ -67,5 +66,3 @@
 
 /* The closed form's terms are far from independent. This keeps them from cancelling in floats. */
 #define LTC_RIDGE 1e-3
-
-#endif

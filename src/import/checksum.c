@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "base/system.h"
 #include "import/manifest.h"
 

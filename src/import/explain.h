@@ -1,8 +1,7 @@
 /* What a table's files add to the verdict on its numbers. */
-#ifndef LTC_IMPORT_EXPLAIN_H
-#define LTC_IMPORT_EXPLAIN_H
+#pragma once
 
-#include "ltcfit.h"
+#include "base/common.h"
 
 /* The names that the command gives a Fresnel form and a side of the files; NULL past the last. */
 const char *ltc_fresnel_form_name(size_t form);
@@ -23,5 +22,3 @@ void ltc_explain(const ltcfit_loaded *loaded, const ltcfit_diagnosis *diagnosis,
 
 /* The name of a mistake, or NULL past the last. */
 const char *ltc_mistake_name(size_t mistake);
-
-#endif

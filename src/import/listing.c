@@ -1,7 +1,5 @@
 /* Which files hold the table, where no manifest says so. */
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/system.h"
 #include "import/read.h"

@@ -1,7 +1,6 @@
 /* ltc.json, which says what a folder's files hold, and the one-line form of it that each file
  * carries if it can hold text. docs/conventions.md defines both. */
-#ifndef LTC_IMPORT_MANIFEST_H
-#define LTC_IMPORT_MANIFEST_H
+#pragma once
 
 #include "io/image.h"
 
@@ -82,5 +81,3 @@ ltc_manifest *ltc_manifest_read_line(const char *path);
 /* The manifest that these files carry as a line, if they are all of one copy and in its order; or
  * NULL. Sets `claimed` if the first carries any. */
 ltc_manifest *ltc_manifest_read_lines(const ltcfit_names *paths, bool *claimed);
-
-#endif

@@ -1,8 +1,5 @@
 #include <float.h>
 #include <jansson.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/system.h"
 #include "import/manifest.h"

@@ -1,7 +1,5 @@
 #include <inttypes.h>
 #include <jansson.h>
-#include <stdio.h>
-#include <string.h>
 
 #include "import/manifest.h"
 #include "io/container.h"

@@ -1,7 +1,6 @@
 /* The ways in which picture files state their colours. */
-#include <math.h>
-#include <string.h>
 
+#include "base/common.h"
 #include "io/picture.h"
 
 #define D65 0.3127, 0.3290

@@ -1,7 +1,6 @@
 /* Every kind of file, behind one descriptor. To add one, write its file, declare its writer and
  * reader in formats.h, and give it a value in ltcfit_format and a row in container.c. */
-#ifndef LTC_IO_CONTAINER_H
-#define LTC_IO_CONTAINER_H
+#pragma once
 
 #include "io/image.h"
 
@@ -74,5 +73,3 @@ ltcfit_status ltc_images_load(const char *path, ltcfit_encoding raw_encoding, lt
 /* The name that users type, or a line that describes it; NULL past the last. */
 const char *ltc_format_name(size_t format);
 const char *ltc_format_summary(size_t format);
-
-#endif

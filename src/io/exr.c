@@ -1,7 +1,6 @@
 /* OpenEXR through its C library, OpenEXRCore. We write uncompressed scan lines of R, G, B and A. */
 #include <ImfCRgbaFile.h>
 #include <openexr.h>
-#include <stdlib.h>
 
 #include "base/half.h"
 #include "io/formats.h"

@@ -1,7 +1,6 @@
 #include "io/files.h"
 
 #include <errno.h>
-#include <string.h>
 
 #include "base/system.h"
 #include "io/text.h"

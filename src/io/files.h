@@ -1,8 +1,7 @@
 /* Reading files, and replacing them so that a fault loses nothing. */
-#ifndef LTC_IO_FILES_H
-#define LTC_IO_FILES_H
+#pragma once
 
-#include "base/text.h"
+#include "base/common.h"
 
 /* Appends a whole file to `bytes`, or refuses one of more than `limit` bytes. Messages begin with
  * the path. */
@@ -62,5 +61,3 @@ void ltc_staging_end(ltc_staging *staging);
 /* Writes a file, making its folder if need be. An earlier file is replaced in one step, so it stays
  * whole if this fails. Paths are UTF-8, here and throughout the library. */
 ltcfit_status ltc_write_file(const char *path, const void *bytes, size_t size, ltcfit_error *error);
-
-#endif

@@ -1,8 +1,5 @@
 /* The writers and readers that container.c lists, and what they share. */
-#ifndef LTC_IO_FORMATS_H
-#define LTC_IO_FORMATS_H
-
-#include <string.h>
+#pragma once
 
 #include "base/system.h"
 #include "io/container.h"
@@ -106,5 +103,3 @@ static inline const char *ltc_scan_number(const char *at, double *value) {
     *value = (unsigned char)*at > ' ' ? ltc_parse_number(at, &end) : 0;
     return end == at ? NULL : end;
 }
-
-#endif

@@ -1,7 +1,6 @@
 #include "io/image.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "base/common.h"
 
 size_t ltc_image_values(const ltc_image *image) {
     return (size_t)image->width * (size_t)image->height * (size_t)image->depth *

@@ -1,5 +1,4 @@
 /* KTX 2.0, with the basic descriptor block of the Khronos Data Format Specification 1.3. */
-#include <stdlib.h>
 #include <zstd.h>
 
 #include "io/formats.h"

@@ -1,8 +1,5 @@
 #include "io/text.h"
 
-#include <math.h>
-#include <string.h>
-
 #include "base/runtime.h"
 #include "io/image.h"
 

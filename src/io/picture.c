@@ -1,9 +1,5 @@
 #include "io/picture.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "io/formats.h"
 
 #ifndef LTC_HAVE_EXR

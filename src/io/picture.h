@@ -1,6 +1,5 @@
 /* Pictures for lights, read as linear RGB with the primaries of sRGB. */
-#ifndef LTC_IO_PICTURE_H
-#define LTC_IO_PICTURE_H
+#pragma once
 
 #include "base/mat3.h"
 #include "io/container.h"
@@ -78,5 +77,3 @@ static inline uint32_t ltc_big_endian(const uint8_t *bytes, int count) {
 typedef ltcfit_status ltc_picture_reader(const ltc_source *source, ltc_picture *picture,
                                          ltc_colour_space *space, ltcfit_error *error);
 ltc_picture_reader ltc_png_read_picture, ltc_exr_read_picture, ltc_stb_read_picture;
-
-#endif

@@ -1,6 +1,4 @@
 /* JPEG, Radiance HDR and BMP through stb_image. */
-#include <stdlib.h>
-#include <string.h>
 
 #include "io/formats.h"
 #include "io/picture.h"

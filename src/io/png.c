@@ -1,8 +1,6 @@
 /* PNG through libpng. One channel is grey. Two are written as RGB with no blue, since a loader
  * would give a shader grey and alpha as red and alpha; their mapping tells a reader to drop it. */
-#include <math.h>
 #include <png.h>
-#include <stdlib.h>
 
 #include "io/formats.h"
 #include "io/picture.h"

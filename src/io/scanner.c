@@ -1,7 +1,5 @@
 #include "io/formats.h"
 
-#include <stdlib.h>
-
 ltc_scanner ltc_scanner_of(const ltc_source *source, ltc_images *images, ltcfit_error *error) {
     const char *start = source->data + (strncmp(source->data, "\xef\xbb\xbf", 3) ? 0 : 3);
     return (ltc_scanner){.start = start,

@@ -1,6 +1,5 @@
 /* Words, notes and numbers in text files, the same in any locale. */
-#ifndef LTC_IO_TEXT_H
-#define LTC_IO_TEXT_H
+#pragma once
 
 #include "io/image.h"
 
@@ -67,5 +66,3 @@ void ltc_write_number_line(ltc_text *out, const ltc_image *image, size_t first, 
 /* Writes a decimal that reads back as this finite float, with no NUL, and returns its end. */
 #define LTC_NUMBER_SIZE 32
 char *ltc_put_float(char *at, float value, ltc_literal literal);
-
-#endif

@@ -1,8 +1,7 @@
 /* GLSL's vectors and built-in functions, for shader.cpp, which includes this in a namespace of its
  * own. The functions of vmath.h stand for the system's, so that every machine gives the same bits.
  */
-#ifndef LTC_LIGHT_GLSL_HPP
-#define LTC_LIGHT_GLSL_HPP
+#pragma once
 
 template <int N> struct parts;
 template <> struct parts<2> { float x, y; };
@@ -122,5 +121,3 @@ template <int N> LTC_GLSL vec<N> reflect(vec<N> a, vec<N> n) { return a - n * (2
 LTC_GLSL vec3 cross(vec3 a, vec3 b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The steps of shading a light, for the rest of the library. */
-#ifndef LTC_LIGHT_LIGHT_H
-#define LTC_LIGHT_LIGHT_H
+#pragma once
 
 #include "light/pyramid.h"
 #include "light/shader.h"
@@ -44,5 +43,3 @@ ltcfit_response ltc_shade_representative(ltcfit_point point, const ltcfit_light 
  * cosine of its axis and `length` = |F| is the squared sine of its half-angle. Texel (i, j) of an
  * S x T table holds z = 2 i / (S - 1) - 1 and length = j / (T - 1). */
 double ltc_sphere_channel(double z, double length);
-
-#endif

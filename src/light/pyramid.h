@@ -1,8 +1,7 @@
 /* A picture's levels, each half the size of the last, as a GPU's mip levels are. */
-#ifndef LTC_LIGHT_PYRAMID_H
-#define LTC_LIGHT_PYRAMID_H
+#pragma once
 
-#include "ltcfit.h"
+#include "base/common.h"
 
 enum { LTC_MAX_LEVELS = 14 };
 
@@ -19,5 +18,3 @@ struct ltcfit_pyramid {
 /* Reads (s, t) in the unit square as a trilinear sampler does. Level 0 is the picture itself. */
 void ltc_pyramid_read(const ltcfit_pyramid *pyramid, double s, double t, double level,
                       double rgb[3]);
-
-#endif

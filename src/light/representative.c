@@ -3,7 +3,6 @@
  * GGX is read once, towards the point of the light that is nearest the mirror ray. Its peak is
  * lowered to that of a lobe widened by the light's half-angles s and t, and it is lit as by a
  * sphere with the same form factor, whose cosine wraps round the horizon. */
-#include "base/vmath.h"
 #include "brdf/brdf.h"
 #include "light/light.h"
 #include "light/shapes.h"

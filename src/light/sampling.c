@@ -1,5 +1,4 @@
 /* The public calls that draw points of a light; data/shaders/sampling.glsl explains how. */
-#include "base/error.h"
 #include "light/light.h"
 
 static ltcfit_status prepare(const ltcfit_lobe *lobes, int count, const ltcfit_light *light,

@@ -1,6 +1,5 @@
 /* The geometry of lights. */
-#ifndef LTC_LIGHT_SHAPES_H
-#define LTC_LIGHT_SHAPES_H
+#pragma once
 
 #include "light/vec3.h"
 
@@ -24,5 +23,3 @@ static inline bool ltc_light_in_range(const ltcfit_light *light) {
            (light->shape != LTCFIT_SHAPE_POLYGON ||
             (light->vertices && light->vertex_count <= LTCFIT_MAX_VERTICES));
 }
-
-#endif

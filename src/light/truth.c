@@ -11,9 +11,7 @@
  * integrand far better than the BRDF's, which jumps at the light's edge. */
 #include "light/truth.h"
 
-#include "base/error.h"
 #include "base/vmath.h"
-#include "brdf/brdf.h"
 #include "light/shapes.h"
 #include "light/truth_patch.h"
 

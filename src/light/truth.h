@@ -1,6 +1,5 @@
 /* Ground truth for many lights at one point. */
-#ifndef LTC_LIGHT_TRUTH_H
-#define LTC_LIGHT_TRUTH_H
+#pragma once
 
 #include "brdf/brdf.h"
 
@@ -46,5 +45,3 @@ ltcfit_response ltc_integrate_whole(ltc_closure *closure, int samples);
 
 /* cosine / pi as a model. */
 extern const ltcfit_model ltc_model_cosine;
-
-#endif

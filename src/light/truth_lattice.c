@@ -6,7 +6,6 @@
  * causes where the integrand is not periodic in u. */
 #include "light/truth.h"
 
-#include "base/error.h"
 #include "base/vmath.h"
 
 /* For N = 16, 32, ... LTCFIT_MAX_SAMPLES. */

@@ -1,6 +1,5 @@
 /* Lights as patches of surface that can be sampled, and hit by rays from the origin. */
-#ifndef LTC_LIGHT_TRUTH_PATCH_H
-#define LTC_LIGHT_TRUTH_PATCH_H
+#pragma once
 
 #include "light/truth.h"
 
@@ -53,5 +52,3 @@ void ltc_patch_trace(const ltc_patch *patch, const ltcfit_batch *batch, ltcfit_i
 void ltc_add_textured(const ltcfit_pyramid *texture, const ltc_sightings *seen, const float *terms,
                       const ltcfit_batch *batch, double scale, ltcfit_isa isa,
                       ltcfit_response *response);
-
-#endif

@@ -1,10 +1,7 @@
 /* Arithmetic on ltcfit_vec3. */
-#ifndef LTC_LIGHT_VEC3_H
-#define LTC_LIGHT_VEC3_H
+#pragma once
 
-#include <math.h>
-
-#include "ltcfit.h"
+#include "base/common.h"
 
 /* A NaN becomes 0. */
 static inline double ltc_saturate(double x) { return x > 0 ? (x < 1 ? x : 1) : 0; }
@@ -51,5 +48,3 @@ static inline ltcfit_vec3 ltc_transform(const float m[9], ltcfit_vec3 a) {
     return (ltcfit_vec3){m[0] * a.x + m[1] * a.y + m[2] * a.z, m[3] * a.x + m[4] * a.y + m[5] * a.z,
                          m[6] * a.x + m[7] * a.y + m[8] * a.z};
 }
-
-#endif

@@ -1,5 +1,4 @@
 /* Refusing lights that have no meaning. */
-#include "base/error.h"
 #include "light/light.h"
 #include "light/shapes.h"
 

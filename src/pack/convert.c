@@ -1,7 +1,4 @@
 /* A table on another grid, or in another form. */
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "pack/layout.h"
 #include "table/table.h"

@@ -1,6 +1,5 @@
 /* Where a layout puts each texture's values. */
-#ifndef LTC_PACK_LAYOUT_H
-#define LTC_PACK_LAYOUT_H
+#pragma once
 
 #include "io/image.h"
 
@@ -48,5 +47,3 @@ void ltc_layout_bind(ltcfit_layout *layout, ltcfit_binding binding);
 
 /* Whether some texture holds the channel, and if so where. `texture` and `index` may be NULL. */
 bool ltc_layout_find(const ltcfit_layout *layout, ltcfit_channel channel, int *texture, int *index);
-
-#endif

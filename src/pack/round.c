@@ -1,7 +1,6 @@
 /* The only rounding of matrices. */
 #include <stdatomic.h>
 
-#include "base/error.h"
 #include "base/half.h"
 #include "pack/pack.h"
 #include "table/table.h"

@@ -1,8 +1,7 @@
 /* The source files of engines that keep their table in code. */
 #include <jansson.h>
-#include <stdlib.h>
-#include <string.h>
 
+#include "base/common.h"
 #include "io/image.h"
 #include "pack/targets.h"
 

@@ -1,9 +1,5 @@
 #include "pack/targets.h"
 
-#include <stdio.h>
-#include <string.h>
-
-#include "base/text.h"
 #include "brdf/brdf.h"
 #include "io/files.h"
 #include "pack/layout.h"

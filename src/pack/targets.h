@@ -1,6 +1,5 @@
 /* The files that each engine expects. To add an engine, give it a row in targets.c. */
-#ifndef LTC_PACK_TARGETS_H
-#define LTC_PACK_TARGETS_H
+#pragma once
 
 #include "io/text.h"
 
@@ -93,5 +92,3 @@ bool ltc_name_for_brdf(const char *pattern, const char *brdf, char name[LTC_NAME
 
 /* The BRDF for which `pattern` gives this name, or NULL. */
 const char *ltc_brdf_for_name(const char *pattern, const char *name);
-
-#endif

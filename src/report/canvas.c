@@ -1,6 +1,5 @@
 #include "report/picture.h"
 
-#include <stdlib.h>
 #include <zlib.h>
 
 #include "base/vmath.h"

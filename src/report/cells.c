@@ -1,6 +1,4 @@
 /* Each cell's errors as CSV and as JSON. */
-#include <stdlib.h>
-#include <string.h>
 
 #include "report/study.h"
 

@@ -1,7 +1,5 @@
 #include "report/picture.h"
 
-#include <stdlib.h>
-
 #include "base/vmath.h"
 #include "light/light.h"
 #include "light/truth.h"

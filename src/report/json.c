@@ -1,10 +1,6 @@
 #include "io/files.h"
 #include "report/study.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 json_t *ltc_json_number(double value) { return isfinite(value) ? json_real(value) : json_null(); }
 
 json_t *ltc_json_text(const char *text) {

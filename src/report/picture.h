@@ -1,8 +1,6 @@
 /* Pictures: colours and a canvas, the scenes of a floor and balls, and frames of those scenes. */
-#ifndef LTC_REPORT_PICTURE_H
-#define LTC_REPORT_PICTURE_H
+#pragma once
 
-#include "base/text.h"
 #include "check/check.h"
 
 #define LTC_RAMP_STOPS 9
@@ -177,5 +175,3 @@ double ltc_frame_error(const ltc_frame *frame, int method);
 /* Draws a method's view, or its difference from the truth, with its corner at (left, top). */
 void ltc_frame_draw(const ltc_frame *frame, int method, bool difference, ltc_canvas *canvas,
                     int left, int top);
-
-#endif

@@ -1,8 +1,5 @@
 #include "report/picture.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 #include "table/table.h"
 
 enum { MAGNITUDE = 9, FRESNEL, SPHERE, ENTRIES };

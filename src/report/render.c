@@ -1,6 +1,4 @@
 /* The labelled picture of ltcfit_render. */
-#include <stdlib.h>
-#include <string.h>
 
 #include "pack/layout.h"
 #include "report/study.h"

@@ -1,5 +1,4 @@
 /* Scores the tables, runs the report's other sections, and pours their data into the page. */
-#include <string.h>
 
 #include "codegen/template.h"
 #include "import/explain.h"

@@ -1,6 +1,5 @@
 /* The report's sections. Each measures one thing and adds it to the JSON that the page draws. */
-#ifndef LTC_REPORT_STUDY_H
-#define LTC_REPORT_STUDY_H
+#pragma once
 
 #include <jansson.h>
 
@@ -97,5 +96,3 @@ ltcfit_status ltc_study_live(ltc_study *study, ltcfit_error *error);
 ltcfit_status ltc_report_cells(const ltcfit_subject *subjects, size_t count,
                                const ltcfit_brdf *brdf, const ltcfit_runtime *runtime,
                                const char *csv_path, const char *json_path, ltcfit_error *error);
-
-#endif

@@ -1,6 +1,4 @@
 /* The scene in the report: as pictures under each shape of light, and live. */
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/half.h"
 #include "light/truth.h"

@@ -1,8 +1,5 @@
 #include "table/table.h"
 
-#include <math.h>
-#include <string.h>
-
 bool ltc_is_regular(ltc_mat3 matrix) {
     const double *m = matrix.m;
     const double terms = fabs(m[0] * m[4] * m[8]) + fabs(m[1] * m[5] * m[6]) +

@@ -1,10 +1,5 @@
 #include "table/table.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/error.h"
-
 _Static_assert(LTCFIT_COEFFICIENTS == LTC_TERMS * LTC_FIELDS + LTC_LOGS, "the count is public");
 
 #define MOST_COEFFICIENT 1e6f

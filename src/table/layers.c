@@ -1,10 +1,5 @@
 #include "table/table.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/text.h"
-
 static bool is_role(const char *role, size_t size) {
     static const char allowed[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";

@@ -1,9 +1,5 @@
 /* Changing the few lobes that a linear filter would blend to a singular matrix. */
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "base/error.h"
 #include "table/table.h"
 
 enum { MAX_MENDINGS = 32, FULL_STRENGTH = 255 };

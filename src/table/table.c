@@ -1,9 +1,5 @@
 #include "table/table.h"
 
-#include <stdlib.h>
-
-#include "base/error.h"
-
 static ltcfit_status verify_shape(const ltcfit_grid *grid, ltcfit_form form, int lobe_count,
                                   ltcfit_error *error) {
     LTC_TRY(ltc_grid_verify(grid, error));
