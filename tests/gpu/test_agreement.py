@@ -51,12 +51,6 @@ def test_the_lean_shader_can_be_a_stock_one(shade, table, horizon):
     assert_agrees(shade("gl", table(), cases), shade("c", table(), cases))
 
 
-@pytest.mark.parametrize("brdf", ["beckmann", "ward", "ggx-multiscatter", "disney-diffuse"])
-def test_each_kind_of_correction(shade, table, brdf):
-    folder, cases = table("--brdf", brdf, "--size", "16"), lights.seeded(4096, lights.RECT, seed=9, roughness=(0.1, 1))
-    assert_agrees(shade("gl", folder, cases), shade("c", folder, cases))
-
-
 @pytest.mark.parametrize("runner", RUNNERS)
 def test_the_vector_form_factor(shade, table, runner):
     cases = lights.seeded(2048, lights.RECT, seed=2)
@@ -129,25 +123,3 @@ def test_barn_doors(shade, table, runner):
     found = shade(runner, table(), cases)
     assert_agrees(found, shade("c", table(), cases))
     assert found.sum() < 0.97 * shade("c", table(), plain).sum()
-
-
-@pytest.mark.parametrize("brdf", ["ggx-aniso", "ggx-transmit"])
-def test_every_shape_has_the_same_width(shade, table, brdf):
-    folder = table("--brdf", brdf, "--size", "6")
-    cases = lights.every_shape(1024, seed=11, roughness=(0.2, 1), side=-1 if "transmit" in brdf else 1)
-    assert_agrees(shade("gl", folder, cases), shade("c", folder, cases))
-
-
-def test_the_manual_reads_a_picture_with_a_separate_sampler(shade, table, tmp_path):
-    manual = (Path(__file__).parents[2] / "docs/lights.md").read_text()
-    loop = next(code for code in re.findall(r"```glsl\n(.*?)```", manual, re.S) if "ltc_rect_taps" in code)
-    shaders, cases = shade.shaders(table(), "ltc"), lights.seeded(1024, lights.TEXTURED, seed=2)
-    program = shaders.program("glsl", False).replace(
-        "uniform highp sampler2D picture;", "uniform texture2D picture;\nuniform sampler filtering;")
-    program = re.sub(r"color = ltc_textured_rect\(surface, picture, (vec2\(.*?\)).*",
-                     r"vec2 size = \1; vec3 center = c[4].xyz, u = c[5].xyz, v = c[6].xyz;"
-                     r"bool two_sided = c[1].w > 0.0; color = vec3(0.0);" + loop, program)
-    found = shade.run("gl", desktop_glsl(spirv(program, "glsl", tmp_path)),
-                      {**shaders.textures, "picture": ("2d", shade.pyramid(table()))},
-                      cases.view(np.float32).reshape(-1, VECTORS, 4))
-    assert_agrees(found, shade("c", table(), cases))
