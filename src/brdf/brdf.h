@@ -123,12 +123,13 @@ void ltc_proposal_sample(const ltc_proposal *proposal, ltcfit_isa isa, const flo
 void ltc_proposal_density(const ltc_proposal *proposal, ltcfit_isa isa, ltcfit_batch *batch);
 
 /* The functions ltc_brdf_NAME of data/shaders/brdf. A model's choices follow each other. */
-#define LTC_BRDF_FUNCTIONS(X)                                                                      \
-    X(ggx_correlated)                                                                              \
-    X(ggx_linear)                                                                                  \
-    X(ggx_schlick) X(ggx_karis) X(ggx_kelemen) X(ggx_implicit) X(ggx_separable) X(ggx_anisotropic) \
-        X(ggx_multiscatter) X(beckmann) X(cook_torrance) X(ward_bounded) X(ward_classic)           \
-            X(blinn_phong_implicit) X(blinn_phong_v_cavity) X(disney_burley) X(disney_frostbite)   \
+#define LTC_BRDF_FUNCTIONS(X)                                                                    \
+    X(ggx_correlated)                                                                            \
+    X(ggx_linear)                                                                                \
+    X(ggx_schlick)                                                                               \
+    X(ggx_karis) X(ggx_kelemen) X(ggx_implicit) X(ggx_separable) X(ggx_anisotropic)              \
+        X(ggx_multiscatter) X(beckmann) X(cook_torrance) X(ward_bounded) X(ward_classic)         \
+            X(blinn_phong_implicit) X(blinn_phong_v_cavity) X(disney_burley) X(disney_frostbite) \
                 X(oren_nayar_eon) X(oren_nayar_classic) X(charlie) X(charlie_ashikhmin)
 #define LTC_BRDF_CONSTANT(name) LTC_BRDF_##name,
 
@@ -141,7 +142,8 @@ typedef enum ltc_brdf_function {
 /* A built-in model's shader text is a function that the library also runs. */
 typedef struct ltc_built_in {
     ltcfit_model model;
-    ltc_brdf_function function; /* that of its first choice */
+    ltc_brdf_function function;            /* that of its first choice */
+    const struct ltc_built_in *second_run; /* of a simulated model, which has no function */
 } ltc_built_in;
 
 /* LTC_BRDF_NONE for a user's model, or for no model. */

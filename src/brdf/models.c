@@ -29,12 +29,12 @@ bool ltc_model_is_built_in(const ltcfit_model *model) {
 }
 
 bool ltc_is_simulated(const ltcfit_brdf *brdf) {
-    return brdf->model == &ltc_model_sheen_volume.model ||
-           brdf->model == &ltc_model_sheen_volume_fitted.model;
+    return ltc_model_is_built_in(brdf->model) && ((const ltc_built_in *)brdf->model)->second_run;
 }
 
 ltcfit_brdf ltc_brdf_to_fit(const ltcfit_brdf *brdf) {
-    return ltc_is_simulated(brdf) ? ltcfit_brdf_of(&ltc_model_sheen_volume_fitted.model) : *brdf;
+    const ltc_built_in *own = (const ltc_built_in *)brdf->model;
+    return ltc_is_simulated(brdf) ? ltcfit_brdf_of(&own->second_run->model) : *brdf;
 }
 
 ltcfit_status ltcfit_model_find(const char *name, const ltcfit_model **model, ltcfit_error *error) {

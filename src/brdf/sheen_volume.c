@@ -309,7 +309,8 @@ LTC_SAMPLE_KERNEL(draw) {
                                  .evaluate = evaluate_##run,                                \
                                  .sample = sample_##run,                                    \
                                  .density = density},                                       \
-                                LTC_BRDF_NONE}
+                                LTC_BRDF_NONE,                                              \
+                                &ltc_model_sheen_volume_fitted}
 
 MODEL(ltc_model_sheen_volume, 0);
 MODEL(ltc_model_sheen_volume_fitted, 1);

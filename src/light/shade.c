@@ -89,6 +89,8 @@ void ltc_material_init(ltc_material *material, const ltcfit_table *table, const 
         else if (!ltc_brdf_of_label(&table->brdf, &material->brdf))
             material->brdf.model = NULL;
         material->function = ltc_function_of(&material->brdf);
+        if (ltc_is_simulated(&material->brdf)) /* no shader can hold it */
+            material->brdf.model = NULL;
         ltc_traits_of((ltc_table_facts){material->brdf.model, table->f0, table->has_magnitude,
                                         table->has_fresnel, table->brdf.transmits},
                       material->traits);

@@ -155,6 +155,7 @@ TEST(wrong_requests_are_refused) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(glsl_names_each_precision_and_has_no_separate_samplers),
         cmocka_unit_test(hlsl_is_rewritten_word_by_word),
         cmocka_unit_test(wgsl_gets_its_own_declarations_and_selections),
         cmocka_unit_test(what_has_no_rule_is_refused_with_its_line),
