@@ -8,7 +8,9 @@ import pytest
 @pytest.fixture(scope="module")
 def sysroot(run, root, tmp_path_factory):
     folder = tmp_path_factory.mktemp("arm64")
-    run(root / "tests" / "portable" / "sysroot", folder)
+    libraries = [name for name in (root / "scripts" / "packages.txt").read_text().split() if name.endswith("-dev")]
+    run(root / "tests" / "unpack-packages", folder, "-oAPT::Architecture=arm64", "-oAPT::Architectures=arm64",
+        *libraries)
     return folder
 
 
