@@ -1,13 +1,10 @@
 """The shaders that `fit` writes, run on its textures, give what the C code gives."""
-import re
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import cases as lights
-from programs import VECTORS, desktop_glsl, spirv
 
 RUNNERS = ["gl", "gles", "hlsl", "wgsl"]
 TOLERANCE = 1e-3
