@@ -4,6 +4,8 @@ import subprocess
 import numpy as np
 import pytest
 
+pytestmark = pytest.mark.sanitized
+
 FEW = ("--count", 256)
 
 

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from stored_files import QUICK, assert_same_numbers, contents, numbers
 
+pytestmark = pytest.mark.sanitized
+
 SMALL = ("--size", 8)
 
 

@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 from stored_files import numbers
 
+pytestmark = pytest.mark.sanitized
+
 QUICK = ("--points", 64, "--samples", 256)
 FLOATS = ("--size", "24x16", "--format", "npy", "--encoding", "float")
 

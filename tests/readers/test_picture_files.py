@@ -5,6 +5,8 @@ import zlib
 import numpy as np
 import pytest
 
+pytestmark = pytest.mark.sanitized
+
 # Left to right: red, green. Below them: blue, grey.
 COLOURS = np.array([[[1, 0, 0], [0, 1, 0]], [[0, 0, 1], [0.5, 0.5, 0.5]]])
 QUARTERS = ["--pattern", "constant:color=1,0,0", "64x32", 3, "--fill:color=0,1,0", "32x16+32+0",
