@@ -22,6 +22,13 @@ void require(ltcfit_status status, const ltcfit_error *error) {
         die(status == LTCFIT_CANCELLED ? EXIT_INTERRUPTED : EXIT_BAD_FILE, "%s", error->message);
 }
 
+ltcfit_error failure;
+
+void must(ltcfit_status status) {
+    end_progress();
+    require(status, &failure);
+}
+
 static const option_spec *option_of(const command_spec *command, int code) {
     for (int i = 0; command->options[i]; i++)
         if (code == FIRST_LONG_OPTION + i || (code && code == command->options[i]->letter))
@@ -105,7 +112,7 @@ static void append_quoted(ltc_text *command, const char *word) {
 
 const char *recorded_command(const arguments *call) {
     static char recorded[4096];
-    ltc_text command = {0};
+    LTC_LOCAL(ltc_text) command = {0};
     for (size_t i = 0; i < call->operand_count; i++)
         append_quoted(&command, call->operands[i]);
     for (const given_option *use = call->options; use < call->options + call->option_count; use++) {
@@ -118,7 +125,6 @@ const char *recorded_command(const arguments *call) {
     if (command.failed)
         die(EXIT_BAD_FILE, "out of memory");
     ltc_format(recorded, sizeof recorded, "ltcfit %s%s", call->command->name, command.data);
-    ltc_text_free(&command);
     return recorded;
 }
 

@@ -1,6 +1,4 @@
 /* A BRDF as GLSL, which OpenGL evaluates at each direction that the library asks for. */
-#include <math.h>
-#include <string.h>
 
 #include "brdf/brdf.h"
 #include "brdf_options.h"

@@ -1,9 +1,5 @@
 #include "brdf_options.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "brdf/brdf.h"
 #include "io/files.h"
 
@@ -14,20 +10,17 @@ static const char *model_name(size_t index) {
     return model ? model->name : NULL;
 }
 
-const option_spec brdf_option = {
-    .name = "brdf",
-    .value = "NAME",
-    .help = "The BRDF (default: the table's own, or ggx); fit takes several, each perhaps with a "
-            "name and parameters, as in ggx,water=ggx-transmit:ior=1.33",
-    .choice_at = model_name};
-const option_spec param_option = {
-    .name = "param",
-    .value = "K=V",
-    .help = "Set a parameter of each BRDF that has it; repeatable; see `ltcfit list brdfs`"};
-const option_spec plugin_option = {.name = "plugin",
-                                   .value = "FILE",
-                                   .help = "Load a BRDF from GLSL source, a shared library, or "
-                                           "values as in a.npy or a.npy+a.glsl; repeatable"};
+// clang-format off
+const option_spec
+    brdf_option = {"brdf", .value = "NAME", .choice_at = model_name,
+        .help = "The BRDF (default: the table's own, or ggx); fit takes several, each perhaps with "
+                "a name and parameters, as in ggx,water=ggx-transmit:ior=1.33"},
+    param_option = {"param", .value = "K=V",
+        .help = "Set a parameter of each BRDF that has it; repeatable; see `ltcfit list brdfs`"},
+    plugin_option = {"plugin", .value = "FILE",
+        .help = "Load a BRDF from GLSL source, a shared library, or values as in a.npy or "
+                "a.npy+a.glsl; repeatable"};
+// clang-format on
 
 typedef struct model_list {
     const ltcfit_model *models[MAX_PLUGINS];

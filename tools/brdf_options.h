@@ -1,6 +1,5 @@
 /* --brdf, --param and --plugin. */
-#ifndef TOOLS_BRDF_OPTIONS_H
-#define TOOLS_BRDF_OPTIONS_H
+#pragma once
 
 #include "arguments.h"
 
@@ -51,5 +50,3 @@ void give_shader(ltcfit_model *model, const char *path);
 
 /* Prints `list brdfs`. */
 void print_brdfs(void);
-
-#endif

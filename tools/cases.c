@@ -2,11 +2,7 @@
 #include "cases.h"
 
 #include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "arguments.h"
 #include "base/system.h"
 #include "brdf_options.h"
 #include "import/manifest.h"
@@ -40,8 +36,7 @@ const option_spec cases_option =
 
 static void *allocate(size_t count, size_t size) {
     void *memory = calloc(count, size);
-    ltcfit_error error;
-    require(memory ? LTCFIT_OK : LTC_OUT_OF_MEMORY(&error), &error);
+    must(memory ? LTCFIT_OK : LTC_OUT_OF_MEMORY(&failure));
     return memory;
 }
 
@@ -87,25 +82,21 @@ static ltc_text bytes_of(ltc_image image, ltcfit_format format) {
     const ltc_document document = {&image, 1,
                                    .note = format == LTCFIT_FORMAT_CSV ? NULL : image.titles};
     ltc_text bytes = {0};
-    ltcfit_error error;
-    require(ltc_container_write(format, &document, &bytes, &error), &error);
+    must(ltc_container_write(format, &document, &bytes, &failure));
     return bytes;
 }
 
 /* The checksum of what would be written for the cases in a file, or 0 if it holds none. */
 static uint64_t checksum_as_written(const char *path, ltcfit_format format) {
-    ltc_images images = {0};
+    LTC_LOCAL(ltc_images) images = {0};
     const bool read =
         ltc_path_inspect(path).kind == LTC_PATH_FILE &&
         ltc_images_load(path, LTCFIT_ENCODING_FLOAT, &images, NULL, NULL) == LTCFIT_OK;
     const ltc_image *rows = read ? find_cases(&images) : NULL;
-    ltc_text own = {0};
+    LTC_LOCAL(ltc_text) own = {0};
     if (rows && ltc_image_check_range(rows, NULL) == LTCFIT_OK)
         own = bytes_of(image_of_cases(rows->texels, rows->shape[0], rows->shape[1]), format);
-    const uint64_t checksum = own.data ? ltc_checksum(own.data, own.size) : 0;
-    ltc_text_free(&own);
-    ltc_images_free(&images);
-    return checksum;
+    return own.data ? ltc_checksum(own.data, own.size) : 0;
 }
 
 static ltc_image make_cases(const arguments *call, const ltcfit_brdf *brdf,
@@ -115,9 +106,7 @@ static ltc_image make_cases(const arguments *call, const ltcfit_brdf *brdf,
     float *rows = allocate(options->count * columns, sizeof *rows);
     const ltcfit_runtime runtime = runtime_of(call);
     const ltc_runner runner = ltc_runner_of(&runtime);
-    ltcfit_error error;
-    require(ltc_write_cases(brdf, options, &runner, rows, &error), &error);
-    end_progress();
+    must(ltc_write_cases(brdf, options, &runner, rows, &failure));
     return image_of_cases(rows, options->count, columns);
 }
 
@@ -139,21 +128,18 @@ static int run(const arguments *call) {
         die(EXIT_WRONG_CALL, "cases are of one BRDF");
     require_writable(call, (ltc_output){path, .checksum = checksum_as_written(path, format)});
     const ltc_image image = make_cases(call, &set.members[0].brdf, &options);
-    ltcfit_error error;
-    ltc_text bytes = bytes_of(image, format);
-    require(ltc_write_file(path, bytes.data, bytes.size, &error), &error);
+    LTC_LOCAL(ltc_text) bytes = bytes_of(image, format);
+    must(ltc_write_file(path, bytes.data, bytes.size, &failure));
     printf("Wrote %zu cases of %s to %s. Give your shader's results to 'ltcfit check TABLE --cases "
            "%s --results FILE'.\n",
            options.count, set.members[0].brdf.model->name, path, path);
-    ltc_text_free(&bytes);
     free(image.texels);
     return EXIT_SUCCESS;
 }
 
 static ltc_images images_of(const char *path) {
     ltc_images images = {0};
-    ltcfit_error error;
-    require(ltc_images_load(path, LTCFIT_ENCODING_FLOAT, &images, NULL, &error), &error);
+    must(ltc_images_load(path, LTCFIT_ENCODING_FLOAT, &images, NULL, &failure));
     return images;
 }
 
@@ -201,19 +187,17 @@ static ltc_image cases_for(const arguments *call, const ltcfit_brdf *brdf,
                                               .light = scored->light});
     }
     const char *path = arg_required(call, &cases_option);
-    ltc_images file = images_of(path);
+    LTC_LOCAL(ltc_images) file = images_of(path);
     const ltc_image *rows = find_cases(&file);
     if (!rows || rows->shape[0] > LTC_MAX_CASES)
         die(EXIT_BAD_FILE,
             "%s: it does not hold up to %d rows with the columns that 'ltcfit cases' writes", path,
             LTC_MAX_CASES);
-    const ltc_image copy = image_of_cases(copy_of(rows), rows->shape[0], rows->shape[1]);
-    ltc_images_free(&file);
-    return copy;
+    return image_of_cases(copy_of(rows), rows->shape[0], rows->shape[1]);
 }
 
 static float *read_results(const char *path, size_t count) {
-    ltc_images file = images_of(path);
+    LTC_LOCAL(ltc_images) file = images_of(path);
     if (file.count > 1)
         die(EXIT_BAD_FILE, "%s: it holds %zu lists; give one number a line", path, file.count);
     if (ltc_image_values(file.items) != count)
@@ -222,7 +206,6 @@ static float *read_results(const char *path, size_t count) {
             "decimal point, for each case in order",
             path, ltc_image_values(file.items), count);
     float *results = copy_of(file.items);
-    ltc_images_free(&file);
     return results;
 }
 
@@ -239,13 +222,12 @@ ltc_shader_scores judge_results(const arguments *call, const ltcfit_loaded *load
     ltc_case *cases = allocate(count, sizeof *cases);
     const ltcfit_runtime runtime = runtime_of(call);
     const ltc_runner runner = ltc_runner_of(&runtime);
-    ltcfit_error error;
     const ltcfit_status status =
-        ltc_read_cases(brdf, rows.texels, count, rows.shape[1], &runner, cases, &error);
+        ltc_read_cases(brdf, rows.texels, count, rows.shape[1], &runner, cases, &failure);
     end_progress();
     if (status == LTCFIT_BAD_FILE)
-        die(EXIT_BAD_FILE, "%s: %s", arg_text(call, &cases_option), error.message);
-    require(status, &error);
+        die(EXIT_BAD_FILE, "%s: %s", arg_text(call, &cases_option), failure.message);
+    must(status);
     const shader_list shaders = list_shaders(call, scored->integrator);
     ltc_shader_scores scores;
     ltc_judge_results(loaded->table, brdf, shaders.items, shaders.count, cases, results, count,

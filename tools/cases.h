@@ -1,6 +1,5 @@
 /* The files of `cases`, as `check` reads them back. */
-#ifndef TOOLS_CASES_H
-#define TOOLS_CASES_H
+#pragma once
 
 #include "arguments.h"
 #include "check/cases.h"
@@ -17,5 +16,3 @@ ltc_shader_scores judge_results(const arguments *call, const ltcfit_loaded *load
 /* Writes what the GLSL in this file returns for each row of the cases. */
 void run_own_shader(const char *path, const ltcfit_loaded *loaded, const ltc_image *cases,
                     float *results);
-
-#endif

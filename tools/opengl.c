@@ -4,9 +4,6 @@
  */
 #include "opengl.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/system.h"
 #include "io/files.h"
 
@@ -14,8 +11,7 @@
 
 const char *read_glsl(const char *path) {
     ltc_text file = {0}, text = {0};
-    ltcfit_error error;
-    require(ltc_file_read(path, 1 << 20, &file, &error), &error);
+    must(ltc_file_read(path, 1 << 20, &file, &failure));
     if (file.size == 0 || strlen(file.data) < file.size)
         die(EXIT_BAD_FILE, "%s: it holds no text in UTF-8", path);
     for (const char *at = file.data + (strncmp(file.data, "\xef\xbb\xbf", 3) ? 0 : 3); *at;) {
@@ -25,7 +21,7 @@ const char *read_glsl(const char *path) {
         at += length + (at[length] != '\0') + (strncmp(at + length, "\r\n", 2) == 0);
     }
     ltc_text_puts(&text, "");
-    require(text.failed ? LTC_OUT_OF_MEMORY(&error) : LTCFIT_OK, &error);
+    must(text.failed ? LTC_OUT_OF_MEMORY(&failure) : LTCFIT_OK);
     ltc_text_free(&file);
     return text.data;
 }
@@ -228,11 +224,9 @@ static void bind_texture(GLint location, int unit, const ltc_image *image) {
     GL(glBindTexture)(target, texture);
     if (target == GL_TEXTURE_2D)
         GL(glTexImage2D)
-        (target, 0, GL_RGBA32F, image->width, image->height, 0, format, GL_FLOAT, image->texels);
-    else
-        GL(glTexImage3D)
-        (target, 0, GL_RGBA32F, image->width, image->height, image->depth * image->layers, 0,
-         format, GL_FLOAT, image->texels);
+    (target, 0, GL_RGBA32F, image->width, image->height, 0, format, GL_FLOAT, image->texels);
+    else GL(glTexImage3D)(target, 0, GL_RGBA32F, image->width, image->height,
+                          image->depth * image->layers, 0, format, GL_FLOAT, image->texels);
     GL(glTexParameteri)(target, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     for (size_t i = 0; i < LTC_COUNT(wraps); i++)
         GL(glTexParameteri)(target, wraps[i], GL_CLAMP_TO_EDGE);

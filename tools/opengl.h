@@ -1,6 +1,5 @@
 /* Running a user's GLSL on OpenGL, with no window. Every fault ends the command. */
-#ifndef TOOLS_OPENGL_H
-#define TOOLS_OPENGL_H
+#pragma once
 
 #include "arguments.h"
 #include "io/image.h"
@@ -23,5 +22,3 @@ bool gl_accepts(const gl_program *program);
 
 /* Writes a result for each row. Any thread may call it. */
 void gl_run(gl_program *program, const float *rows, size_t count, float *results);
-
-#endif

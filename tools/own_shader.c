@@ -1,5 +1,4 @@
 /* Running a user's light shader on the cases. */
-#include <stdlib.h>
 
 #include "cases.h"
 #include "opengl.h"
@@ -15,8 +14,7 @@ static ltc_packed pack_again(const ltcfit_loaded *loaded) {
     layout.encoding = LTCFIT_ENCODING_FLOAT;
     const ltc_runner runner = ltc_runner_of(NULL);
     ltc_packed packed;
-    ltcfit_error error;
-    require(ltc_pack(tables, &layout, &runner, &packed, &error), &error);
+    must(ltc_pack(tables, &layout, &runner, &packed, &failure));
     return packed;
 }
 

@@ -15,16 +15,15 @@ ltcfit_pyramid *load_picture(const char *path) {
     if (!path)
         return NULL;
     ltc_text file = {0};
-    ltcfit_error error;
-    require(ltc_file_read(path, LTC_MAX_FILE_BYTES, &file, &error), &error);
+    must(ltc_file_read(path, LTC_MAX_FILE_BYTES, &file, &failure));
     ltc_picture picture = {.path = path};
     const ltc_source source = {.data = file.size ? file.data : "", .size = file.size};
-    const ltcfit_status status = ltc_picture_read(&source, &picture, &error);
+    const ltcfit_status status = ltc_picture_read(&source, &picture, &failure);
     ltc_text_free(&file);
     ltcfit_pyramid *pyramid;
     if (status != LTCFIT_OK || ltcfit_pyramid_create(picture.rgb, picture.width, picture.height,
-                                                     &pyramid, &error) != LTCFIT_OK)
-        die(EXIT_BAD_FILE, "%s: %s", path, error.message);
+                                                     &pyramid, &failure) != LTCFIT_OK)
+        die(EXIT_BAD_FILE, "%s: %s", path, failure.message);
     for (size_t i = 0; i < picture.caveats.count; i++)
         fprintf(stderr, "ltcfit: warning: %s: %s\n", path, picture.caveats.items[i]);
     ltc_picture_free(&picture);
@@ -32,16 +31,13 @@ ltcfit_pyramid *load_picture(const char *path) {
 }
 
 static const char *const encodings[] = {"half", "float", NULL};
-static const option_spec output_option = {.name = "output",
-                                          .letter = 'o',
-                                          .value = "FILE",
-                                          .help =
-                                              "The texture to write, which ends in .ktx2 or .dds"};
-static const option_spec texel_option = {.name = "encoding",
-                                         .value = "TYPE",
-                                         .help =
-                                             "The type of its linear RGBA texels (default: half)",
-                                         .choices = encodings};
+// clang-format off
+static const option_spec
+    output_option = {"output", 'o', "FILE",
+        .help = "The texture to write, which ends in .ktx2 or .dds"},
+    texel_option = {"encoding", .value = "TYPE", .choices = encodings,
+        .help = "The type of its linear RGBA texels (default: half)"};
+// clang-format on
 
 static ltc_image with_alpha(const ltc_level *level, ltcfit_encoding encoding) {
     ltc_image image = {.width = level->width,
@@ -75,15 +71,12 @@ static int run(const arguments *call) {
         levels[i] = with_alpha(&pyramid->levels[i], encoding);
     ltcfit_pyramid_free(pyramid);
     const ltc_document document = {.images = levels, .count = (size_t)count, .mip_levels = true};
-    ltc_text file = {0};
-    ltcfit_error error;
-    require(
-        ltc_container_write(dds ? LTCFIT_FORMAT_DDS : LTCFIT_FORMAT_KTX2, &document, &file, &error),
-        &error);
-    require(ltc_write_file(path, file.data, file.size, &error), &error);
+    LTC_LOCAL(ltc_text) file = {0};
+    must(ltc_container_write(dds ? LTCFIT_FORMAT_DDS : LTCFIT_FORMAT_KTX2, &document, &file,
+                             &failure));
+    must(ltc_write_file(path, file.data, file.size, &failure));
     printf("Wrote %s: %d x %d texels, with %d mip levels\n", path, levels->width, levels->height,
            count);
-    ltc_text_free(&file);
     for (int i = 0; i < count; i++)
         free(levels[i].texels);
     return EXIT_SUCCESS;

@@ -7,36 +7,24 @@
 #include "report/picture.h"
 #include "table_input.h"
 
-static const option_spec output_option = {.name = "output",
-                                          .letter = 'o',
-                                          .value = "FILE",
-                                          .help = "The picture to write, as .png or .hdr"};
-static const option_spec scene_option = {.name = "scene",
-                                         .value = "NAME",
-                                         .help = "What to draw (default: studio)",
-                                         .choice_at = ltc_scene_name};
-static const option_spec shape_option = {.name = "light",
-                                         .value = "SHAPE",
-                                         .help = "The shape of the lights (default: rect)",
-                                         .choice_at = ltc_test_light_name};
-static const option_spec pixels_option = {
-    .name = "size",
-    .value = "WxH",
-    .help = "The whole picture's size in pixels (default: 960x540)"};
-static const option_spec roughness_option = {
-    .name = "roughness",
-    .value = "R",
-    .help = "The roughness of the studio's floor, or of all of another scene (default: tiles of "
-            "0.25 and 0.45, or 0.3)"};
-static const option_spec samples_option = {
-    .name = "samples",
-    .value = "N",
-    .help = "Ground-truth samples for each pixel and light (default: 512, or 256 for a plug-in "
-            "with no sampler)"};
-static const option_spec shadows_option = {
-    .name = "shadows",
-    .value = "RAYS",
-    .help = "Let the balls cast soft shadows, estimated with this many rays a pixel and light"};
+// clang-format off
+static const option_spec
+    output_option = {"output", 'o', "FILE", .help = "The picture to write, as .png or .hdr"},
+    scene_option = {"scene", .value = "NAME", .choice_at = ltc_scene_name,
+        .help = "What to draw (default: studio)"},
+    shape_option = {"light", .value = "SHAPE", .choice_at = ltc_test_light_name,
+        .help = "The shape of the lights (default: rect)"},
+    pixels_option = {"size", .value = "WxH",
+        .help = "The whole picture's size in pixels (default: 960x540)"},
+    roughness_option = {"roughness", .value = "R",
+        .help = "The roughness of the studio's floor, or of all of another scene (default: tiles "
+                "of 0.25 and 0.45, or 0.3)"},
+    samples_option = {"samples", .value = "N",
+        .help = "Ground-truth samples for each pixel and light (default: 512, or 256 for a plug-in "
+                "with no sampler)"},
+    shadows_option = {"shadows", .value = "RAYS",
+        .help = "Let the balls cast soft shadows, estimated with this many rays a pixel and light"};
+// clang-format on
 
 static bool ends_in(const char *path, const char *extension) {
     return strrchr(path, '.') && ltc_same_name(strrchr(path, '.'), extension);
@@ -77,14 +65,13 @@ static int run(const arguments *call) {
     if (picture && ltc_same_file(path, arg_text(call, &picture_option)))
         die(EXIT_WRONG_CALL, "--output cannot be the light's own picture");
     double difference;
-    ltcfit_error error;
     require_output(call, path, LTC_PICTURE_MARK, &loaded.files);
     const ltcfit_status status =
-        ltcfit_render(loaded.table, &brdf, &options, &runtime, path, &difference, &error);
+        ltcfit_render(loaded.table, &brdf, &options, &runtime, path, &difference, &failure);
     end_progress();
     ltcfit_pyramid_free(picture);
     ltcfit_loaded_free(&loaded);
-    require(status, &error);
+    must(status);
     printf("Wrote %s; under %s shader, LTC differs from ground truth by %.2f%% of the light\n",
            path, options.integrator.stock ? "a stock" : "ltcfit's", 100 * difference);
     return 0;

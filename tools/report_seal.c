@@ -58,14 +58,11 @@ void seal_report(report_files *files, bool cells) {
         if (files->paths[k])
             ltc_file_checksum(files->paths[k], &files->checksums[k]);
     char *seal;
-    ltc_text page = read_page(files->paths[REPORT_PAGE], &seal);
-    ltcfit_error error;
+    LTC_LOCAL(ltc_text) page = read_page(files->paths[REPORT_PAGE], &seal);
     if (page.size > 0) { /* it did not go to a pipe */
         add_seal(&page, files);
-        require(page.failed
-                    ? LTC_OUT_OF_MEMORY(&error)
-                    : ltc_write_file(files->paths[REPORT_PAGE], page.data, page.size, &error),
-                &error);
+        must(page.failed
+                 ? LTC_OUT_OF_MEMORY(&failure)
+                 : ltc_write_file(files->paths[REPORT_PAGE], page.data, page.size, &failure));
     }
-    ltc_text_free(&page);
 }

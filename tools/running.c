@@ -7,16 +7,13 @@
 
 static const char *const isa_names[] = {"best", "baseline", "avx2", "avx512", NULL};
 
-const option_spec threads_option = {
-    .name = "threads",
-    .unrecorded = true,
-    .value = "N",
-    .help = "Threads to use; the result is the same for any number (default: every core)"};
-const option_spec isa_option = {.name = "isa",
-                                .unrecorded = true,
-                                .value = "NAME",
-                                .help = "Highest instruction set to use; baseline is SSE2 or NEON",
-                                .choices = isa_names};
+// clang-format off
+const option_spec
+    threads_option = {"threads", .unrecorded = true, .value = "N",
+        .help = "Threads to use; the result is the same for any number (default: every core)"},
+    isa_option = {"isa", .unrecorded = true, .value = "NAME", .choices = isa_names,
+        .help = "Highest instruction set to use; baseline is SSE2 or NEON"};
+// clang-format on
 
 static double next_update;
 static bool progress_shown;

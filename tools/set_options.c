@@ -42,9 +42,8 @@ static void read_member(const arguments *call, const char *text, brdf_set *set) 
     text = split_at(text, strchr(text, '=') ? ":" : "", word, sizeof word);
     set_member *member = add_member(call, set, model_called(call, word));
     ltcfit_brdf_label label = {0};
-    ltcfit_error error;
     ltc_format(label.role, sizeof label.role, "%s", role);
-    if (strcmp(label.role, role) != 0 || ltc_set_verify(&label, 1, &error) != LTCFIT_OK)
+    if (strcmp(label.role, role) != 0 || ltc_set_verify(&label, 1, &failure) != LTCFIT_OK)
         die(EXIT_WRONG_CALL,
             "--brdf: '%s' cannot name a table; give up to %zu letters, digits, - and _", role,
             sizeof label.role - 1);
@@ -53,8 +52,8 @@ static void read_member(const arguments *call, const char *text, brdf_set *set) 
         char setting[WORD_SIZE];
         text = split_at(text, ":", setting, sizeof setting);
         split_setting(&brdf_option, setting, word, value, WORD_SIZE);
-        if (ltcfit_brdf_set(&member->brdf, word, value, &error) != LTCFIT_OK)
-            die(EXIT_WRONG_CALL, "--brdf: %s", error.message);
+        if (ltcfit_brdf_set(&member->brdf, word, value, &failure) != LTCFIT_OK)
+            die(EXIT_WRONG_CALL, "--brdf: %s", failure.message);
         member->given[index_of(member, ltc_model_param(member->brdf.model, word))] = true;
     }
 }
@@ -129,13 +128,12 @@ static void set_param(const char *text, brdf_set *set) {
     split_setting(&param_option, text, name, value, WORD_SIZE);
     bool taken = false;
     for (set_member *member = set->members; member < set->members + set->count; member++) {
-        ltcfit_error error;
         if (!open_param(member, name))
             continue;
         if (ltc_same_name(member->varied.span.name, name))
             die(EXIT_WRONG_CALL, "--param cannot fix %s, which this fit varies; see --vary", name);
-        if (ltcfit_brdf_set(&member->brdf, name, value, &error) != LTCFIT_OK)
-            die(EXIT_WRONG_CALL, "--param: %s", error.message);
+        if (ltcfit_brdf_set(&member->brdf, name, value, &failure) != LTCFIT_OK)
+            die(EXIT_WRONG_CALL, "--param: %s", failure.message);
         taken = true;
     }
     if (!taken)
@@ -206,8 +204,7 @@ static void part_by_symmetry(const arguments *call, brdf_set *set) {
     if (!mixed && arg_given(call, &anisotropic_size_option))
         die(EXIT_WRONG_CALL, "--anisotropic-size is for a set of both kinds of table; use --size");
     const ltcfit_target *usual;
-    ltcfit_error error;
-    require(ltcfit_target_find("aniso", &usual, &error), &error);
+    must(ltcfit_target_find("aniso", &usual, &failure));
     set->second = usual->layout;
     for (int axis = 0; arg_given(call, &preset_option) && axis < set->second.grid.axis_count;
          axis++)

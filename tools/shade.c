@@ -11,41 +11,34 @@
 
 #define RADIANS_PER_DEGREE 0.017453292519943295
 
+// clang-format off
 static const option_spec
-    roughness_option = {.name = "roughness",
-                        .value = "R",
-                        .help = "The square root of alpha, from 0 to 1; along x if anisotropic"},
-    roughness_y_option = {.name = "roughness-y",
-                          .value = "R",
-                          .help = "The roughness along y, for an anisotropic table"},
-    cos_theta_option = {.name = "cos-theta",
-                        .value = "C",
-                        .help = "The view is (sin theta, 0, cos theta), with the normal on +z"},
-    azimuth_option = {.name = "azimuth",
-                      .value = "DEGREES",
-                      .help = "Turn the view about the normal, from x towards y"},
-    polygon_option = {.name = "polygon",
-                      .value = "POINTS",
-                      .help = "A flat polygon's vertices, as \"x,y,z x,y,z x,y,z ...\""},
-    rect_option = {.name = "rect",
-                   .value = "POINTS",
-                   .help = "A rectangle's centre and two half-edges, each as x,y,z"},
-    disk_option = {.name = "disk",
-                   .value = "POINTS",
-                   .help = "An ellipse's centre and two semi-axes, each as x,y,z"},
-    sphere_option = {.name = "sphere", .value = "POINT", .help = "A sphere's centre, as x,y,z"},
-    tube_option = {.name = "tube", .value = "POINTS", .help = "A tube's two ends, each as x,y,z"},
-    radius_option = {.name = "radius", .value = "R", .help = "The radius of a sphere or a tube"},
-    one_sided_option = {.name = "one-sided",
-                        .help = "Shine only along u x v, or where vertices run counter-clockwise"},
-    barn_length_option = {.name = "barn-length",
-                          .value = "L",
-                          .help = "Give a rectangle's front barn doors of this length"},
-    barn_angle_option = {.name = "barn-angle",
-                         .value = "DEGREES",
-                         .help = "How far they open, from 0 (straight out) to 90 (flat)"},
-    no_caps_option = {.name = "no-caps", .help = "Leave a tube's ends dark"},
-    json_option = {.name = "json", .help = "Print the results as JSON"};
+    roughness_option = {"roughness", .value = "R",
+        .help = "The square root of alpha, from 0 to 1; along x if anisotropic"},
+    roughness_y_option = {"roughness-y", .value = "R",
+        .help = "The roughness along y, for an anisotropic table"},
+    cos_theta_option = {"cos-theta", .value = "C",
+        .help = "The view is (sin theta, 0, cos theta), with the normal on +z"},
+    azimuth_option = {"azimuth", .value = "DEGREES",
+        .help = "Turn the view about the normal, from x towards y"},
+    polygon_option = {"polygon", .value = "POINTS",
+        .help = "A flat polygon's vertices, as \"x,y,z x,y,z x,y,z ...\""},
+    rect_option = {"rect", .value = "POINTS",
+        .help = "A rectangle's centre and two half-edges, each as x,y,z"},
+    disk_option = {"disk", .value = "POINTS",
+        .help = "An ellipse's centre and two semi-axes, each as x,y,z"},
+    sphere_option = {"sphere", .value = "POINT", .help = "A sphere's centre, as x,y,z"},
+    tube_option = {"tube", .value = "POINTS", .help = "A tube's two ends, each as x,y,z"},
+    radius_option = {"radius", .value = "R", .help = "The radius of a sphere or a tube"},
+    one_sided_option = {"one-sided",
+        .help = "Shine only along u x v, or where vertices run counter-clockwise"},
+    barn_length_option = {"barn-length", .value = "L",
+        .help = "Give a rectangle's front barn doors of this length"},
+    barn_angle_option = {"barn-angle", .value = "DEGREES",
+        .help = "How far they open, from 0 (straight out) to 90 (flat)"},
+    no_caps_option = {"no-caps", .help = "Leave a tube's ends dark"},
+    json_option = {"json", .help = "Print the results as JSON"};
+// clang-format on
 
 static const struct {
     const option_spec *option;
@@ -135,8 +128,7 @@ static ltcfit_light light_of(const arguments *call, double angle, ltcfit_vec3 *p
         .barn_angle =
             doors ? required_number(call, &barn_angle_option, 90) * RADIANS_PER_DEGREE : 0,
         .barn_length = doors ? required_number(call, &barn_length_option, 1e15) : 0};
-    ltcfit_error error;
-    require(ltcfit_light_verify(&light, &error), &error);
+    must(ltcfit_light_verify(&light, &failure));
     return light;
 }
 
@@ -174,9 +166,8 @@ static void shade(const arguments *call, ltcfit_loaded *loaded, const ltcfit_brd
     const ltcfit_truth_options sampling = {
         .samples = light.vertex_count > 128 ? (1 << 27) / (int)light.vertex_count : 0};
     ltcfit_response exact;
-    ltcfit_error error;
-    require(ltc_brdf_suits(table, brdf, &error), &error);
-    require(ltcfit_ground_truth(brdf, point, &light, &sampling, &exact, &error), &error);
+    must(ltc_brdf_suits(table, brdf, &failure));
+    must(ltcfit_ground_truth(brdf, point, &light, &sampling, &exact, &failure));
     ltc_closure closure;
     ltc_closure_init(&closure, brdf, point, LTCFIT_ISA_BEST);
     const ltcfit_response whole = ltc_integrate_whole(&closure, 1 << 16);
@@ -232,10 +223,9 @@ static int run(const arguments *call) {
         .cos_theta = required_number(call, &cos_theta_option, 1),
         .roughness_y = arg_number(call, &roughness_y_option, 0, 1, roughness),
         .azimuth = arg_number(call, &azimuth_option, -360, 360, 0) * RADIANS_PER_DEGREE};
-    ltcfit_loaded loaded = load_table(call);
+    LTC_LOCAL(ltcfit_loaded) loaded = load_table(call);
     const ltcfit_brdf brdf = brdf_for_table(call, loaded.table);
     shade(call, &loaded, &brdf, point);
-    ltcfit_loaded_free(&loaded);
     return EXIT_SUCCESS;
 }
 

@@ -10,13 +10,10 @@ static void print_added_error(const arguments *call, const ltcfit_table *origina
                               bool one_of_several) {
     const char *folder = arg_text(call, &output_folder_option);
     const ltcfit_runtime runtime = runtime_of(call);
-    ltcfit_loaded written;
+    LTC_LOCAL(ltcfit_loaded) written = {0};
     ltcfit_difference added;
-    ltcfit_error error;
-    require(ltcfit_load(&folder, 1, &(ltcfit_load_options){.index = index}, &written, &error),
-            &error);
-    require(ltcfit_compare(original, written.table, &runtime, &added, &error), &error);
-    end_progress();
+    must(ltcfit_load(&folder, 1, &(ltcfit_load_options){.index = index}, &written, &failure));
+    must(ltcfit_compare(original, written.table, &runtime, &added, &failure));
     printf("Added error%s%s in %s: lobe %.5f, lobe_p99 %.5f", one_of_several ? " for " : "",
            one_of_several ? table_title(original) : "", ltc_encoding_name(written.layout.encoding),
            added.lobe, added.lobe_p99);
@@ -25,19 +22,17 @@ static void print_added_error(const arguments *call, const ltcfit_table *origina
     if (original->has_fresnel && written.table->has_fresnel)
         printf(", fresnel %.5f", added.fresnel);
     putchar('\n');
-    ltcfit_loaded_free(&written);
 }
 
 void store_tables(const arguments *call, const ltcfit_table *const *tables,
                   const ltcfit_table *const *originals, size_t count,
                   const ltcfit_store_options *options) {
     const char *folder = arg_required(call, &output_folder_option);
-    ltcfit_stored stored;
-    ltcfit_error error;
+    LTC_LOCAL(ltcfit_stored) stored = {0};
     hold_interrupts();
-    const ltcfit_status status = ltcfit_store(tables, count, options, folder, &stored, &error);
+    const ltcfit_status status = ltcfit_store(tables, count, options, folder, &stored, &failure);
     release_interrupts();
-    require(status, &error);
+    must(status);
     printf("Wrote to %s:", folder);
     for (size_t i = 0; i < stored.files.count; i++)
         printf(" %s", stored.files.items[i]);
@@ -49,5 +44,4 @@ void store_tables(const arguments *call, const ltcfit_table *const *tables,
         print_added_error(call, originals ? originals[i] : tables[i], i, count > 1);
     if (stored.advice)
         puts(stored.advice);
-    ltcfit_stored_free(&stored);
 }

@@ -9,3 +9,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
+
+/* The type of a variable that TYPE_free releases as it leaves its scope. */
+#define LTC_LOCAL(type) __attribute__((cleanup(type##_free))) type

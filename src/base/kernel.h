@@ -3,7 +3,7 @@
  * A kernel is plain C whose loops the compiler vectorises. LTC_KERNEL compiles its body once for
  * each instruction set and picks one at run time:
  *
- *     LTC_KERNEL(scale, isa, (ltcfit_isa isa, float *x, size_t n), (isa, x, n)) {
+ *     LTC_ISA_KERNEL(scale, (float *x, size_t n), (x, n)) {
  *         LTC_EACH(i, n) { x[i] *= 2; }
  *     }
  *
@@ -56,6 +56,11 @@
             name##_baseline arguments;                                                          \
     }                                                                                           \
     LTC_INLINE void name##_body parameters
+
+/* The same with `ltcfit_isa isa` put before the parameters. */
+#define LTC_ISA_KERNEL(name, parameters, arguments) \
+    LTC_KERNEL(name, isa, (__attribute__((unused)) ltcfit_isa isa, LTC_LIST parameters), (isa, LTC_LIST arguments))
+#define LTC_LIST(...) __VA_ARGS__
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #define LTC_CACHE_LINE 64

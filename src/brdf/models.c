@@ -1,10 +1,7 @@
 /* Where models come from, built in or from a plug-in; what any descriptor must hold; and a
  * model's parameters, to and from text. */
-#include <math.h>
-#include <string.h>
 
 #include "base/system.h"
-#include "base/text.h"
 #include "brdf/brdf.h"
 
 static const ltc_built_in *const models[] = {

@@ -82,11 +82,8 @@ LTC_INLINE void locate(const float *nodes, int node_count, const float *keys, si
         }
 }
 
-LTC_KERNEL(sample, isa,
-           (const ltc_proposal *p, ltcfit_isa isa, const float *u, const float *v,
-            ltcfit_batch *batch),
-           (p, isa, u, v, batch)) {
-    (void)isa;
+LTC_ISA_KERNEL(sample, (const ltc_proposal *p, const float *u, const float *v, ltcfit_batch *batch),
+               (p, u, v, batch)) {
     const frame f = frame_of(p);
     const int rows = p->rows;
     int column[LTCFIT_BATCH], row[LTCFIT_BATCH] = {0};
@@ -118,9 +115,7 @@ LTC_KERNEL(sample, isa,
     }
 }
 
-LTC_KERNEL(density, isa, (const ltc_proposal *p, ltcfit_isa isa, ltcfit_batch *batch),
-           (p, isa, batch)) {
-    (void)isa;
+LTC_ISA_KERNEL(density, (const ltc_proposal *p, ltcfit_batch *batch), (p, batch)) {
     const frame f = frame_of(p);
     int column[LTCFIT_BATCH], row[LTCFIT_BATCH];
     float t[LTCFIT_BATCH], y[LTCFIT_BATCH];
@@ -142,9 +137,8 @@ LTC_KERNEL(density, isa, (const ltc_proposal *p, ltcfit_isa isa, ltcfit_batch *b
     }
 }
 
-LTC_KERNEL(fill_row, isa, (frame f, ltcfit_isa isa, const float *t, float y, ltcfit_batch *batch),
-           (f, isa, t, y, batch)) {
-    (void)isa;
+LTC_ISA_KERNEL(fill_row, (frame f, const float *t, float y, ltcfit_batch *batch),
+               (f, t, y, batch)) {
     LTC_EACH(i, batch->count) {
         ltc_put_light(batch, i, direction_of(f, t[i], y));
     }
@@ -152,11 +146,11 @@ LTC_KERNEL(fill_row, isa, (frame f, ltcfit_isa isa, const float *t, float y, ltc
 
 void ltc_proposal_sample(const ltc_proposal *p, ltcfit_isa isa, const float *u, const float *v,
                          ltcfit_batch *batch) {
-    sample(p, isa, u, v, batch);
+    sample(isa, p, u, v, batch);
 }
 
 void ltc_proposal_density(const ltc_proposal *p, ltcfit_isa isa, ltcfit_batch *batch) {
-    density(p, isa, batch);
+    density(isa, p, batch);
 }
 
 /* ---- Building: find the peaks, place the nodes, fill the table ---- */
@@ -166,12 +160,12 @@ static void evaluate_row(const ltc_proposal *p, ltc_closure *closure, const floa
                          float y, float *values) {
     ltcfit_batch batch;
     batch.count = (size_t)count;
-    fill_row(frame_of(p), closure->surface.isa, t, y, &batch);
+    fill_row(closure->surface.isa, frame_of(p), t, y, &batch);
     ltc_closure_evaluate(closure, &batch);
     memcpy(values, batch.value, batch.count * sizeof *values);
     if (y == 0 || !(closure->model->flags & LTCFIT_MODEL_ANISOTROPIC))
         return;
-    fill_row(frame_of(p), closure->surface.isa, t, -y, &batch);
+    fill_row(closure->surface.isa, frame_of(p), t, -y, &batch);
     ltc_closure_evaluate(closure, &batch);
     for (int i = 0; i < count; i++)
         values[i] = 0.5f * values[i] + 0.5f * batch.value[i];

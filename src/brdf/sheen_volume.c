@@ -129,9 +129,8 @@ LTC_INLINE float depth_ahead(const layer *l, ltc_direction w, float depth) {
  * turn light back, so now and then a sinking path meets rougher ones instead,
  * and is weighted by the balance heuristic. Last, the share of it that
  * would leave through the top is projected on the polynomials. */
-LTC_KERNEL(bounce, isa, (ltcfit_isa isa, layer l, const sequence *numbers, int left, paths *p),
-           (isa, l, numbers, left, p)) {
-    (void)isa;
+LTC_ISA_KERNEL(bounce, (layer l, const sequence *numbers, int left, paths *p),
+               (l, numbers, left, p)) {
     const sequence flight = numbers[0], height = numbers[1], turn = numbers[2];
     LTC_EACH(i, LTCFIT_BATCH) {
         const ltc_direction w = ltc_light_at(&p->travel, i);

@@ -1,7 +1,5 @@
 #include "codegen/brdf.h"
 
-#include <string.h>
-
 #include "brdf/brdf.h"
 #include "brdf/ggx_loss.h"
 #include "codegen/own_code.h"
@@ -80,11 +78,10 @@ void ltc_write_brdf_terms(const char *calls, ltc_text *out) {
         end = start;
     }
     out->failed |= all.failed || needed.failed;
-    ltc_variables variables = {0};
+    LTC_LOCAL(ltc_variables) variables = {0};
     write_series(ltc_loss_series, LTC_LOSS_TERMS, ltc_variable(&variables, "loss"));
     write_series(ltc_mean_loss_series, 2, ltc_variable(&variables, "mean_loss"));
     ltc_template_expand(needed.failed ? "" : needed.data, &variables, out);
-    ltc_variables_free(&variables);
     ltc_text_free(&all);
     ltc_text_free(&needed);
 }

@@ -1,8 +1,7 @@
 /* Models as shader functions. */
-#ifndef LTC_CODEGEN_BRDF_H
-#define LTC_CODEGEN_BRDF_H
+#pragma once
 
-#include "base/text.h"
+#include "base/common.h"
 
 /* Appends the expression that the shader's ltc_brdf returns for this table. Returns the model that
  * it reads, or NULL if the label names none that has shader text.
@@ -15,5 +14,3 @@ const ltcfit_model *ltc_write_brdf_call(const ltcfit_brdf_label *label, int tabl
 /* Appends, untranslated, those terms of data/shaders/brdf that the calls need. There, each function
  * or constant is a paragraph of its own. */
 void ltc_write_brdf_terms(const char *calls, ltc_text *out);
-
-#endif

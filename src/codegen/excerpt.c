@@ -75,7 +75,7 @@ static void write_needed(const char *code, const char *caller, bool as_module, l
     for (; *starts[count] && count + 1 < LTC_COUNT(starts); count++)
         starts[count + 1] = declaration_end(starts[count]);
     bool needed[LTC_COUNT(starts)];
-    ltc_text users = {.failed = *starts[count] != '\0'};
+    LTC_LOCAL(ltc_text) users = {.failed = *starts[count] != '\0'};
     ltc_text_puts(&users, caller);
     for (size_t i = count; i-- > 0;) {
         needed[i] =
@@ -89,13 +89,11 @@ static void write_needed(const char *code, const char *caller, bool as_module, l
         else if (needed[i])
             ltc_text_printf(out, "\n%.*s", (int)(starts[i + 1] - starts[i]), starts[i]);
     out->failed |= users.failed;
-    ltc_text_free(&users);
 }
 
 void ltc_write_excerpt(const char *code, const char *caller, bool as_module, ltc_text *out) {
-    ltc_text bare = {0};
+    LTC_LOCAL(ltc_text) bare = {0};
     write_bare_code(code, as_module, &bare);
     write_needed(bare.failed || !bare.data ? "" : bare.data, caller, as_module, out);
     out->failed |= bare.failed;
-    ltc_text_free(&bare);
 }

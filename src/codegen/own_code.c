@@ -63,11 +63,9 @@ static bool lists(const ltc_text *names, const char *word, size_t length) {
 }
 
 bool ltc_code_declares(const char *code, const char *name) {
-    ltc_text names = {0};
+    LTC_LOCAL(ltc_text) names = {0};
     list_names(code, &names);
-    const bool found = lists(&names, name, strlen(name));
-    ltc_text_free(&names);
-    return found;
+    return lists(&names, name, strlen(name));
 }
 
 static void write_prefix(int table, ltc_text *out) {
@@ -77,7 +75,7 @@ static void write_prefix(int table, ltc_text *out) {
 /* Members keep their names. `filtering` never does, as the translator takes it for a sampler. A
  * default precision would become the host's, so it is left out. */
 static void write_prefixed(const char *code, int table, ltc_text *out) {
-    ltc_text names = {0};
+    LTC_LOCAL(ltc_text) names = {0};
     list_names(code, &names);
     ltc_text_puts(&names, "filtering ");
     bool precision = false;
@@ -93,7 +91,6 @@ static void write_prefixed(const char *code, int table, ltc_text *out) {
     }
     ltc_text_puts(out, "\n");
     out->failed |= names.failed;
-    ltc_text_free(&names);
 }
 
 static void write_declarations(const ltcfit_model *model, int table, ltc_text *out) {

@@ -2,7 +2,6 @@
  * the type of each expression, and refuses whatever has no rule here. The source is taken to be
  * valid GLSL. Names that start with "ltc" may be declared elsewhere; their type is unknown, "". */
 #include <setjmp.h>
-#include <stdlib.h>
 
 #include "codegen/translate.h"
 

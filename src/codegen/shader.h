@@ -1,8 +1,6 @@
 /* Shaders for a set that has isotropic and anisotropic tables, and so two layouts. */
-#ifndef LTC_CODEGEN_SHADER_H
-#define LTC_CODEGEN_SHADER_H
+#pragma once
 
-#include "base/text.h"
 #include "codegen/preset.h"
 
 #define LTC_SECOND_SUFFIX \
@@ -25,5 +23,3 @@ ltcfit_status ltc_write_set_shader(const ltc_shader_set *set, ltc_text *out, ltc
 /* Appends a preset's example, which follows that shader. */
 ltcfit_status ltc_write_example(const ltc_shader_set *set, const ltc_preset *preset, ltc_text *out,
                                 ltcfit_error *error);
-
-#endif

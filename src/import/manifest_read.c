@@ -320,7 +320,7 @@ ltcfit_status ltc_manifest_read(const char *path, ltc_manifest **manifest, ltcfi
     const ltc_path_info info = ltc_path_inspect(path);
     if (info.kind != LTC_PATH_FILE || info.size > MAX_MANIFEST_BYTES)
         return LTCFIT_OK;
-    ltc_text bytes = {0};
+    LTC_LOCAL(ltc_text) bytes = {0};
     ltcfit_status status = ltc_file_read(path, MAX_MANIFEST_BYTES, &bytes, error);
     const char *text = bytes.data ? bytes.data : "";
     if (status == LTCFIT_OK && is_ours(text)) {
@@ -329,7 +329,6 @@ ltcfit_status ltc_manifest_read(const char *path, ltc_manifest **manifest, ltcfi
         if (status != LTCFIT_OK)
             ltc_set_message(error, "%s: %s", path, cause.message);
     }
-    ltc_text_free(&bytes);
     return status;
 }
 

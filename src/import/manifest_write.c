@@ -27,10 +27,9 @@ static json_t *put(json_t *object, const char *key, json_t *value) {
 
 /* Users' text need not be valid UTF-8. */
 static json_t *clean_string(const char *text) {
-    ltc_text clean = {0};
+    LTC_LOCAL(ltc_text) clean = {0};
     ltc_write_note(&clean, text);
     json_t *string = clean.failed ? NULL : json_string(clean.data);
-    ltc_text_free(&clean);
     return string;
 }
 
@@ -176,12 +175,10 @@ static void dump(json_t *root, size_t flags, ltc_text *out) {
 }
 
 uint64_t ltc_manifest_checksum(json_t *root) {
-    ltc_text text = {0};
+    LTC_LOCAL(ltc_text) text = {0};
     json_object_del(root, "checksum");
     dump(json_incref(root), JSON_COMPACT, &text);
-    const uint64_t checksum = text.failed ? 0 : ltc_checksum(text.data, text.size);
-    ltc_text_free(&text);
-    return checksum;
+    return text.failed ? 0 : ltc_checksum(text.data, text.size);
 }
 
 void ltc_manifest_write(const ltc_manifest *manifest, const char *command, ltc_text *out) {
@@ -204,7 +201,7 @@ void ltc_manifest_write(const ltc_manifest *manifest, const char *command, ltc_t
 
 void ltc_manifest_write_line(const ltc_manifest *manifest, const ltc_copy *copy, int part,
                              ltc_text *out) {
-    ltc_text line = {0};
+    LTC_LOCAL(ltc_text) line = {0};
     dump(put(table_json(manifest, copy, 1), "part", json_integer(part)), JSON_COMPACT, &line);
     out->failed |= line.failed;
     ltc_text_puts(out, LTC_LINE_MARK " ");
@@ -215,5 +212,4 @@ void ltc_manifest_write_line(const ltc_manifest *manifest, const ltc_copy *copy,
             ltc_text_printf(out, "%%%02x", (unsigned char)*at);
     }
     ltc_text_puts(out, "\n");
-    ltc_text_free(&line);
 }

@@ -17,7 +17,7 @@ static void write_titles(ltc_text *out, bool slices, bool layers, size_t channel
 
 /* A spreadsheet splits a comment into cells too, so none may start a formula or a quotation. */
 static void write_note(ltc_text *out, const char *note) {
-    ltc_text comment = {0};
+    LTC_LOCAL(ltc_text) comment = {0};
     ltc_write_comment(&comment, "# ", note);
     bool cell_starts = false;
     for (size_t i = 0; i < comment.size; i++) {
@@ -28,7 +28,6 @@ static void write_note(ltc_text *out, const char *note) {
         cell_starts = c == ',' || c == ';' || (cell_starts && c == ' ');
     }
     out->failed |= comment.failed;
-    ltc_text_free(&comment);
 }
 
 ltcfit_status ltc_csv_write(const ltc_document *document, ltc_text *out, ltcfit_error *error) {
@@ -177,17 +176,14 @@ static ltcfit_status read_image(csv_reader *table, ltc_image *image) {
     const char *titles = table->scanner.images->titles;
     const bool slices = strstr(titles, ",slice"), layers = strstr(titles, ",layer");
     const size_t axes = 2U + slices + layers;
-    ltc_text expected = {0};
+    LTC_LOCAL(ltc_text) expected = {0};
     write_titles(&expected, slices, layers, table->columns > axes ? table->columns - axes : 1);
-    const ltcfit_status status =
-        expected.failed ? LTC_OUT_OF_MEMORY(table->scanner.error)
-        : table->columns > axes && strncmp(titles, expected.data, LTC_TITLES_SIZE - 1) == 0
-            ? drop_positions(table, axes, image)
-            : LTC_FAIL(table->scanner.error, LTCFIT_BAD_FILE,
-                       "its rows have %zu numbers, so its titles should be %.99s, in that order",
-                       table->columns, expected.data);
-    ltc_text_free(&expected);
-    return status;
+    return expected.failed ? LTC_OUT_OF_MEMORY(table->scanner.error)
+           : table->columns > axes && strncmp(titles, expected.data, LTC_TITLES_SIZE - 1) == 0
+               ? drop_positions(table, axes, image)
+               : LTC_FAIL(table->scanner.error, LTCFIT_BAD_FILE,
+                          "its rows have %zu numbers, so its titles should be %.99s, in that order",
+                          table->columns, expected.data);
 }
 
 static ltcfit_status read_rows(csv_reader *table) {

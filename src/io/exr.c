@@ -117,7 +117,7 @@ static ltcfit_status write_header(exr_job *job, const ltc_image *image, const ch
 ltcfit_status ltc_exr_write(const ltc_document *document, ltc_text *out, ltcfit_error *error) {
     const ltc_image *image = document->images;
     exr_job job = {.out = out, .start = out->size};
-    ltc_text note = {0};
+    LTC_LOCAL(ltc_text) note = {0};
     ltc_write_note(&note, document->note);
     ltc_image_encode(image, &job.texels);
     char *line = malloc(ltc_image_bytes(image) / (size_t)image->height);
@@ -126,7 +126,6 @@ ltcfit_status ltc_exr_write(const ltc_document *document, ltc_text *out, ltcfit_
                    write_lines(&job, image, line) == LTCFIT_OK;
     written &= exr_finish(&job.context) == EXR_ERR_SUCCESS;
     free(line);
-    ltc_text_free(&note);
     ltc_text_free(&job.texels);
     return written ? LTCFIT_OK
                    : LTC_FAIL(error, LTCFIT_BAD_FILE, "OpenEXR could not make the file");

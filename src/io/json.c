@@ -5,7 +5,7 @@
 
 /* The note as a list of strings, one for each line. */
 static int add_note(json_t *root, const char *note) {
-    ltc_text clean = {0};
+    LTC_LOCAL(ltc_text) clean = {0};
     ltc_write_note(&clean, note);
     json_t *lines = json_array();
     int failed = clean.failed;
@@ -13,7 +13,6 @@ static int add_note(json_t *root, const char *note) {
         length = strcspn(clean.data + at, "\n");
         failed |= json_array_append_new(lines, json_stringn(clean.data + at, length));
     }
-    ltc_text_free(&clean);
     return failed | json_object_set_new(root, "conventions", lines);
 }
 

@@ -85,7 +85,7 @@ static void write_pairs(const ltc_document *document, size_t start, ltc_text *ou
 }
 
 static void write_compressed(const ltc_image *image, ltc_text *out) {
-    ltc_text plain = {0};
+    LTC_LOCAL(ltc_text) plain = {0};
     ltc_image_encode(image, &plain);
     const size_t room = ZSTD_compressBound(plain.size);
     char *end = plain.failed ? NULL : ltc_text_reserve(out, room);
@@ -96,7 +96,6 @@ static void write_compressed(const ltc_image *image, ltc_text *out) {
         end[size] = '\0';
         out->size += size;
     }
-    ltc_text_free(&plain);
 }
 
 ltcfit_status ltc_ktx2_write(const ltc_document *document, ltc_text *out, ltcfit_error *error) {

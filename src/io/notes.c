@@ -53,7 +53,7 @@ static void write_comment_line(ltc_text *out, const char *marker, const char *li
 }
 
 void ltc_write_comment(ltc_text *out, const char *marker, const char *note) {
-    ltc_text clean = {0};
+    LTC_LOCAL(ltc_text) clean = {0};
     ltc_write_note(&clean, note);
     for (size_t at = 0; at < clean.size;) {
         const size_t length = strcspn(clean.data + at, "\n");
@@ -61,5 +61,4 @@ void ltc_write_comment(ltc_text *out, const char *marker, const char *note) {
         at += length + 1;
     }
     out->failed |= clean.failed;
-    ltc_text_free(&clean);
 }

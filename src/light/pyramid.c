@@ -1,11 +1,5 @@
 #include "light/pyramid.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/error.h"
-
 _Static_assert(LTCFIT_MAX_PICTURE_SIDE >> LTC_MAX_LEVELS == 0, "too few levels");
 
 /* A level's texel is the mean of the last level under a box whose sides slope over this many of its

@@ -31,10 +31,8 @@ ltc_shifted_lattice ltc_shifted_lattice_of(int count, uint64_t seed) {
                                  .shift_u = ((float)(seed >> 48) + 0.5f) * 0x1p-16f};
 }
 
-LTC_KERNEL(fill, isa,
-           (ltc_shifted_lattice lattice, uint32_t first, ltcfit_isa isa, ltc_square_points *points),
-           (lattice, first, isa, points)) {
-    (void)isa;
+LTC_ISA_KERNEL(fill, (ltc_shifted_lattice lattice, uint32_t first, ltc_square_points *points),
+               (lattice, first, points)) {
     const float width = 1 / (float)lattice.count, under_one = 1 - 0x1p-24f;
     const int32_t count = (int32_t)points->count;
     for (int32_t k = 0; k < count; k++) {
@@ -49,5 +47,5 @@ LTC_KERNEL(fill, isa,
 void ltc_shifted_lattice_points(const ltc_shifted_lattice *lattice, uint32_t first, ltcfit_isa isa,
                                 ltc_square_points *points) {
     points->count = lattice->count < LTCFIT_BATCH ? lattice->count : LTCFIT_BATCH;
-    fill(*lattice, first, isa, points);
+    fill(isa, *lattice, first, points);
 }

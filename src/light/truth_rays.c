@@ -102,18 +102,15 @@ LTC_INLINE void trace_kind(ltc_patch patch, ltc_patch_kind kind, const ltcfit_ba
      : (patch)->kind == LTC_PATCH_CONE     ? function(*(patch), LTC_PATCH_CONE, __VA_ARGS__)     \
                                            : function(*(patch), LTC_PATCH_CYLINDER, __VA_ARGS__))
 
-LTC_KERNEL(draw, isa,
-           (const ltc_patch *patch, const ltc_square_points *points, ltcfit_isa isa,
-            ltcfit_batch *batch, ltc_sightings *seen),
-           (patch, points, isa, batch, seen)) {
-    (void)isa;
+LTC_ISA_KERNEL(draw,
+               (const ltc_patch *patch, const ltc_square_points *points, ltcfit_batch *batch,
+                ltc_sightings *seen),
+               (patch, points, batch, seen)) {
     FOR_ITS_KIND(draw_kind, patch, points, batch, seen);
 }
 
-LTC_KERNEL(trace, isa,
-           (const ltc_patch *patch, const ltcfit_batch *batch, ltcfit_isa isa, ltc_sightings *seen),
-           (patch, batch, isa, seen)) {
-    (void)isa;
+LTC_ISA_KERNEL(trace, (const ltc_patch *patch, const ltcfit_batch *batch, ltc_sightings *seen),
+               (patch, batch, seen)) {
     FOR_ITS_KIND(trace_kind, patch, batch, seen);
     if (!patch->texture)
         return;
@@ -129,10 +126,10 @@ LTC_KERNEL(trace, isa,
 void ltc_patch_draw(const ltc_patch *patch, const ltc_square_points *points, ltcfit_isa isa,
                     ltcfit_batch *batch, ltc_sightings *seen) {
     batch->count = points->count;
-    draw(patch, points, isa, batch, seen);
+    draw(isa, patch, points, batch, seen);
 }
 
 void ltc_patch_trace(const ltc_patch *patch, const ltcfit_batch *batch, ltcfit_isa isa,
                      ltc_sightings *seen) {
-    trace(patch, batch, isa, seen);
+    trace(isa, patch, batch, seen);
 }

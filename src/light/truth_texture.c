@@ -9,11 +9,9 @@ typedef struct taps {
     float s[LTCFIT_BATCH], t[LTCFIT_BATCH];
 } taps;
 
-LTC_KERNEL(find_taps, isa,
-           (const ltc_sightings *seen, size_t count, int width, int height, ltcfit_isa isa,
-            taps *at),
-           (seen, count, width, height, isa, at)) {
-    (void)isa;
+LTC_ISA_KERNEL(find_taps,
+               (const ltc_sightings *seen, size_t count, int width, int height, taps *at),
+               (seen, count, width, height, at)) {
     const float last_x = (float)(width - 1), last_y = (float)(height - 1);
     LTC_EACH(i, count) {
         const float x = ltc_clampf((seen->a[i] * (float)width + last_x) / 2, 0, last_x);
@@ -47,7 +45,7 @@ void ltc_add_textured(const ltcfit_pyramid *texture, const ltc_sightings *seen, 
     int width, height;
     const float *rgb = ltcfit_pyramid_level(texture, 0, &width, &height);
     taps at;
-    find_taps(seen, batch->count, width, height, isa, &at);
+    find_taps(isa, seen, batch->count, width, height, &at);
     colour value = {0}, fresnel = {0};
     for (size_t k = 0; k < hit_count; k++) {
         const size_t i = hits[k];

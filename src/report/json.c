@@ -7,11 +7,10 @@ json_t *ltc_json_text(const char *text) {
     json_t *value = json_string(text);
     if (value)
         return value;
-    ltc_text plain = {0};
+    LTC_LOCAL(ltc_text) plain = {0};
     for (const char *c = text; *c; c++)
         ltc_text_append(&plain, *c & 0x80 ? "?" : c, 1);
     value = plain.failed ? NULL : json_string(plain.data);
-    ltc_text_free(&plain);
     return value;
 }
 

@@ -1,7 +1,5 @@
 #include "report/picture.h"
 
-#include <stdlib.h>
-
 #include "brdf/brdf.h"
 #include "light/light.h"
 #include "light/vec3.h"

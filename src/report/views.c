@@ -20,10 +20,9 @@ static ltcfit_status encode_picture(void *context, size_t index, ltcfit_error *e
     ltc_canvas canvas;
     LTC_TRY(ltc_canvas_create(&canvas, WIDTH, HEIGHT, error));
     ltc_frame_draw(all->frame, (int)index / 2, index % 2, &canvas, 0, 0);
-    ltc_text file = {0};
+    LTC_LOCAL(ltc_text) file = {0};
     const ltcfit_status status = ltc_canvas_finish(&canvas, LTC_JPEG, &file, error);
     all->pictures[index] = status == LTCFIT_OK ? ltc_json_base64(file.data, file.size) : NULL;
-    ltc_text_free(&file);
     return status;
 }
 
