@@ -22,11 +22,11 @@ void require(ltcfit_status status, const ltcfit_error *error) {
         die(status == LTCFIT_CANCELLED ? EXIT_INTERRUPTED : EXIT_BAD_FILE, "%s", error->message);
 }
 
-ltcfit_error failure;
+ltcfit_error fault;
 
 void must(ltcfit_status status) {
     end_progress();
-    require(status, &failure);
+    require(status, &fault);
 }
 
 static const option_spec *option_of(const command_spec *command, int code) {

@@ -59,8 +59,8 @@ _Noreturn void die(int status, const char *format, ...) LTC_PRINTF(2);
 /* Dies with the library's message unless the status is LTCFIT_OK. */
 void require(ltcfit_status status, const ltcfit_error *error);
 
-/* The same for a call that was given `&failure`. It also wipes the progress line. */
-extern ltcfit_error failure;
+/* The same for a call that was given `&fault`. It also wipes the progress line. */
+extern ltcfit_error fault;
 void must(ltcfit_status status);
 
 /* An option's allowed value at this index, or NULL past the last. */

@@ -34,12 +34,12 @@ static int run(const arguments *call) {
         die(EXIT_WRONG_CALL, "--size gives more than %zu directions",
             LTC_MAX_IMAGE_VALUES / LTC_NODE_FLOATS);
     ltc_image_set_length(&nodes, (size_t)ltc_shape_values(&nodes));
-    must(ltc_image_allocate(&nodes, &failure));
+    must(ltc_image_allocate(&nodes, &fault));
     ltc_tabulated_nodes(nodes.shape, nodes.texels);
     LTC_LOCAL(ltc_text) file = {0};
     must(ltc_container_write(LTCFIT_FORMAT_NPY, &(ltc_document){.images = &nodes, .count = 1},
-                             &file, &failure));
-    must(ltc_write_file(path, file.data, file.size, &failure));
+                             &file, &fault));
+    must(ltc_write_file(path, file.data, file.size, &fault));
     printf("Wrote %s. Its last axis is roughness, view x y z and light x y z; save BRDF x cosine "
            "with the shape (%zu, %zu, %zu, %zu), and give that to --plugin\n",
            path, nodes.shape[0], nodes.shape[1], nodes.shape[2], nodes.shape[3]);
@@ -72,15 +72,15 @@ static void require_grid(const char *path, const ltc_image *values) {
 
 ltcfit_model *model_of_values(const arguments *call, const char *path, const char *name) {
     ltc_images file = {0};
-    must(ltc_images_load(path, LTCFIT_ENCODING_FLOAT, &file, NULL, &failure));
+    must(ltc_images_load(path, LTCFIT_ENCODING_FLOAT, &file, NULL, &fault));
     require_grid(path, file.items);
     ltcfit_model *model;
     ltc_unresolved sharp;
     const ltcfit_status status =
-        ltc_tabulated_create(name, file.items->shape, file.items->texels, &model, &sharp, &failure);
+        ltc_tabulated_create(name, file.items->shape, file.items->texels, &model, &sharp, &fault);
     ltc_images_free(&file);
     if (status != LTCFIT_OK)
-        die(EXIT_WRONG_CALL, "%s: %s", path, failure.message);
+        die(EXIT_WRONG_CALL, "%s: %s", path, fault.message);
     if (sharp.share > 0)
         fprintf(stderr,
                 "ltcfit: %s: the lobe is too sharp or too noisy for its directions at %.0f%% of "

@@ -36,7 +36,7 @@ const option_spec cases_option =
 
 static void *allocate(size_t count, size_t size) {
     void *memory = calloc(count, size);
-    must(memory ? LTCFIT_OK : LTC_OUT_OF_MEMORY(&failure));
+    must(memory ? LTCFIT_OK : LTC_OUT_OF_MEMORY(&fault));
     return memory;
 }
 
@@ -82,7 +82,7 @@ static ltc_text bytes_of(ltc_image image, ltcfit_format format) {
     const ltc_document document = {&image, 1,
                                    .note = format == LTCFIT_FORMAT_CSV ? NULL : image.titles};
     ltc_text bytes = {0};
-    must(ltc_container_write(format, &document, &bytes, &failure));
+    must(ltc_container_write(format, &document, &bytes, &fault));
     return bytes;
 }
 
@@ -106,7 +106,7 @@ static ltc_image make_cases(const arguments *call, const ltcfit_brdf *brdf,
     float *rows = allocate(options->count * columns, sizeof *rows);
     const ltcfit_runtime runtime = runtime_of(call);
     const ltc_runner runner = ltc_runner_of(&runtime);
-    must(ltc_write_cases(brdf, options, &runner, rows, &failure));
+    must(ltc_write_cases(brdf, options, &runner, rows, &fault));
     return image_of_cases(rows, options->count, columns);
 }
 
@@ -129,7 +129,7 @@ static int run(const arguments *call) {
     require_writable(call, (ltc_output){path, .checksum = checksum_as_written(path, format)});
     const ltc_image image = make_cases(call, &set.members[0].brdf, &options);
     LTC_LOCAL(ltc_text) bytes = bytes_of(image, format);
-    must(ltc_write_file(path, bytes.data, bytes.size, &failure));
+    must(ltc_write_file(path, bytes.data, bytes.size, &fault));
     printf("Wrote %zu cases of %s to %s. Give your shader's results to 'ltcfit check TABLE --cases "
            "%s --results FILE'.\n",
            options.count, set.members[0].brdf.model->name, path, path);
@@ -139,7 +139,7 @@ static int run(const arguments *call) {
 
 static ltc_images images_of(const char *path) {
     ltc_images images = {0};
-    must(ltc_images_load(path, LTCFIT_ENCODING_FLOAT, &images, NULL, &failure));
+    must(ltc_images_load(path, LTCFIT_ENCODING_FLOAT, &images, NULL, &fault));
     return images;
 }
 
@@ -223,10 +223,10 @@ ltc_shader_scores judge_results(const arguments *call, const ltcfit_loaded *load
     const ltcfit_runtime runtime = runtime_of(call);
     const ltc_runner runner = ltc_runner_of(&runtime);
     const ltcfit_status status =
-        ltc_read_cases(brdf, rows.texels, count, rows.shape[1], &runner, cases, &failure);
+        ltc_read_cases(brdf, rows.texels, count, rows.shape[1], &runner, cases, &fault);
     end_progress();
     if (status == LTCFIT_BAD_FILE)
-        die(EXIT_BAD_FILE, "%s: %s", arg_text(call, &cases_option), failure.message);
+        die(EXIT_BAD_FILE, "%s: %s", arg_text(call, &cases_option), fault.message);
     must(status);
     const shader_list shaders = list_shaders(call, scored->integrator);
     ltc_shader_scores scores;

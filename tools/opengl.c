@@ -11,7 +11,7 @@
 
 const char *read_glsl(const char *path) {
     ltc_text file = {0}, text = {0};
-    must(ltc_file_read(path, 1 << 20, &file, &failure));
+    must(ltc_file_read(path, 1 << 20, &file, &fault));
     if (file.size == 0 || strlen(file.data) < file.size)
         die(EXIT_BAD_FILE, "%s: it holds no text in UTF-8", path);
     for (const char *at = file.data + (strncmp(file.data, "\xef\xbb\xbf", 3) ? 0 : 3); *at;) {
@@ -21,7 +21,7 @@ const char *read_glsl(const char *path) {
         at += length + (at[length] != '\0') + (strncmp(at + length, "\r\n", 2) == 0);
     }
     ltc_text_puts(&text, "");
-    must(text.failed ? LTC_OUT_OF_MEMORY(&failure) : LTCFIT_OK);
+    must(text.failed ? LTC_OUT_OF_MEMORY(&fault) : LTCFIT_OK);
     ltc_text_free(&file);
     return text.data;
 }
@@ -283,10 +283,10 @@ void gl_run(gl_program *program, const float *rows, size_t count, float *results
         GL(glGetBufferSubData)
         (GL_TRANSFORM_FEEDBACK_BUFFER, 0, (GLsizeiptr)(taken * sizeof *results), results + first);
     }
-    const GLenum fault = GL(glGetError)();
-    if (fault)
+    const GLenum code = GL(glGetError)();
+    if (code)
         die(EXIT_WRONG_CALL, "%s: OpenGL could not run it, and gave the error 0x%x", program->path,
-            fault);
+            code);
 }
 
 #endif

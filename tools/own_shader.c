@@ -14,7 +14,7 @@ static ltc_packed pack_again(const ltcfit_loaded *loaded) {
     layout.encoding = LTCFIT_ENCODING_FLOAT;
     const ltc_runner runner = ltc_runner_of(NULL);
     ltc_packed packed;
-    must(ltc_pack(tables, &layout, &runner, &packed, &failure));
+    must(ltc_pack(tables, &layout, &runner, &packed, &fault));
     return packed;
 }
 

@@ -15,15 +15,15 @@ ltcfit_pyramid *load_picture(const char *path) {
     if (!path)
         return NULL;
     ltc_text file = {0};
-    must(ltc_file_read(path, LTC_MAX_FILE_BYTES, &file, &failure));
+    must(ltc_file_read(path, LTC_MAX_FILE_BYTES, &file, &fault));
     ltc_picture picture = {.path = path};
     const ltc_source source = {.data = file.size ? file.data : "", .size = file.size};
-    const ltcfit_status status = ltc_picture_read(&source, &picture, &failure);
+    const ltcfit_status status = ltc_picture_read(&source, &picture, &fault);
     ltc_text_free(&file);
     ltcfit_pyramid *pyramid;
     if (status != LTCFIT_OK || ltcfit_pyramid_create(picture.rgb, picture.width, picture.height,
-                                                     &pyramid, &failure) != LTCFIT_OK)
-        die(EXIT_BAD_FILE, "%s: %s", path, failure.message);
+                                                     &pyramid, &fault) != LTCFIT_OK)
+        die(EXIT_BAD_FILE, "%s: %s", path, fault.message);
     for (size_t i = 0; i < picture.caveats.count; i++)
         fprintf(stderr, "ltcfit: warning: %s: %s\n", path, picture.caveats.items[i]);
     ltc_picture_free(&picture);
@@ -73,8 +73,8 @@ static int run(const arguments *call) {
     const ltc_document document = {.images = levels, .count = (size_t)count, .mip_levels = true};
     LTC_LOCAL(ltc_text) file = {0};
     must(ltc_container_write(dds ? LTCFIT_FORMAT_DDS : LTCFIT_FORMAT_KTX2, &document, &file,
-                             &failure));
-    must(ltc_write_file(path, file.data, file.size, &failure));
+                             &fault));
+    must(ltc_write_file(path, file.data, file.size, &fault));
     printf("Wrote %s: %d x %d texels, with %d mip levels\n", path, levels->width, levels->height,
            count);
     for (int i = 0; i < count; i++)

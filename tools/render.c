@@ -67,7 +67,7 @@ static int run(const arguments *call) {
     double difference;
     require_output(call, path, LTC_PICTURE_MARK, &loaded.files);
     const ltcfit_status status =
-        ltcfit_render(loaded.table, &brdf, &options, &runtime, path, &difference, &failure);
+        ltcfit_render(loaded.table, &brdf, &options, &runtime, path, &difference, &fault);
     end_progress();
     ltcfit_pyramid_free(picture);
     ltcfit_loaded_free(&loaded);

@@ -61,8 +61,7 @@ void seal_report(report_files *files, bool cells) {
     LTC_LOCAL(ltc_text) page = read_page(files->paths[REPORT_PAGE], &seal);
     if (page.size > 0) { /* it did not go to a pipe */
         add_seal(&page, files);
-        must(page.failed
-                 ? LTC_OUT_OF_MEMORY(&failure)
-                 : ltc_write_file(files->paths[REPORT_PAGE], page.data, page.size, &failure));
+        must(page.failed ? LTC_OUT_OF_MEMORY(&fault)
+                         : ltc_write_file(files->paths[REPORT_PAGE], page.data, page.size, &fault));
     }
 }

@@ -43,7 +43,7 @@ static void read_member(const arguments *call, const char *text, brdf_set *set) 
     set_member *member = add_member(call, set, model_called(call, word));
     ltcfit_brdf_label label = {0};
     ltc_format(label.role, sizeof label.role, "%s", role);
-    if (strcmp(label.role, role) != 0 || ltc_set_verify(&label, 1, &failure) != LTCFIT_OK)
+    if (strcmp(label.role, role) != 0 || ltc_set_verify(&label, 1, &fault) != LTCFIT_OK)
         die(EXIT_WRONG_CALL,
             "--brdf: '%s' cannot name a table; give up to %zu letters, digits, - and _", role,
             sizeof label.role - 1);
@@ -52,8 +52,8 @@ static void read_member(const arguments *call, const char *text, brdf_set *set) 
         char setting[WORD_SIZE];
         text = split_at(text, ":", setting, sizeof setting);
         split_setting(&brdf_option, setting, word, value, WORD_SIZE);
-        if (ltcfit_brdf_set(&member->brdf, word, value, &failure) != LTCFIT_OK)
-            die(EXIT_WRONG_CALL, "--brdf: %s", failure.message);
+        if (ltcfit_brdf_set(&member->brdf, word, value, &fault) != LTCFIT_OK)
+            die(EXIT_WRONG_CALL, "--brdf: %s", fault.message);
         member->given[index_of(member, ltc_model_param(member->brdf.model, word))] = true;
     }
 }
@@ -132,8 +132,8 @@ static void set_param(const char *text, brdf_set *set) {
             continue;
         if (ltc_same_name(member->varied.span.name, name))
             die(EXIT_WRONG_CALL, "--param cannot fix %s, which this fit varies; see --vary", name);
-        if (ltcfit_brdf_set(&member->brdf, name, value, &failure) != LTCFIT_OK)
-            die(EXIT_WRONG_CALL, "--param: %s", failure.message);
+        if (ltcfit_brdf_set(&member->brdf, name, value, &fault) != LTCFIT_OK)
+            die(EXIT_WRONG_CALL, "--param: %s", fault.message);
         taken = true;
     }
     if (!taken)
@@ -204,7 +204,7 @@ static void part_by_symmetry(const arguments *call, brdf_set *set) {
     if (!mixed && arg_given(call, &anisotropic_size_option))
         die(EXIT_WRONG_CALL, "--anisotropic-size is for a set of both kinds of table; use --size");
     const ltcfit_target *usual;
-    must(ltcfit_target_find("aniso", &usual, &failure));
+    must(ltcfit_target_find("aniso", &usual, &fault));
     set->second = usual->layout;
     for (int axis = 0; arg_given(call, &preset_option) && axis < set->second.grid.axis_count;
          axis++)

@@ -128,7 +128,7 @@ static ltcfit_light light_of(const arguments *call, double angle, ltcfit_vec3 *p
         .barn_angle =
             doors ? required_number(call, &barn_angle_option, 90) * RADIANS_PER_DEGREE : 0,
         .barn_length = doors ? required_number(call, &barn_length_option, 1e15) : 0};
-    must(ltcfit_light_verify(&light, &failure));
+    must(ltcfit_light_verify(&light, &fault));
     return light;
 }
 
@@ -166,8 +166,8 @@ static void shade(const arguments *call, ltcfit_loaded *loaded, const ltcfit_brd
     const ltcfit_truth_options sampling = {
         .samples = light.vertex_count > 128 ? (1 << 27) / (int)light.vertex_count : 0};
     ltcfit_response exact;
-    must(ltc_brdf_suits(table, brdf, &failure));
-    must(ltcfit_ground_truth(brdf, point, &light, &sampling, &exact, &failure));
+    must(ltc_brdf_suits(table, brdf, &fault));
+    must(ltcfit_ground_truth(brdf, point, &light, &sampling, &exact, &fault));
     ltc_closure closure;
     ltc_closure_init(&closure, brdf, point, LTCFIT_ISA_BEST);
     const ltcfit_response whole = ltc_integrate_whole(&closure, 1 << 16);

@@ -12,8 +12,8 @@ static void print_added_error(const arguments *call, const ltcfit_table *origina
     const ltcfit_runtime runtime = runtime_of(call);
     LTC_LOCAL(ltcfit_loaded) written = {0};
     ltcfit_difference added;
-    must(ltcfit_load(&folder, 1, &(ltcfit_load_options){.index = index}, &written, &failure));
-    must(ltcfit_compare(original, written.table, &runtime, &added, &failure));
+    must(ltcfit_load(&folder, 1, &(ltcfit_load_options){.index = index}, &written, &fault));
+    must(ltcfit_compare(original, written.table, &runtime, &added, &fault));
     printf("Added error%s%s in %s: lobe %.5f, lobe_p99 %.5f", one_of_several ? " for " : "",
            one_of_several ? table_title(original) : "", ltc_encoding_name(written.layout.encoding),
            added.lobe, added.lobe_p99);
@@ -30,7 +30,7 @@ void store_tables(const arguments *call, const ltcfit_table *const *tables,
     const char *folder = arg_required(call, &output_folder_option);
     LTC_LOCAL(ltcfit_stored) stored = {0};
     hold_interrupts();
-    const ltcfit_status status = ltcfit_store(tables, count, options, folder, &stored, &failure);
+    const ltcfit_status status = ltcfit_store(tables, count, options, folder, &stored, &fault);
     release_interrupts();
     must(status);
     printf("Wrote to %s:", folder);
