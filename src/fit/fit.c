@@ -24,7 +24,7 @@ static double default_f0(const ltcfit_brdf *brdf, const ltcfit_fit_options *opti
     if (options->horizon == LTCFIT_HORIZON_SMOOTH && !ltc_model_is_built_in(brdf->model) &&
         !ltc_model_shader(brdf->model))
         return LTC_F0_FOR_PLUGINS;
-    return LTC_F0_FOR_ONE_LOBE;
+    return ltc_horizon_leaks(options->horizon) ? LTC_F0_FOR_RATIO : LTC_F0_FOR_CLIP;
 }
 
 static ltcfit_status verify_request(const ltcfit_brdf *brdf, const ltcfit_fit_options *options,
@@ -62,6 +62,7 @@ static ltcfit_status start(const ltcfit_brdf *brdf, const ltcfit_fit_options *op
                            ltcfit_isa isa, ltc_fitting *fitting, ltcfit_error *error) {
     const ltc_objective *objective = ltc_objective_at(options->objective);
     *fitting = (ltc_fitting){brdf, brdf, objective, .isa = isa, .batches = objective->batches};
+    fitting->skew_rule = ltc_skew_rule_for(options->horizon, ltc_is_anisotropic(brdf));
     if (options->closed_form || (!brdf->model->sample && objective->differentiate))
         fitting->batches *= 2;
     LTC_TRY(ltcfit_table_create(options->closed_form ? &ltc_closed_form_grid : &options->grid,

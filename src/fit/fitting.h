@@ -9,6 +9,8 @@
 
 /* samples.c: a BRDF at one point, as a fixed set of weighted directions. */
 
+typedef struct ltc_skew_rule ltc_skew_rule;
+
 /* With p the sampler's density, N the count and S = (1 - V.H)^5, a batch's `density` holds the
  * solid angle 1 / (N p) that a sample stands for, and its `value` that times f (f0 + (1 - f0) S).
  */
@@ -23,7 +25,7 @@ typedef struct ltc_samples {
     double magnitude, fresnel, total; /* the integrals of f and of f S, and the sum of the values */
     double carrying;                  /* the magnitude over the largest sample's part of it */
     double mean_density;              /* of the values' lobe, scaled to integrate to 1 */
-    bool limits_skew;                 /* false at first */
+    const ltc_skew_rule *skew_rule;   /* at first NULL, for no limit */
     double skew_limit;                /* infinite where any skew will do */
     ltcfit_brdf unsampled;            /* the BRDF without its sampler, for where that misses */
     ltcfit_model unsampled_model;
@@ -149,7 +151,15 @@ void ltc_schlick_means(const ltc_samples *samples, const ltc_lobes *pair, double
 
 /* skew.c: keeps a lobe's second peak from outshining the BRDF. */
 
-/* The skew at which it would, where the samples were drawn. */
+/* Whether a horizon lets through light that is just past the cosine's, in proportion to skew. */
+static inline bool ltc_horizon_leaks(ltcfit_horizon horizon) {
+    return horizon == LTCFIT_HORIZON_RATIO || horizon == LTCFIT_HORIZON_SPHERE;
+}
+
+/* How much skew the fit allows, for a stock shader with this horizon. */
+const ltc_skew_rule *ltc_skew_rule_for(ltcfit_horizon horizon, bool anisotropic);
+
+/* The skew at which the cost sets in, where the samples were drawn. */
 double ltc_skew_limit(ltc_samples *samples);
 
 /* What the mixture's skew adds to the distance. Unless it is NULL, `quadratic` gains its terms. */
@@ -198,7 +208,8 @@ typedef struct ltc_fitting {
     const ltc_objective *objective;
     ltcfit_table *table;
     ltcfit_isa isa;
-    size_t batches;         /* of samples at a cell; early rounds of a descent take half */
+    size_t batches; /* of samples at a cell; early rounds of a descent take half */
+    const ltc_skew_rule *skew_rule;
     ltc_smoother *smoother; /* if not NULL, it is told each cell's curvature */
     /* Where the sweep fits a cell, if not at its own point. */
     ltcfit_point (*point_of)(size_t cell);
@@ -209,7 +220,8 @@ static inline void ltc_fitting_samples(const ltc_fitting *fitting, bool dense,
     ltc_samples_init(samples, fitting->brdf, fitting->table->f0, fitting->batches / (dense ? 1 : 2),
                      fitting->isa);
     /* A sheared lobe's skew follows from its aim. */
-    samples->limits_skew = fitting->objective->differentiate && !fitting->table->form.sheared;
+    if (fitting->objective->differentiate && !fitting->table->form.sheared)
+        samples->skew_rule = fitting->skew_rule;
 }
 
 /* fit.c: every stage, for options that are verified and vary no parameter. */

@@ -19,7 +19,7 @@ void ltc_samples_init(ltc_samples *samples, const ltcfit_brdf *brdf, double f0, 
     samples->f0 = f0;
     samples->isa = isa;
     samples->batch_count = batch_count;
-    samples->limits_skew = false;
+    samples->skew_rule = NULL;
     lay_lattice(samples);
 }
 
@@ -63,7 +63,7 @@ static ltcfit_status draw(ltc_samples *samples, const ltcfit_brdf *brdf, ltcfit_
         ltc_closure_schlick(&samples->closure, batch);
     }
     weigh(samples);
-    samples->skew_limit = samples->limits_skew ? ltc_skew_limit(samples) : INFINITY;
+    samples->skew_limit = samples->skew_rule ? ltc_skew_limit(samples) : INFINITY;
     return ltc_closure_status(&samples->closure, error);
 }
 

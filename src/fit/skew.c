@@ -8,6 +8,18 @@
 #include "base/vmath.h"
 #include "fit/fitting.h"
 
+struct ltc_skew_rule {
+    double unseen_density; /* by which the peak may exceed the BRDF; a cosine's own has 0.32 */
+    double room;           /* the factor on the skew that gives such a peak */
+    double least;          /* skew that is always allowed */
+};
+
+const ltc_skew_rule *ltc_skew_rule_for(ltcfit_horizon horizon, bool anisotropic) {
+    static const ltc_skew_rule rules[] = {
+        {LTC_SKEW_FOR_CLIP}, {LTC_SKEW_FOR_ANISOTROPY}, {LTC_SKEW_FOR_RATIO}};
+    return &rules[ltc_horizon_leaks(horizon) ? 2 : anisotropic];
+}
+
 /* The BRDF's highest value within 30 degrees of the horizon in the view's plane, on the side where
  * it is darker. */
 static float value_behind(ltc_closure *closure) {
@@ -35,10 +47,9 @@ double ltc_skew_limit(ltc_samples *samples) {
     if (ltc_samples_black(samples) || samples->closure.surface.view[2] == 1)
         return INFINITY;
     const double behind = samples->f0 * value_behind(&samples->closure) / samples->total;
-    const double contrast = (behind + LTC_UNSEEN_DENSITY) / (3 * samples->mean_density);
-    const double need = 1 - contrast / LTC_NO_SECOND_PEAK;
-    return need > 0 ? LTC_LEAST_SKEW + LTC_SKEW_ROOM * sqrt(sqrt(contrast / 0.105)) / need
-                    : INFINITY;
+    const ltc_skew_rule *rule = samples->skew_rule;
+    const double contrast = (behind + rule->unseen_density) / (3 * samples->mean_density);
+    return rule->least + rule->room * sqrt(sqrt(contrast / 0.105));
 }
 
 /* With K the limit and r = (K^4 + |k|^4)^(1/4), the cost is s (r - K): next to nothing under K, and

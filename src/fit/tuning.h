@@ -3,8 +3,9 @@
 #pragma once
 
 /* The F0 at which GGX loses to the reference's table on neither metals nor dielectrics, under a
- * stock shader with any horizon. */
-#define LTC_F0_FOR_ONE_LOBE 0.31
+ * stock shader that clips, and under one with the ratio or sphere horizon. */
+#define LTC_F0_FOR_CLIP 0.2
+#define LTC_F0_FOR_RATIO 0.31
 #define LTC_F0_FOR_TWO_LOBES 0.4
 /* ltcfit's shader corrects only a plug-in's Fresnel, which loses on metals at a lower F0. */
 #define LTC_F0_FOR_PLUGINS 0.4
@@ -27,12 +28,11 @@
 #define LTC_EXTRAPOLATION 0.7  /* of the last change along a line; under 1, noise cannot grow */
 #define LTC_STEADY_MISS 0.1    /* a line that was predicted worse is not extrapolated */
 
-/* The second peak */
-#define LTC_UNSEEN_DENSITY 0.03 /* by which it may exceed the BRDF; a cosine's peak has 0.32 */
-#define LTC_LEAST_SKEW 0.025    /* uncovers 0.00016 of a lobe */
-#define LTC_SKEW_ROOM 1.3       /* the fit settles this far under the limit */
-#define LTC_NO_SECOND_PEAK 0.1  /* a BRDF with this share of its peak behind it hides one */
-#define LTC_SKEW_SLOPE 0.75     /* twice the most that the distance gains by skew */
+/* The second peak; skew.c explains the three values of a rule */
+#define LTC_SKEW_FOR_CLIP 0.03, 2.7, 0.025
+#define LTC_SKEW_FOR_ANISOTROPY 0.03, 1.6, 0.08
+#define LTC_SKEW_FOR_RATIO 0.0003, 1.5, 0
+#define LTC_SKEW_SLOPE 0.75 /* twice the most that the distance gains by skew */
 
 /* Two lobes */
 #define LTC_SEED_ROUGHNESS 0.65 /* rough and oblique, where lobes are least like one LTC */

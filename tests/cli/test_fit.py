@@ -63,7 +63,7 @@ def test_only_specular_reflections_are_shaped_for_an_f0(fitted):
         folder = fitted("--brdf", "ward,charlie,oren-nayar,ggx-transmit", "--size", 8, *words)
         return [brdf["f0"] for brdf in json.loads((folder / "ltc.json").read_text())["brdfs"]]
 
-    assert recorded() == [0.31, 1, 1, 1] and recorded("--f0", 0.5) == [0.5, 1, 1, 1]
+    assert recorded() == [0.2, 1, 1, 1] and recorded("--f0", 0.5) == [0.5, 1, 1, 1]
 
 
 def test_fitted_for_a_metal_it_has_half_the_error_of_the_reference(ltcfit, fitted, reference):

@@ -2,13 +2,14 @@
 #include "testing.h"
 
 /* What a stock shader gives for a wall behind the viewer, less `factor` times the truth. */
-static double excess(const ltcfit_table *table, const ltcfit_brdf *brdf, ltcfit_point point,
-                     double factor) {
+static double excess(const ltcfit_table *table, const ltcfit_brdf *brdf, ltcfit_horizon horizon,
+                     ltcfit_point point, double factor) {
     const double cosine = cos(point.azimuth), sine = sin(point.azimuth);
     const ltcfit_light wall = {.center = {6 * cosine, 6 * sine, table->brdf.transmits ? -1.5 : 1.5},
                                .u = {-3 * sine, 3 * cosine, 0},
                                .v = {0, 0, -1.5}};
-    const ltcfit_integrator stock = ltcfit_integrator_for(NULL, NULL, true);
+    ltcfit_integrator stock = ltcfit_integrator_for(NULL, NULL, true);
+    stock.horizon = horizon;
     ltcfit_response truth;
     assert_ok(ltcfit_ground_truth(brdf, point, &wall, &(ltcfit_truth_options){.samples = 256},
                                   &truth, NULL));
@@ -26,7 +27,7 @@ static void assert_no_glow(const char *name, ltcfit_fit_options options) {
         const ltcfit_point point = {roughness, 0.4 * root * root,
                                     roughness * (anisotropic ? 0.4 + 0.6 * next_random(&seed) : 1),
                                     anisotropic ? 7 * next_random(&seed) : 0};
-        assert_at_most(excess(table, &brdf, point, 1.5), 0.005);
+        assert_at_most(excess(table, &brdf, options.horizon, point, 1.5), 0.005);
     }
     ltcfit_table_free(table);
 }
@@ -37,13 +38,20 @@ static ltcfit_fit_options square(int side) {
                                           {.kind = LTCFIT_AXIS_SQRT_ONE_MINUS_COS, .size = side}}}};
 }
 
-TEST(the_default_table_is_close_to_the_truth_there) {
+TEST(ggx_is_close_to_the_truth_there) {
     const ltcfit_brdf brdf = builtin_brdf("ggx");
-    ltcfit_table *table;
-    assert_ok(ltcfit_fit(&brdf, NULL, NULL, &table, NULL));
-    assert_near(excess(table, &brdf, (ltcfit_point){0.1, 0.001, 0.1, 0}, 1), 0, 0.005);
-    assert_near(excess(table, &brdf, (ltcfit_point){0.2, 0.02, 0.2, 0}, 1), 0, 0.005);
-    ltcfit_table_free(table);
+    for (int kind = 0; kind < 4; kind++) {
+        const ltcfit_fit_options options = {.closed_form = kind % 2,
+                                            .horizon = kind < 2 ? LTCFIT_HORIZON_CLIP
+                                                                : LTCFIT_HORIZON_RATIO};
+        ltcfit_table *table;
+        assert_ok(ltcfit_fit(&brdf, &options, NULL, &table, NULL));
+        assert_near(excess(table, &brdf, options.horizon, (ltcfit_point){0.1, 0.001, 0.1, 0}, 1), 0,
+                    0.005);
+        assert_near(excess(table, &brdf, options.horizon, (ltcfit_point){0.2, 0.02, 0.2, 0}, 1), 0,
+                    0.005);
+        ltcfit_table_free(table);
+    }
 }
 
 TEST(no_model_glows) {
@@ -74,7 +82,7 @@ TEST(no_kind_of_table_glows) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_default_table_is_close_to_the_truth_there),
+        cmocka_unit_test(ggx_is_close_to_the_truth_there),
         cmocka_unit_test(no_model_glows),
         cmocka_unit_test(no_kind_of_table_glows),
     };
