@@ -160,39 +160,26 @@ const char *arg_required(const arguments *call, const option_spec *option) {
     return text;
 }
 
-/* The index of the first `length` characters among the choices. Otherwise -1, and lists them. */
-static int choice_of(const option_spec *option, const char *text, size_t length,
-                     char list[LIST_SIZE]) {
-    char word[LIST_SIZE];
+/* The index of the first `length` characters among the choices. */
+static int find_choice(const option_spec *option, const char *text, size_t length) {
+    char word[LIST_SIZE], list[LIST_SIZE] = "";
     ltc_format(word, sizeof word, "%.*s", (int)length, text);
     for (int i = 0; option_choice(option, (size_t)i); i++) {
         if (ltc_same_name(option_choice(option, (size_t)i), word))
             return i;
-        ltc_list_add(list, LIST_SIZE, option_choice(option, (size_t)i));
+        ltc_list_add(list, sizeof list, option_choice(option, (size_t)i));
     }
-    return -1;
-}
-
-static int find_choice(const option_spec *option, const char *text, size_t length) {
-    char list[LIST_SIZE] = "";
-    const int index = choice_of(option, text, length, list);
-    if (index < 0)
-        die(EXIT_WRONG_CALL, "--%s cannot be '%.*s'; choose from %s", option->name, (int)length,
-            text, list);
-    return index;
+    die(EXIT_WRONG_CALL,
+        option->value ? "--%s cannot be '%s'; choose from %s" : "cannot %s '%s'; choose from %s",
+        option->name, word, list);
 }
 
 size_t arg_operand(const arguments *call) {
     const command_spec *command = call->command;
-    const char *text = call->operands[0];
-    char list[LIST_SIZE] = "";
-    const int index = choice_of(&(option_spec){.choices = command->operand_choices}, text,
-                                call->operand_count == 1 ? strlen(text) : 0, list);
     if (call->operand_count > 1)
-        die(EXIT_WRONG_CALL, "%s takes one of %s at a time", command->name, list);
-    if (index < 0)
-        die(EXIT_WRONG_CALL, "cannot %s '%s'; choose from %s", command->name, text, list);
-    return (size_t)index;
+        die(EXIT_WRONG_CALL, "%s takes one of %s at a time", command->name, command->operands);
+    return (size_t)find_choice(&(option_spec){command->name, .choices = command->operand_choices},
+                               call->operands[0], strlen(call->operands[0]));
 }
 
 int arg_choice(const arguments *call, const option_spec *option, int absent) {

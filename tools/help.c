@@ -57,25 +57,15 @@ void print_overview(void) {
 }
 
 static void print_escaped(const char *text) {
+    static const char special[] = "-\\'`", *const escapes[] = {"\\-", "\\e", "\\(aq", "\\(ga"};
     if (*text == '.')
         fputs("\\&", stdout);
     for (; *text; text++) {
-        switch (*text) {
-        case '-':
-            fputs("\\-", stdout);
-            break;
-        case '\\':
-            fputs("\\e", stdout);
-            break;
-        case '\'':
-            fputs("\\(aq", stdout);
-            break;
-        case '`':
-            fputs("\\(ga", stdout);
-            break;
-        default:
+        const char *found = strchr(special, *text);
+        if (found)
+            fputs(escapes[found - special], stdout);
+        else
             putchar(*text);
-        }
     }
 }
 

@@ -2,6 +2,7 @@
 #include "base/system.h"
 #include "brdf_options.h"
 #include "check/check.h"
+#include "io/files.h"
 #include "layout_options.h"
 #include "light_options.h"
 #include "report/picture.h"
@@ -26,12 +27,8 @@ static const option_spec
         .help = "Let the balls cast soft shadows, estimated with this many rays a pixel and light"};
 // clang-format on
 
-static bool ends_in(const char *path, const char *extension) {
-    return strrchr(path, '.') && ltc_same_name(strrchr(path, '.'), extension);
-}
-
 static ltcfit_render_options options_of(const arguments *call, const char *path) {
-    if (!ends_in(path, ".png") && !ends_in(path, ".hdr"))
+    if (!ltc_path_has_extension(path, "png") && !ltc_path_has_extension(path, "hdr"))
         die(EXIT_WRONG_CALL, "--output cannot be '%s'; end the name in .png or .hdr", path);
     int sides[2] = {0};
     if (arg_sizes(call, &pixels_option, LTCFIT_MIN_RENDER_SIDE, LTCFIT_MAX_RENDER_SIDE, sides, 2) ==
@@ -47,7 +44,7 @@ static ltcfit_render_options options_of(const arguments *call, const char *path)
         .scene = (ltcfit_scene)arg_choice(call, &scene_option, LTCFIT_SCENE_STUDIO),
         .has_f0 = arg_given(call, &material_option),
         .shadow_rays = arg_integer(call, &shadows_option, 1, LTCFIT_MAX_SHADOW_RAYS, 0),
-        .hdr = ends_in(path, ".hdr")};
+        .hdr = ltc_path_has_extension(path, "hdr")};
 }
 
 static int run(const arguments *call) {

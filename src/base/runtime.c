@@ -34,6 +34,7 @@ ltc_runner ltc_runner_of(const ltcfit_runtime *runtime) {
 }
 
 ltc_runner ltc_runner_stage(const ltc_runner *runner, double from, double to) {
+    assert(from >= 0 && from <= to);
     const double span = runner->to - runner->from;
     return (ltc_runner){runner->runtime, runner->from + from * span, runner->from + to * span,
                         runner->crew};

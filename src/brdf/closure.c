@@ -99,6 +99,7 @@ static const ltc_proposal *proposal_of(ltc_closure *closure) {
 }
 
 void ltc_closure_evaluate(ltc_closure *closure, ltcfit_batch *batch) {
+    assert(batch->count <= LTCFIT_BATCH);
     if (!closure->trusted)
         memset(batch->value, 0, batch->count * sizeof *batch->value);
     closure->model->evaluate(&closure->surface, batch);

@@ -146,6 +146,7 @@ LTC_ISA_KERNEL(fill_row, (frame f, const float *t, float y, ltcfit_batch *batch)
 
 void ltc_proposal_sample(const ltc_proposal *p, ltcfit_isa isa, const float *u, const float *v,
                          ltcfit_batch *batch) {
+    assert(p->columns >= EVEN_COLUMNS && p->rows > MIN_ROWS); /* it has been built */
     sample(isa, p, u, v, batch);
 }
 
@@ -369,6 +370,7 @@ void ltc_proposal_build(ltc_proposal *proposal, ltc_closure *closure) {
     seed_columns(proposal, closure, sine / (1 + view[2]));
     refine_columns(proposal, closure, line);
     fill_rows(proposal, closure, line);
+    assert(proposal->columns <= LTC_PROPOSAL_COLUMNS && proposal->rows <= LTC_PROPOSAL_ROWS);
     mix_density(proposal);
     accumulate(proposal);
 }

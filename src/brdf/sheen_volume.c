@@ -214,6 +214,7 @@ static const expansion *cell_of(int run, int roughness, int view, ltcfit_isa isa
         expansion light;
     } sheen_cells[RUNS][NODES][NODES];
     static pthread_mutex_t sheen_lock = PTHREAD_MUTEX_INITIALIZER;
+    assert(run < RUNS && roughness >= 0 && roughness < NODES && view >= 0 && view < NODES);
     struct cell *cell = &sheen_cells[run][roughness][view];
     if (!cell->done) {
         /* Two threads may both simulate a cell; they find the same numbers. */

@@ -2,6 +2,7 @@
 
 #include "brdf/brdf.h"
 #include "brdf/ggx_loss.h"
+#include "codegen/excerpt.h"
 #include "codegen/own_code.h"
 #include "codegen/template.h"
 #include "codegen/translate.h"
@@ -44,44 +45,16 @@ static void write_series(const float series[][LTC_LOSS_TERMS], int rows, ltc_tex
     ltc_text_append(out, brackets, (size_t)rows - 1);
 }
 
-/* Whether the code uses the function or the constant that a paragraph declares under its comment.
- */
-static bool uses(const char *code, const char *paragraph) {
-    while (ltc_starts_with(paragraph, "//"))
-        paragraph += strcspn(paragraph, "\n") + 1;
-    paragraph += ltc_starts_with(paragraph, "const ") ? strlen("const ") : 0;
-    const char *word = paragraph + ltc_word_length(paragraph) + 1;
-    char name[64];
-    ltc_format(name, sizeof name, "%.*s", (int)ltc_word_length(word), word);
-    const char *found = strstr(code, name);
-    while (found && ltc_word_length(found) != strlen(name))
-        found = strstr(found + 1, name);
-    return found;
-}
-
-/* Each paragraph uses only earlier ones, so the last is decided first. */
 void ltc_write_brdf_terms(const char *calls, ltc_text *out) {
-    ltc_text all = {0}, needed = {0};
-    ltc_text_printf(&all, "\n%s\n%s\n%s\n%s\n%s", ltc_data_microfacet_glsl, ltc_data_specular_glsl,
-                    ltc_data_transmit_glsl, ltc_data_diffuse_glsl, ltc_data_sheen_glsl);
-    ltc_text_puts(&needed, "");
-    for (size_t end = all.size, start = end; !all.failed && !needed.failed && start-- > 0;) {
-        const char *blank = all.data + start;
-        if (*blank != '\n' || (start > 0 && blank[-1] != '\n'))
-            continue;
-        if (uses(calls, blank + 1) || uses(needed.data, blank + 1)) {
-            ltc_text more = {0};
-            ltc_text_printf(&more, "%.*s%s", (int)(end - start), blank, needed.data);
-            ltc_text_free(&needed);
-            needed = more;
-        }
-        end = start;
-    }
-    out->failed |= all.failed || needed.failed;
+    static const char *const sources[] = {ltc_data_microfacet_glsl, ltc_data_specular_glsl,
+                                          ltc_data_transmit_glsl, ltc_data_diffuse_glsl,
+                                          ltc_data_sheen_glsl};
     LTC_LOCAL(ltc_variables) variables = {0};
     write_series(ltc_loss_series, LTC_LOSS_TERMS, ltc_variable(&variables, "loss"));
     write_series(ltc_mean_loss_series, 2, ltc_variable(&variables, "mean_loss"));
-    ltc_template_expand(needed.failed ? "" : needed.data, &variables, out);
-    ltc_text_free(&all);
-    ltc_text_free(&needed);
+    LTC_LOCAL(ltc_text) all = {0};
+    for (size_t i = 0; i < LTC_COUNT(sources); i++)
+        ltc_template_expand(sources[i], &variables, &all);
+    out->failed |= all.failed;
+    ltc_write_needed(all.failed ? "" : all.data, calls, false, out);
 }

@@ -11,6 +11,5 @@
  * under 1e-5 radians wide, which is alpha view.z across the plane of incidence. */
 const ltcfit_model *ltc_write_brdf_call(const ltcfit_brdf_label *label, int table, ltc_text *out);
 
-/* Appends, untranslated, those terms of data/shaders/brdf that the calls need. There, each function
- * or constant is a paragraph of its own. */
+/* Appends, untranslated, those terms of data/shaders/brdf that the calls need. */
 void ltc_write_brdf_terms(const char *calls, ltc_text *out);

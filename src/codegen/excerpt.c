@@ -21,7 +21,7 @@ static void write_bare_code(const char *at, bool compact, ltc_text *out) {
 
 /* The start of the line after the constant, struct or function that starts here. */
 static const char *declaration_end(const char *at) {
-    for (int depth = 0; *at; at++) {
+    for (int depth = 0; *at; at += ltc_token_length(at)) {
         depth += (*at == '{') - (*at == '}');
         if (depth == 0 && (*at == ';' || *at == '}') && at[1] == '\n')
             return at + 2;
@@ -32,6 +32,8 @@ static const char *declaration_end(const char *at) {
 /* The name that is declared here, which is the last word before a bracket, a colon or an equals
  * sign. */
 static const char *name_of(const char *declaration) {
+    while (*declaration == '\n' || ltc_starts_with(declaration, "//"))
+        declaration += strcspn(declaration, "\n") + 1;
     const char *name = declaration + strcspn(declaration, "({[=:;");
     name -= name[-1] == ' ';
     while (name > declaration && ltc_is_word_character(name[-1]))
@@ -67,9 +69,8 @@ static void write_export(const char *const starts[], size_t i, ltc_text *out) {
     ltc_text_puts(out, "];\n");
 }
 
-/* Writes the declarations that `caller` needs. Each uses only earlier ones, so the last is decided
- * first. */
-static void write_needed(const char *code, const char *caller, bool as_module, ltc_text *out) {
+/* Each declaration uses only earlier ones, so the last is decided first. */
+void ltc_write_needed(const char *code, const char *caller, bool as_module, ltc_text *out) {
     const char *starts[512] = {code};
     size_t count = 0;
     for (; *starts[count] && count + 1 < LTC_COUNT(starts); count++)
@@ -87,13 +88,14 @@ static void write_needed(const char *code, const char *caller, bool as_module, l
         if (needed[i] && as_module)
             write_export(starts, i, out);
         else if (needed[i])
-            ltc_text_printf(out, "\n%.*s", (int)(starts[i + 1] - starts[i]), starts[i]);
+            ltc_text_printf(out, "%s%.*s", *starts[i] == '\n' ? "" : "\n",
+                            (int)(starts[i + 1] - starts[i]), starts[i]);
     out->failed |= users.failed;
 }
 
 void ltc_write_excerpt(const char *code, const char *caller, bool as_module, ltc_text *out) {
     LTC_LOCAL(ltc_text) bare = {0};
     write_bare_code(code, as_module, &bare);
-    write_needed(bare.failed || !bare.data ? "" : bare.data, caller, as_module, out);
+    ltc_write_needed(bare.failed || !bare.data ? "" : bare.data, caller, as_module, out);
     out->failed |= bare.failed;
 }

@@ -46,6 +46,7 @@ LTC_ISA_KERNEL(fill, (ltc_shifted_lattice lattice, uint32_t first, ltc_square_po
 
 void ltc_shifted_lattice_points(const ltc_shifted_lattice *lattice, uint32_t first, ltcfit_isa isa,
                                 ltc_square_points *points) {
+    assert(first % LTCFIT_BATCH == 0 && first < lattice->count);
     points->count = lattice->count < LTCFIT_BATCH ? lattice->count : LTCFIT_BATCH;
     fill(isa, *lattice, first, points);
 }

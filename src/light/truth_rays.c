@@ -125,6 +125,7 @@ LTC_ISA_KERNEL(trace, (const ltc_patch *patch, const ltcfit_batch *batch, ltc_si
 
 void ltc_patch_draw(const ltc_patch *patch, const ltc_square_points *points, ltcfit_isa isa,
                     ltcfit_batch *batch, ltc_sightings *seen) {
+    assert(points->count <= LTCFIT_BATCH && points->count % LTC_LANES == 0);
     batch->count = points->count;
     draw(isa, patch, points, batch, seen);
 }

@@ -175,6 +175,7 @@ static bool needs_halves(const ltc_matrices *in, ltc_rounding *rounding) {
 ltcfit_status ltc_round_matrices(ltc_matrices matrices, ltcfit_encoding encoding,
                                  const ltc_runner *runner, ltc_rounding *rounding,
                                  ltcfit_error *error) {
+    assert(encoding != LTCFIT_ENCODING_FLOAT && ltc_grid_axis(matrices.grid, LTC_ROUGHNESS) >= 0);
     if (encoding == LTCFIT_ENCODING_HALF && !needs_halves(&matrices, rounding))
         return LTCFIT_OK;
     matrices.round = encoding == LTCFIT_ENCODING_HALF ? round_to_halves : round_to_codes;

@@ -8,6 +8,12 @@
 #define TEXEL_A_LINE(kind) \
     { .literal = (kind), .line_start = "    ", .separator = ", ", .line_end = ",\n" }
 
+#define BRACED_ROWS                                               \
+    .braces_rows = true, .style = {.literal = LTC_LITERAL_SUFFIX, \
+                                   .line_start = "        {",     \
+                                   .separator = ", ",             \
+                                   .line_end = "},\n"}
+
 const ltc_syntax ltc_syntax_reference = {.text = "$#var g_ltc_1 = [\n$1];\nvar g_ltc_2 = [\n$2];\n",
                                          .arrays = {"g_ltc_1", "g_ltc_2"},
                                          .style = TEXEL_A_LINE(LTC_LITERAL_PLAIN)};
@@ -86,11 +92,7 @@ const ltc_syntax ltc_syntax_blender = {
             "const float ltc_mag_ggx[64][64][2] = {\n$2};\n\n"
             "const float ltc_disk_integral[64][64][1] = {\n$3};\n",
     .arrays = {"ltc_mat_ggx", "ltc_mag_ggx", "ltc_disk_integral"},
-    .style = {.literal = LTC_LITERAL_SUFFIX,
-              .line_start = "        {",
-              .separator = ", ",
-              .line_end = "},\n"},
-    .braces_rows = true};
+    BRACED_ROWS};
 
 const ltc_syntax ltc_syntax_unreal = {
     .text = "$##pragma once\n\n"
@@ -106,11 +108,7 @@ const ltc_syntax ltc_syntax_unreal = {
 
 const ltc_syntax ltc_syntax_fuzz = {.text = "$#const float openpbr_fuzz_ltc[32][32][3] = {\n$1};\n",
                                     .arrays = {"openpbr_fuzz_ltc"},
-                                    .style = {.literal = LTC_LITERAL_SUFFIX,
-                                              .line_start = "        {",
-                                              .separator = ", ",
-                                              .line_end = "},\n"},
-                                    .braces_rows = true};
+                                    BRACED_ROWS};
 
 const ltc_syntax ltc_syntax_learnopengl = {
     .text = "$##pragma once\n\nconst float LTC1[] = {\n$1};\n\nconst float LTC2[] = {\n$2};\n",

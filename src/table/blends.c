@@ -90,6 +90,7 @@ static bool search(const ltc_mat3 *corners, int axis_count, double *position) {
 }
 
 bool ltc_find_singular_blend(const ltc_mat3 *corners, int axis_count, double *position) {
+    assert(axis_count >= 1 && axis_count <= LTCFIT_MAX_AXES);
     /* The usual counts are constants here, so that their loops unroll. */
     const bool proven = axis_count == 2 ? proven_regular(corners, 4)
                                         : axis_count == 4 && proven_regular(corners, 16);

@@ -7,6 +7,7 @@ size_t ltc_line_count(const ltcfit_grid *grid, int axis) {
 }
 
 ltc_line ltc_line_at(const ltcfit_grid *grid, int axis, size_t index) {
+    assert(axis >= 0 && axis < grid->axis_count && index < ltc_line_count(grid, axis));
     const size_t stride = ltc_grid_stride(grid, axis);
     const int length = grid->axes[axis].size;
     return (ltc_line){index % stride + index / stride * stride * (size_t)length, stride, length};

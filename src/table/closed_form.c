@@ -38,6 +38,7 @@ ltcfit_lobe ltc_closed_form_lobe(const ltcfit_closed_form *closed_form, ltcfit_p
  * and its last is A across + skew times the first. */
 void ltc_closed_form_fields(const ltcfit_lobe *lobe, bool transmits, double cos_theta,
                             double fields[LTC_FIELDS]) {
+    assert(lobe->matrix[1] == 0 && lobe->matrix[7] == 0 && cos_theta >= 0 && cos_theta <= 1);
     const double xx = lobe->matrix[0], xz = lobe->matrix[2];
     const double zx = lobe->matrix[6], zz = lobe->matrix[8];
     const double aspect = sqrt(xx * xx + xz * xz), across = (xx * zz - xz * zx) / aspect;

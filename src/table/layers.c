@@ -55,6 +55,7 @@ ltcfit_table ltc_table_layer(const ltcfit_table *stack, int layer) {
     if (!ltc_grid_span(&stack->grid))
         return table;
     const ltcfit_axis *axis = &stack->grid.axes[stack->grid.axis_count - 1];
+    assert(layer >= 0 && layer < axis->size);
     table.grid = ltc_layer_grid(&stack->grid);
     table.lobes += (size_t)layer * lobes_in(&table);
     table.brdf.span = axis->span;
