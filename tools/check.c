@@ -17,6 +17,8 @@
 #include "set_input.h"
 #include "table_input.h"
 
+enum { POINTS_A_LAYER = 1024 };
+
 static const option_spec max_option = {
     .name = "max",
     .value = "METRIC=VALUE",
@@ -29,7 +31,9 @@ static const option_spec test_light_option = {.name = "light",
 static const option_spec seed_option = {
     .name = "seed", .value = "N", .help = "Picks the points and the lights (default: 0)"};
 static const option_spec points_option = {
-    .name = "points", .value = "N", .help = "Points to try the table at (default: 4096)"};
+    .name = "points",
+    .value = "N",
+    .help = "Points to try the table at (default: 4096, or 1024 for each layer)"};
 static const option_spec lights_option = {
     .name = "lights", .value = "N", .help = "Lights at each point (default: 8)"};
 static const option_spec samples_option = {
@@ -99,6 +103,8 @@ static void examine(const arguments *call, size_t index, const double *limits, f
     const ltcfit_brdf *brdf = &found->subject.brdf;
     const ltcfit_integrator integrator = integrator_of(call, loaded, brdf);
     options.integrator = &integrator;
+    if (options.points == 0 && loaded->table->brdf.layer_count > 0)
+        options.points = POINTS_A_LAYER;
     options.f0 = fmax(f0_of(call, brdf), DBL_MIN);
     ltcfit_error error;
     require(ltcfit_check(loaded->table, brdf, &options, &runtime, &found->scores, &error), &error);

@@ -22,8 +22,6 @@ static const option_spec objective_option = {
 static const option_spec unrefined_option = {
     .name = "unrefined",
     .help = "Keep each texel's own best lobe, for a shader that does not filter"};
-static const option_spec unchecked_option = {
-    .name = "unchecked", .help = "Write the table even if check would fail it, for study"};
 static const option_spec f0_option = {
     .name = "f0",
     .value = "X",

@@ -10,6 +10,9 @@
 #include "set_input.h"
 #include "table/table.h"
 
+const option_spec unchecked_option = {
+    .name = "unchecked", .help = "Write the table even if check would fail it, for study"};
+
 /* Returns false if the table's model is neither built in nor among the call's plug-ins. */
 static bool find_brdf(const arguments *call, const ltcfit_table *table, ltcfit_brdf *brdf) {
     const ltcfit_brdf_label *label = &table->brdf;
@@ -45,7 +48,7 @@ static ltcfit_verdict judge(const arguments *call, const ltcfit_store_options *o
     }
     const ltc_runner runner = ltc_runner_of(&(ltcfit_runtime){.threads = runtime.threads});
     ltcfit_faults faults;
-    require(ltc_find_faults(&table, &runner, &faults, &error), &error);
+    require(ltc_find_faults(&table, false, &runner, &faults, &error), &error);
     if (faults.singular > 0)
         ltc_verdict_fail(&verdict, "%zu texels are singular", faults.singular);
     printf("Note: the table was not checked against %s, which is not built in; --plugin gives "
@@ -124,4 +127,25 @@ const char *first_failure(const arguments *call, const ltcfit_table *const *tabl
                        (bundle->second && bundle_fails(call, bundle->second, true, halfway));
     ltc_bundle_free(bundle);
     return fails ? failure : NULL;
+}
+
+size_t mend_table(const arguments *call, ltcfit_table *table) {
+    ltcfit_brdf brdf;
+    if (table->closed_form || !find_brdf(call, table, &brdf))
+        return 0;
+    const ltcfit_runtime runtime = runtime_of(call);
+    const ltc_runner runner = ltc_runner_of(&runtime);
+    ltcfit_table *before;
+    ltcfit_error error;
+    require(ltcfit_table_convert(table, &table->grid, table->form, &before, &error), &error);
+    require(ltc_mend_texels(table, &brdf, &runner, &error), &error);
+    end_progress();
+    size_t changed = 0;
+    for (size_t cell = 0; cell < ltcfit_grid_cells(&table->grid); cell++)
+        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): untouched floats keep their bits
+         */
+        changed += memcmp(ltc_cell_lobes(table, cell), ltc_cell_lobes(before, cell),
+                          (size_t)table->lobe_count * sizeof *table->lobes) != 0;
+    ltcfit_table_free(before);
+    return changed;
 }

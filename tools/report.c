@@ -79,7 +79,7 @@ static bool others_fail(const arguments *given, size_t table_count, const ltcfit
                                          integrator_of(call, &other.loaded, &other.brdf)};
         ltcfit_verdict verdict;
         ltcfit_error error;
-        require(ltc_judge(&candidate, &other.brdf, NULL, NULL, runtime, &verdict, &error), &error);
+        require(ltc_find_failures(&candidate, &other.brdf, runtime, &verdict, &error), &error);
         ltc_explain(&other.loaded, &other.diagnosis, &verdict);
         judge_halfway(call, &other, &verdict);
         end_progress();

@@ -8,8 +8,8 @@
 
 const char *ltcfit_metric_name(size_t metric) {
     static const char *const names[LTCFIT_METRICS] = {
-        "lobe",   "lobe_p99", "light", "dielectric",  "clipless",      "leak",
-        "albedo", "fresnel",  "noise", "lobe_mirror", "representative"};
+        "lobe",    "lobe_p99", "light",       "dielectric",     "clipless", "leak", "albedo",
+        "fresnel", "noise",    "lobe_mirror", "representative", "grazing",  "strip"};
     return metric < LTCFIT_METRICS ? names[metric] : NULL;
 }
 
@@ -28,6 +28,8 @@ static int band_of(double x) { return x < 1 ? (int)(x * LTCFIT_BANDS) : LTCFIT_B
 /* Writes the metrics of one band of roughness, or of all if `band` is -1. */
 static void summarise(const sample *all, int band, double *metrics) {
     ltcfit_errors sum = {0};
+    for (size_t metric = 0; metric < LTCFIT_METRICS; metric++)
+        metrics[metric] = NAN;
     size_t count = 0;
     for (size_t i = 0; i < all->count; i++) {
         const ltcfit_errors *at = &all->errors[i];
@@ -57,7 +59,6 @@ static void summarise(const sample *all, int band, double *metrics) {
     metrics[LTCFIT_METRIC_ALBEDO] = sum.albedo / points;
     metrics[LTCFIT_METRIC_FRESNEL] = sum.fresnel / points;
     metrics[LTCFIT_METRIC_REPRESENTATIVE] = sum.representative / truth;
-    metrics[LTCFIT_METRIC_NOISE] = metrics[LTCFIT_METRIC_LOBE_MIRROR] = NAN;
 }
 
 static void summarise_bands(const sample *all, double least_roughness, ltcfit_band *bands) {
@@ -119,27 +120,40 @@ static ltcfit_status make_sample(size_t count, size_t tables, uint64_t seed, boo
     return all->errors ? LTCFIT_OK : LTC_OUT_OF_MEMORY(error);
 }
 
-/* Writes every score that comes from test points, for a roughness in this range. */
+/* A set of test points. Each but the main one gives a metric of its own, which is one of the main
+ * metrics on those points. */
+typedef struct point_set {
+    ltcfit_metric metric, as;
+    bool mirrors, grazing;
+} point_set;
+
 static ltcfit_status score(const ltc_candidate *candidates, size_t count, const ltcfit_brdf *brdf,
-                           const ltcfit_check_options *options, bool mirrors, ltc_runner runner,
+                           const ltcfit_check_options *options, point_set set, ltc_runner runner,
                            ltcfit_scores *scores, ltcfit_error *error) {
     const bool anisotropic = ltc_is_anisotropic(brdf);
-    const double least = mirrors ? 0 : ltc_least_roughness(anisotropic);
+    const double least = set.mirrors ? 0 : ltc_least_roughness(anisotropic);
     sample all;
     LTC_TRY(make_sample((size_t)options->points, count, options->seed, anisotropic, least,
-                        mirrors ? LTC_MIRROR_ROUGHNESS : 1, &all, error));
+                        set.mirrors ? LTC_MIRROR_ROUGHNESS : 1, &all, error));
+    /* A fifth of these normals face away from the eye, and so are seen edge on. */
+    for (size_t i = 0; set.grazing && i < all.count; i++)
+        all.points[i].cos_theta = (all.points[i].cos_theta - 0.2) / 8;
     const ltcfit_status status = ltc_check_points_all(
         candidates, count, brdf, all.points, all.count, options, &runner, all.errors, error);
     sample own = all;
     for (size_t k = 0; k < count && status == LTCFIT_OK; k++, own.errors += own.count) {
-        double metrics[LTCFIT_METRICS];
-        summarise(&own, -1, mirrors ? metrics : scores[k].metrics);
-        if (mirrors) {
-            scores[k].metrics[LTCFIT_METRIC_LOBE_MIRROR] = metrics[LTCFIT_METRIC_LOBE];
-            continue;
+        for (int band = -1; set.metric && band < (set.mirrors ? 0 : LTCFIT_BANDS); band++) {
+            double metrics[LTCFIT_METRICS];
+            summarise(&own, band, metrics);
+            (band < 0 ? scores[k].metrics : scores[k].bands[band].metrics)[set.metric] =
+                metrics[set.as];
         }
+        if (set.metric)
+            continue;
+        scores[k] = (ltcfit_scores){.options = *options, .integrator = candidates[k].integrator};
         for (size_t i = 0; i < own.count; i++)
             scores[k].magnitude += own.errors[i].magnitude / (double)own.count;
+        summarise(&own, -1, scores[k].metrics);
         summarise_bands(&own, least, scores[k].bands);
         find_worst(&own, &candidates[k].table->grid, &scores[k]);
     }
@@ -147,24 +161,37 @@ static ltcfit_status score(const ltc_candidate *candidates, size_t count, const 
     return status;
 }
 
-ltcfit_status ltc_check_all(const ltc_candidate *candidates, size_t count, const ltcfit_brdf *brdf,
+ltcfit_status ltc_score_all(const ltc_candidate *candidates, size_t count, const ltcfit_brdf *brdf,
                             const ltcfit_check_options *options, const ltc_runner *runner,
                             ltcfit_scores *scores, ltcfit_error *error) {
     ltcfit_check_options settled;
     LTC_TRY(ltc_check_settle(options, &settled, error));
     LTC_NEED(error, brdf->model);
-    for (size_t k = 0; k < count; k++)
-        scores[k] = (ltcfit_scores){.options = settled, .integrator = candidates[k].integrator};
-    const ltcfit_check_options cheap = {settled.seed, (settled.points + 1) / 2, .lights = 1,
-                                        .samples = settled.samples / 4};
-    LTC_TRY(score(candidates, count, brdf, &settled, false, ltc_runner_stage(runner, 0, 0.9),
-                  scores, error));
-    LTC_TRY(score(candidates, count, brdf, &cheap, true, ltc_runner_stage(runner, 0.9, 1), scores,
-                  error));
-    const ltc_runner last = ltc_runner_stage(runner, 1, 1);
+    return score(candidates, count, brdf, &settled, (point_set){0}, *runner, scores, error);
+}
+
+ltcfit_status ltc_check_all(const ltc_candidate *candidates, size_t count, const ltcfit_brdf *brdf,
+                            const ltcfit_check_options *options, const ltc_runner *runner,
+                            ltcfit_scores *scores, ltcfit_error *error) {
+    static const point_set sets[] = {
+        {LTCFIT_METRIC_LOBE_MIRROR, LTCFIT_METRIC_LOBE, .mirrors = true},
+        {LTCFIT_METRIC_GRAZING, LTCFIT_METRIC_LIGHT, .grazing = true},
+        {LTCFIT_METRIC_STRIP, .as = LTCFIT_METRIC_LIGHT}};
+    ltc_runner stage = ltc_runner_stage(runner, 0, 0.85);
+    LTC_TRY(ltc_score_all(candidates, count, brdf, options, &stage, scores, error));
+    for (int i = 0; i < (int)LTC_COUNT(sets); i++) {
+        ltcfit_check_options cheap = scores->options;
+        cheap.points = 1 + (cheap.points - 1) / (sets[i].mirrors ? 2 : 4);
+        cheap.lights = sets[i].mirrors ? 1 : (cheap.lights + 1) / 2;
+        cheap.samples /= 4;
+        cheap.light = sets[i].metric == LTCFIT_METRIC_STRIP ? LTCFIT_TEST_STRIP : cheap.light;
+        stage = ltc_runner_stage(runner, 0.85 + 0.05 * i, 0.9 + 0.05 * i);
+        LTC_TRY(score(candidates, count, brdf, &cheap, sets[i], stage, scores, error));
+    }
+    stage = ltc_runner_stage(runner, 1, 1);
     for (size_t k = 0; k < count; k++) {
         scores[k].metrics[LTCFIT_METRIC_NOISE] = ltc_table_noise(candidates[k].table);
-        LTC_TRY(ltc_find_faults(candidates[k].table, &last, &scores[k].faults, error));
+        LTC_TRY(ltc_find_faults(candidates[k].table, true, &stage, &scores[k].faults, error));
         scores[k].sound = scores[k].faults.not_finite + scores[k].faults.singular == 0;
     }
     return LTCFIT_OK;

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/runtime.h"
-#include "brdf/brdf.h"
+#include "light/truth.h"
 
 /* ---- Test points and lights: points.c ---- */
 
@@ -28,6 +28,13 @@ double ltc_least_roughness(bool anisotropic);
 ltcfit_point ltc_test_point(const ltc_sobol_point *numbers, bool anisotropic, double from,
                             double to);
 
+/* An isotropic BRDF has one roughness and no azimuth, whatever table is read for it. */
+static inline ltcfit_point ltc_point_for(const ltcfit_brdf *brdf, ltcfit_point point) {
+    return ltc_is_anisotropic(brdf)
+               ? point
+               : (ltcfit_point){point.roughness, point.cos_theta, point.roughness, 0};
+}
+
 /* Where a test point lies in a grid, in texels along each axis. */
 void ltc_position_of(const ltcfit_grid *grid, ltcfit_point point, double *position);
 
@@ -44,7 +51,7 @@ void ltc_place_lights(const ltc_sobol_point *numbers, ltc_closure *closure,
 /* Settles whether the first of those lights lies in the lobe, or anywhere. */
 void ltc_aim_first_light(ltc_sobol_point *numbers, bool at_lobe);
 
-/* Gives a rectangle 1 away another shape. `tilt`, from 0 to 1, leans a tube. */
+/* Gives a rectangle 1 away another shape. `tilt`, from 0 to 1, leans a tube or lifts a strip. */
 void ltc_shape_light(ltcfit_light *light, ltcfit_test_light kind, float tilt,
                      ltcfit_vec3 *vertices);
 
@@ -78,12 +85,27 @@ ltcfit_lobe ltc_lobes_total(const ltcfit_lobe *lobes, int count);
 /* Scales the magnitudes to add up to `magnitude`, in equal shares if they have no sum. */
 void ltc_lobes_set_magnitude(ltcfit_lobe *lobes, int count, double magnitude);
 
+/* Gives the lobes either or both of the true integrals, in proportion to their magnitudes. */
+void ltc_lobes_fill(ltcfit_lobe *lobes, int count, const ltcfit_response *whole, bool magnitude,
+                    bool fresnel);
+
 /* An error as a share of a magnitude. A black point has no shape, so the magnitude counts as at
  * least 1e-4 of `brightness`, the largest anywhere. */
 double ltc_relative_error(double error, double magnitude, double brightness);
 
 /* The share of the mixture with z < 0, or with z > 0 if it `transmits`. */
 double ltc_mixture_leak(const ltc_mixture *mixture, bool transmits);
+
+/* Directions, with f as their `value`, and the sum of the densities of f's sampler and of every
+ * term as their `density`. */
+typedef struct ltc_draws {
+    ltcfit_batch batch;
+    float mixture[LTCFIT_BATCH];
+} ltc_draws;
+
+/* Draws from one term, or from f if `source` is -1. With a NULL `closure`, f is 0. */
+void ltc_mixture_draw(const ltc_mixture *mixture, ltc_closure *closure, int source,
+                      const ltc_square_points *points, ltcfit_isa isa, ltc_draws *draws);
 
 /* The integral of |f - mixture| over the sphere, from `samples` directions of each term and of f.
  * With a NULL `closure`, f is 0. */
@@ -100,6 +122,11 @@ typedef struct ltc_candidate {
 
 /* ltcfit_check for `count` candidates. The options' integrator is not read. */
 ltcfit_status ltc_check_all(const ltc_candidate *candidates, size_t count, const ltcfit_brdf *brdf,
+                            const ltcfit_check_options *options, const ltc_runner *runner,
+                            ltcfit_scores *scores, ltcfit_error *error);
+
+/* Only the scores that come from the main set of points. */
+ltcfit_status ltc_score_all(const ltc_candidate *candidates, size_t count, const ltcfit_brdf *brdf,
                             const ltcfit_check_options *options, const ltc_runner *runner,
                             ltcfit_scores *scores, ltcfit_error *error);
 
@@ -138,13 +165,14 @@ static inline double ltc_weigh(const ltcfit_brdf *brdf, double f0, const ltcfit_
     return brdf->model->flags & LTCFIT_MODEL_TRANSMITS ? value - reflected : reflected;
 }
 
-ltcfit_status ltc_find_faults(const ltcfit_table *table, const ltc_runner *runner,
+/* `blends` also counts the faults between texels, which fail no table. */
+ltcfit_status ltc_find_faults(const ltcfit_table *table, bool blends, const ltc_runner *runner,
                               ltcfit_faults *faults, ltcfit_error *error);
 
 /* The `noise` metric, or NaN if an axis has under five texels. */
 double ltc_table_noise(const ltcfit_table *table);
 
-/* ---- The verdict, which `check`, `report` and `convert` share: verdict.c and texels.c ---- */
+/* ---- The verdict: verdict.c and texels.c ---- */
 
 /* The gate of `check`, `convert` and `fit`: the table passes if this leaves `verdict` with no
  * failures. Give it the table as it is stored, rounded and of one layer. */
@@ -152,38 +180,21 @@ ltcfit_status ltc_find_failures(const ltc_candidate *candidate, const ltcfit_brd
                                 const ltcfit_runtime *runtime, ltcfit_verdict *verdict,
                                 ltcfit_error *error);
 
+/* The same for a blend of two layers, without the test for steps, which each layer has had. */
+ltcfit_status ltc_judge_blend(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
+                              const ltcfit_runtime *runtime, ltcfit_verdict *verdict,
+                              ltcfit_error *error);
+
 /* The default fit with the table's axes, form and lobes, and no more texels than it has. */
 ltcfit_status ltc_fresh_fit(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
                             const ltcfit_runtime *runtime, ltcfit_table **fresh,
                             ltcfit_error *error);
 
-/* ltcfit_judge. `scores` only give the figures that the verdict quotes, and `fresh` only saves
- * calling ltc_fresh_fit; either may be NULL. */
-ltcfit_status ltc_judge(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
-                        const ltcfit_scores *scores, const ltcfit_table *fresh,
-                        const ltcfit_runtime *runtime, ltcfit_verdict *verdict,
-                        ltcfit_error *error);
-
-/* The same for a blend of two layers, without the test for jumps. That finds damage to stored
- * texels, and each layer has had it. */
-ltcfit_status ltc_judge_blend(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
-                              const ltcfit_runtime *runtime, ltcfit_verdict *verdict,
-                              ltcfit_error *error);
+/* Levels the steps between texels, and makes wrong magnitudes and Fresnel terms exact. */
+ltcfit_status ltc_mend_texels(ltcfit_table *table, const ltcfit_brdf *brdf,
+                              const ltc_runner *runner, ltcfit_error *error);
 
 /* Adds a reason why the table fails. */
 void ltc_verdict_fail(ltcfit_verdict *verdict, const char *format, ...) LTC_PRINTF(2);
-
-enum { LTC_WRONG_MAGNITUDE, LTC_WRONG_FRESNEL, LTC_WRONG_SHAPE, LTC_JUMP, LTC_TEXEL_FAULTS };
-
-/* How many texels have one kind of fault, with the worst of them and its relative error. */
-typedef struct ltc_texel_fault {
-    size_t count, cell;
-    double size;
-} ltc_texel_fault;
-
-/* Writes LTC_TEXEL_FAULTS faults. */
-ltcfit_status ltc_test_texels(const ltcfit_table *table, const ltcfit_table *fresh,
-                              const ltcfit_brdf *brdf, const ltc_runner *runner,
-                              ltc_texel_fault *faults, ltcfit_error *error);
 
 #endif

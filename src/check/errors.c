@@ -35,10 +35,7 @@ typedef struct truth {
 void ltc_look_up_filled(const ltcfit_table *table, ltcfit_point point, const ltcfit_response *whole,
                         ltcfit_lobe *lobes) {
     ltcfit_table_lookup(table, point, lobes);
-    if (!table->has_magnitude)
-        ltc_lobes_set_magnitude(lobes, table->lobe_count, whole->value[0]);
-    for (int k = 0; k < table->lobe_count && !table->has_fresnel && whole->value[0] > 0; k++)
-        lobes[k].fresnel = (float)(lobes[k].magnitude * whole->fresnel[0] / whole->value[0]);
+    ltc_lobes_fill(lobes, table->lobe_count, whole, !table->has_magnitude, !table->has_fresnel);
 }
 
 /* The mean absolute difference of the channels at a reflectance. A NaN is no light. */
@@ -105,9 +102,7 @@ static ltcfit_status score_point(const scoring *job, size_t index, ltcfit_error 
     const ltcfit_check_options *options = job->options;
     truth at;
     at.seed = ltc_seed_for(options->seed, index);
-    at.point = job->points[index];
-    if (!ltc_is_anisotropic(job->brdf))
-        at.point = (ltcfit_point){at.point.roughness, at.point.cos_theta, at.point.roughness, 0};
+    at.point = ltc_point_for(job->brdf, job->points[index]);
     ltc_closure_init(&at.closure, job->brdf, at.point, job->isa);
     ltc_place_lights(&job->numbers[index], &at.closure, options, job->texture,
                      ltc_seed_for(at.seed, SEED_OF_LIGHTS), &at.placed);

@@ -75,6 +75,7 @@ static void count_texel(const ltcfit_table *table, size_t cell, int lobe, ltcfit
 
 typedef struct search {
     const ltcfit_table *table;
+    bool blends;
     ltcfit_faults *found; /* by each job */
 } search;
 
@@ -86,17 +87,18 @@ static ltcfit_status search_cells(void *context, size_t job, ltcfit_error *error
     for (size_t cell = job * CELLS_A_JOB; cell < cells && cell < (job + 1) * CELLS_A_JOB; cell++) {
         for (int lobe = 0; lobe < work->table->lobe_count; lobe++) {
             count_texel(work->table, cell, lobe, &found);
-            count_blends(work->table, cell, lobe, &found);
+            if (work->blends)
+                count_blends(work->table, cell, lobe, &found);
         }
     }
     work->found[job] = found;
     return LTCFIT_OK;
 }
 
-ltcfit_status ltc_find_faults(const ltcfit_table *table, const ltc_runner *runner,
+ltcfit_status ltc_find_faults(const ltcfit_table *table, bool blends, const ltc_runner *runner,
                               ltcfit_faults *faults, ltcfit_error *error) {
     const size_t jobs = (ltcfit_grid_cells(&table->grid) + CELLS_A_JOB - 1) / CELLS_A_JOB;
-    search work = {table, calloc(jobs, sizeof *work.found)};
+    search work = {table, blends, calloc(jobs, sizeof *work.found)};
     if (!work.found)
         return LTC_OUT_OF_MEMORY(error);
     const ltcfit_status status = ltc_run(runner, jobs, search_cells, &work, error);

@@ -1,6 +1,7 @@
 #include "check/check.h"
 
 #include <float.h>
+#include <string.h>
 
 #include "base/mat3.h"
 #include "base/vmath.h"
@@ -45,6 +46,14 @@ void ltc_lobes_set_magnitude(ltcfit_lobe *lobes, int count, double magnitude) {
             (float)(magnitude * (total > 0 ? lobes[k].magnitude / total : 1.0 / count));
 }
 
+void ltc_lobes_fill(ltcfit_lobe *lobes, int count, const ltcfit_response *whole, bool magnitude,
+                    bool fresnel) {
+    if (magnitude)
+        ltc_lobes_set_magnitude(lobes, count, whole->value[0]);
+    for (int k = 0; k < count && fresnel && whole->value[0] > 0; k++)
+        lobes[k].fresnel = (float)(lobes[k].magnitude * whole->fresnel[0] / whole->value[0]);
+}
+
 double ltc_relative_error(double error, double magnitude, double brightness) {
     return error / fmax(fmax(magnitude, 1e-4 * brightness), FLT_MIN);
 }
@@ -62,9 +71,6 @@ double ltc_mixture_leak(const ltc_mixture *mixture, bool transmits) {
     }
     return total > 0 ? leak / total : 0;
 }
-
-/* The kernels below keep f - mixture in a batch's `value`, and the sum of every strategy's density
- * in its `density`. */
 
 /* A direction is M c, normalised, for c drawn from the cosine; its density is c.z |M c|^3 / pi.
  * Taking the density from c keeps it exact for a lobe too sharp for a float direction. */
@@ -113,56 +119,55 @@ LTC_KERNEL(drop_black, isa, (ltcfit_batch * batch, float black_density, ltcfit_i
     }
 }
 
-LTC_KERNEL(subtract, isa,
-           (ltcfit_batch * batch, float weight, const float *density, ltcfit_isa isa),
-           (batch, weight, density, isa)) {
+LTC_KERNEL(add_term, isa, (ltc_draws * draws, float weight, const float *density, ltcfit_isa isa),
+           (draws, weight, density, isa)) {
     (void)isa;
-    LTC_EACH(i, batch->count) {
-        batch->value[i] -= weight * density[i];
-        batch->density[i] += density[i];
+    LTC_EACH(i, draws->batch.count) {
+        draws->mixture[i] += weight * density[i];
+        draws->batch.density[i] += density[i];
     }
 }
 
-LTC_KERNEL(add_ratios, isa, (const ltcfit_batch *batch, ltcfit_isa isa, double *sum),
-           (batch, isa, sum)) {
+LTC_KERNEL(add_distances, isa, (const ltc_draws *draws, ltcfit_isa isa, double *sum),
+           (draws, isa, sum)) {
     (void)isa;
+    const ltcfit_batch *batch = &draws->batch;
     float lanes[LTC_LANES] = {0};
     for (size_t first = 0; first < batch->count; first += LTC_LANES)
         LTC_EACH(i, LTC_LANES) {
-            lanes[i] +=
-                fabsf(batch->value[first + i]) / ltc_maxf(batch->density[first + i], 1e-30f);
+            lanes[i] += fabsf(batch->value[first + i] - draws->mixture[first + i]) /
+                        ltc_maxf(batch->density[first + i], 1e-30f);
         }
     *sum += ltc_sum_lanes(lanes);
 }
 
-/* Adds the weighted errors at points drawn from one term, or from f if `source` is -1. */
-static void add_draws(const ltc_mixture *mixture, ltc_closure *closure, int source,
-                      const ltc_square_points *points, ltcfit_isa isa, double *sum) {
-    ltcfit_batch batch;
-    float density[LTCFIT_BATCH] = {0};
-    batch.count = points->count;
+void ltc_mixture_draw(const ltc_mixture *mixture, ltc_closure *closure, int source,
+                      const ltc_square_points *points, ltcfit_isa isa, ltc_draws *draws) {
+    ltcfit_batch *batch = &draws->batch;
+    float density[LTCFIT_BATCH];
+    batch->count = points->count;
+    memset(draws->mixture, 0, batch->count * sizeof *draws->mixture);
     if (source < 0) {
-        ltc_closure_sample(closure, points->u, points->v, &batch);
-        drop_black(&batch, INFINITY, isa);
+        ltc_closure_sample(closure, points->u, points->v, batch);
+        drop_black(batch, INFINITY, isa);
     } else {
-        draw_term(mixture->terms[source], points, isa, &batch, density);
+        draw_term(mixture->terms[source], points, isa, batch, density);
         if (closure) {
-            ltc_closure_evaluate(closure, &batch);
-            ltc_closure_density(closure, &batch);
+            ltc_closure_evaluate(closure, batch);
+            ltc_closure_density(closure, batch);
         } else {
-            memset(batch.value, 0, sizeof batch.value);
-            memset(batch.density, 0, sizeof batch.density);
+            memset(batch->value, 0, sizeof batch->value);
+            memset(batch->density, 0, sizeof batch->density);
         }
-        drop_black(&batch, 0, isa);
-        subtract(&batch, mixture->terms[source].weight, density, isa);
+        drop_black(batch, 0, isa);
+        add_term(draws, mixture->terms[source].weight, density, isa);
     }
     for (int k = 0; k < mixture->count; k++) {
         if (k == source)
             continue;
-        term_density(mixture->terms[k], &batch, isa, density);
-        subtract(&batch, mixture->terms[k].weight, density, isa);
+        term_density(mixture->terms[k], batch, isa, density);
+        add_term(draws, mixture->terms[k].weight, density, isa);
     }
-    add_ratios(&batch, isa, sum);
 }
 
 /* The balance heuristic (Veach and Guibas 1995) with N draws from f's sampler p and from each g:
@@ -175,8 +180,11 @@ double ltc_mixture_distance(const ltc_mixture *mixture, ltc_closure *closure, in
     for (uint32_t first = 0; first < lattice.count; first += LTCFIT_BATCH) {
         ltc_square_points points;
         ltc_shifted_lattice_points(&lattice, first, isa, &points);
-        for (int source = closure ? -1 : 0; source < mixture->count; source++)
-            add_draws(mixture, closure, source, &points, isa, &sum);
+        for (int source = closure ? -1 : 0; source < mixture->count; source++) {
+            ltc_draws draws;
+            ltc_mixture_draw(mixture, closure, source, &points, isa, &draws);
+            add_distances(&draws, isa, &sum);
+        }
     }
     return sum / lattice.count;
 }

@@ -14,7 +14,7 @@ enum { WIDTH, HEIGHT, AIM_U, AIM_V, TURN, STRATEGY, TILT };
 
 const char *ltc_test_light_name(size_t light) {
     static const char *const names[LTCFIT_TEST_LIGHTS] = {
-        "rect", "polygon", "disk", "ellipse", "sphere", "tube", "textured", "barn-doors"};
+        "rect", "polygon", "disk", "ellipse", "sphere", "tube", "textured", "barn-doors", "strip"};
     return light < LTCFIT_TEST_LIGHTS ? names[light] : NULL;
 }
 
@@ -134,6 +134,15 @@ static void make_tube(ltcfit_light *light, float tilt) {
                            light->center, fmax(width, height) * ltc_sin_turns(tilt / 8));
 }
 
+/* Upright and level, 55 to 120 degrees long, and up to 15 degrees clear of the surface. */
+static void make_strip(ltcfit_light *light, float tilt) {
+    const ltcfit_vec3 out = ltc_unit((ltcfit_vec3){light->center.x + 1e-9, light->center.y, 0});
+    const double height = 0.01 + 0.04 * ltc_length(light->v);
+    light->u = ltc_scale((ltcfit_vec3){-out.y, out.x, 0}, 0.5 + 1.25 * ltc_length(light->u));
+    light->v = (ltcfit_vec3){0, 0, -height};
+    light->center = (ltcfit_vec3){out.x, out.y, copysign(height + tilt / 4, light->center.z)};
+}
+
 void ltc_shape_light(ltcfit_light *light, ltcfit_test_light kind, float tilt,
                      ltcfit_vec3 *vertices) {
     const double width = ltc_length(light->u);
@@ -156,6 +165,8 @@ void ltc_shape_light(ltcfit_light *light, ltcfit_test_light kind, float tilt,
     }
     if (kind == LTCFIT_TEST_TUBE)
         make_tube(light, tilt);
+    if (kind == LTCFIT_TEST_STRIP)
+        make_strip(light, tilt);
 }
 
 void ltc_aim_first_light(ltc_sobol_point *numbers, bool at_lobe) {

@@ -1,320 +1,349 @@
-/* Testing every texel against the BRDF, since a mean hides a black row.
- *
- * A texel is described as a shader shows it: by the light that it reflects in all, on a metal and
- * on a dielectric, and by the share of that which each of six lights gives. One lies on the BRDF's
- * lobe, four around it and one in the mirror direction. The truth and a fresh fit are described in
- * the same way. A texel fails if it is far from both, or if its difference from both jumps from its
- * neighbours'. A fitter's own errors vary smoothly, so the second test finds damage that is smaller
- * than they are. The limits lie between what sound tables need and what damaged ones show. */
-#include <stdlib.h>
+/* The limits on a texel. Each rests on the BRDF and the texel's neighbours, and none on a fit.
+ * docs/checking.md gives the reasons. */
+#include "check/texels.h"
 
-#include "check/check.h"
-#include "light/light.h"
-#include "light/truth.h"
+#include "base/vmath.h"
 #include "light/vec3.h"
 #include "table/table.h"
 
-/* Limits on relative errors. A share may also have a few times the fresh fit's error. */
-#define MOST_TOTAL_ERROR 0.15
-#define MOST_SHARE_ERROR 0.2
-#define MOST_ANISOTROPIC_SHARE_ERROR 0.4
-#define FRESH_ERRORS_ALLOWED 3
-#define MOST_JUMP 0.1f
-#define MIRROR_JUMP_FACTOR 1.5
+#define MOST_TOTAL_ERROR 0.06 /* of a magnitude, or of what a dielectric reflects in all */
+#define MOST_SHARE_ERROR 0.05 /* of a texel's light, beyond what a crude lobe misplaces */
+#define MOST_STEP 0.06        /* in the logarithm of a light's share */
+/* Those two grow by these, times the square of haste_at. */
+#define HASTY_SHARE_ERROR 0.25
+#define HASTY_STEP 0.48
+#define DARK 0.05 /* errors count against at least this share of the BRDF's brightness */
+#define DIM 0.012 /* and steps against this share of a texel's light */
+#define DOUBT 0.8 /* of a limit, above which a texel is looked at closely, or mended */
 
-/* They are this many times wider, and jumps are ignored, where no table is steady: on the horizon,
- * for a lobe as thin as a line, and for 8-bit texels. */
-#define SLACK 3.5
-#define HORIZON_COS_THETA 0.03
-#define LINE_ROUGHNESS_RATIO 0.1
+/* A table may have been resampled from one with only COARSE_SIDE texels a side. */
+enum { COARSE_SIDE = 32, EXACT_SAMPLES = 4096, CELLS_A_JOB = 64, MENDING_ROUNDS = 12 };
+enum { MAGNITUDE, FRESNEL, SHAPE, STEP, LIMITS, TOTALS = SHAPE };
+enum { NUMBERS = sizeof(ltcfit_lobe) / sizeof(float) };
 
-/* Under both of these a lobe changes so fast that a resampled table has kinks. */
-#define SWEEPING_COS_THETA 0.25
-#define SWEEPING_ROUGHNESS 0.35
-#define MOST_SWEEPING_JUMP 0.17f
-/* Where the view is also under this, the published sheen table has larger ones. */
-#define NEAR_HORIZON_COS_THETA 0.04
-#define MOST_NEAR_HORIZON_JUMP 0.3f
-
-/* The smallest lights' half-sides, as tangents. They are larger in mirrors, some of which published
- * tables blur at random, and towards grazing views, where resampling a table shifts its lobes. */
-#define MIRROR_ROUGHNESS 0.07
-#define LEAST_HALF_SIDE 0.035
-#define LEAST_BLURRED_HALF_SIDE 0.11
-
-/* Errors count against at least this share of the BRDF's brightness, and of a texel's light. */
-#define DARK 0.1
-#define DIM_SHARE 0.002
-
-enum { LOBE_LIGHTS = 5, MIRROR_LIGHT = LOBE_LIGHTS, LIGHTS };
-enum { TOTALS = 2, MIRROR_FIGURE = TOTALS + MIRROR_LIGHT, FIGURES };
-enum { SAMPLES = 512, CELLS_A_JOB = 64 };
-
-/* Totals are compared at the first two. Lobes may be shaped for any of them. */
-static const double reflectances[] = {1, LTCFIT_DIELECTRIC_F0, LTCFIT_MIN_F0};
-
-typedef struct highlight {
-    ltcfit_response whole, lit[LIGHTS];
-} highlight;
+typedef struct fault {
+    float size, excess; /* the second is the size over its limit */
+} fault;
 
 typedef struct texel {
-    float off_truth[FIGURES], off_fresh[FIGURES]; /* relative errors: the totals, then the shares */
-    float faults[LTC_TEXEL_FAULTS];               /* the size of each, or 0 */
-    float most_jump;
-    bool shows_mirror_light; /* steadily enough to look for jumps in it */
+    ltcfit_response whole;
+    float own[LTC_PROBES], truth[LTC_PROBES], rounding[LTC_PROBES]; /* as steps are measured */
+    float most_step;
+    fault faults[LIMITS];
 } texel;
 
 typedef struct testing {
-    const ltcfit_table *table, *fresh;
+    const ltcfit_table *table;
     const ltcfit_brdf *brdf;
     ltcfit_isa isa;
     ltcfit_response dark;
-    bool eight_bit;
-    double most_total_error;
+    ltcfit_lobe quanta[LTCFIT_MAX_LOBES]; /* of numbers that were rounded to 8 bits, or 0 */
     texel *texels;
 } testing;
 
-/* Rectangles that face the BRDF's mean direction, sized by its mean spread along each axis. */
-static void place_lights(ltc_closure *closure, ltcfit_isa isa, ltcfit_light *lights) {
-    const ltc_shifted_lattice lattice = ltc_shifted_lattice_of(64, 1);
-    ltc_square_points points;
-    ltcfit_batch batch;
-    ltc_shifted_lattice_points(&lattice, 0, isa, &points);
-    batch.count = points.count;
-    ltc_closure_sample(closure, points.u, points.v, &batch);
-    ltcfit_vec3 draws[LTCFIT_BATCH], center = {0, 0, 1e-20 * closure->side};
-    double weight = 1e-20, width = 0, height = 0;
-    for (size_t i = 0; i < batch.count; i++) {
-        const double own = batch.density[i] > 1e-30f ? batch.value[i] / batch.density[i] : 0;
-        draws[i] = ltc_scale((ltcfit_vec3){batch.x[i], batch.y[i], batch.z[i]}, own);
-        center = ltc_add(center, draws[i]);
-        weight += own;
+static void note(fault *worst, double size, double limit) {
+    if (size > worst->excess * limit)
+        *worst = (fault){(float)size, (float)(size / limit)};
+}
+
+/* Number i of a texel's lobes. */
+static float *number_of(ltcfit_lobe *lobes, int i) {
+    ltcfit_lobe *lobe = &lobes[i / NUMBERS];
+    return i % NUMBERS < 9    ? &lobe->matrix[i % NUMBERS]
+           : i % NUMBERS == 9 ? &lobe->magnitude
+                              : &lobe->fresnel;
+}
+
+/* The numbers are asked, not the files, so that a converted copy gets the same verdict. */
+static float quantum_of(const ltcfit_table *table, int i) {
+    float low = INFINITY, high = -INFINITY, step = INFINITY, before = NAN;
+    for (size_t cell = ltcfit_grid_cells(&table->grid); cell-- > 0;) {
+        const float value = *number_of(ltc_cell_lobes(table, cell), i);
+        low = ltc_minf(low, value);
+        high = ltc_maxf(high, value);
+        step = fabsf(value - before) > 0 ? ltc_minf(step, fabsf(value - before)) : step;
+        before = value;
     }
-    center = ltc_unit(center);
-    const float *view = closure->surface.view;
-    const ltcfit_vec3 across = {-view[1], view[0] + 1e-9, 0};
-    const ltcfit_vec3 u = ltc_unit(ltc_cross(across, center)), v = ltc_cross(center, u);
-    for (size_t i = 0; i < batch.count; i++) {
-        width += fabs(ltc_dot(draws[i], u)) / weight;
-        height += fabs(ltc_dot(draws[i], v)) / weight;
-    }
-    const double steep = closure->surface.roughness < MIRROR_ROUGHNESS ? 0 : view[2];
-    const double least =
-        LEAST_HALF_SIDE + (LEAST_BLURRED_HALF_SIDE - LEAST_HALF_SIDE) * fmax(1 - 2 * steep, 0);
-    width = sqrt(width * width / 4 + least * least);
-    height = sqrt(height * height / 4 + least * least);
-    static const struct {
-        double x, y, size;
-    } places[LOBE_LIGHTS] = {{0, 0, 1}, {-3, 0, 2}, {3, 0, 2}, {0, -3, 2}, {0, 3, 2}};
-    const ltcfit_vec3 mirror = {-view[0], -view[1], closure->side * view[2]},
-                      up = ltc_unit(ltc_cross(across, mirror));
-    lights[MIRROR_LIGHT] =
-        (ltcfit_light){.center = mirror,
-                       .u = ltc_scale(up, LEAST_BLURRED_HALF_SIDE),
-                       .v = ltc_scale(ltc_cross(mirror, up), LEAST_BLURRED_HALF_SIDE)};
-    for (int k = 0; k < LOBE_LIGHTS; k++)
-        lights[k] = (ltcfit_light){
-            .center = ltc_add(center, ltc_combine(u, places[k].x * width, v, places[k].y * height)),
-            .u = ltc_scale(u, places[k].size * width),
-            .v = ltc_scale(v, places[k].size * height)};
+    return fabsf((high - low) / step - 255) < 64 ? step : 0;
 }
 
-static highlight highlight_of(const ltcfit_table *table, ltcfit_point point,
-                              const ltcfit_light *lights, const highlight *truth) {
-    static const ltcfit_integrator uncorrected = {.ignore_surface = true, .stock = true};
-    ltcfit_lobe lobes[LTCFIT_MAX_LOBES];
-    ltc_look_up_filled(table, point, &truth->whole, lobes);
-    const ltcfit_lobe total = ltc_lobes_total(lobes, table->lobe_count);
-    highlight seen = {.whole = {{total.magnitude}, {total.fresnel}}};
-    for (int k = 0; k < LIGHTS; k++)
-        seen.lit[k] = ltc_shade_lobes(table, lobes, point, &lights[k], &uncorrected);
-    return seen;
+/* A cell's point, moved by some steps along one axis of a grid with at most `side` texels. */
+static ltcfit_point point_beside(const ltcfit_grid *grid, size_t cell, int axis, double steps,
+                                 int side) {
+    double position[LTCFIT_MAX_AXES];
+    for (int k = 0; k < grid->axis_count; k++)
+        position[k] = ltc_cell_index(grid, cell, k);
+    const double last = grid->axes[axis].size - 1;
+    position[axis] = fmin(fmax(position[axis] + steps * fmax(last / (side - 1), 1), 0), last);
+    return ltc_grid_point_at(grid, position);
 }
 
-/* A NaN is no light. */
-static double share_of(const testing *job, double f0, const highlight *seen, int light) {
-    const double share =
-        ltc_weigh(job->brdf, f0, &seen->lit[light], 0) / ltc_weigh(job->brdf, f0, &seen->whole, 0);
-    return isfinite(share) ? share : 0;
+/* The share by which alpha or cos theta changes across a texel, along one axis. A lobe's widths are
+ * proportional to them, so towards a mirror and the horizon no table can follow it. */
+static double haste_at(const ltcfit_grid *grid, size_t cell, int axis, int side) {
+    const ltc_axis_info *info = ltc_axis_info_of(grid->axes[axis].kind);
+    const double last = grid->axes[axis].size - 1, x = ltc_cell_index(grid, cell, axis) / last,
+                 half = 0.5 / fmin(last, side - 1);
+    const double a = info->quantity_at(ltc_saturate(x - half)) + 1e-9,
+                 b = info->quantity_at(ltc_saturate(x + half)) + 1e-9,
+                 ratio = a < b ? a / b : b / a;
+    return info->quantity == LTC_AZIMUTH ? 2 * half
+                                         : 1 - (info->quantity == LTC_VIEW ? ratio : ratio * ratio);
 }
 
-/* Writes the relative errors of `seen`. Shares on the lobe count against the largest of them, and
- * all count less in the dark. */
-static void compare(const testing *job, double f0, const highlight *seen, const highlight *expected,
-                    float *errors) {
-    for (int m = 0; m < TOTALS; m++) {
-        const double total = ltc_weigh(job->brdf, reflectances[m], &expected->whole, 0);
-        errors[m] = (float)((ltc_weigh(job->brdf, reflectances[m], &seen->whole, 0) - total) /
-                            fmax(total, ltc_weigh(job->brdf, reflectances[m], &job->dark, 0)));
-    }
-    double largest = 0.01;
-    for (int k = 0; k < LOBE_LIGHTS; k++)
-        largest = fmax(largest, share_of(job, f0, expected, k));
-    const double lit = fmin(expected->whole.value[0] / job->dark.value[0], 1);
-    for (int k = 0; k < LIGHTS; k++) {
-        const double found = share_of(job, f0, seen, k), share = share_of(job, f0, expected, k);
-        errors[TOTALS + k] =
-            (float)(lit * (found - share) /
-                    (k == MIRROR_LIGHT ? (found + share) / 2 + DIM_SHARE : largest));
-    }
-}
-
-static float largest_of(const float *errors, int count) {
-    float largest = 0;
-    for (int i = 0; i < count; i++)
-        largest = fmaxf(largest, fabsf(errors[i]));
-    return largest;
-}
-
-/* The worst error of a share, on the material that the lobes suit best. */
-static float share_error(const testing *job, const highlight *seen, const highlight *truth) {
-    float least = INFINITY, errors[FIGURES];
-    for (size_t m = 0; m < LTC_COUNT(reflectances); m++) {
-        compare(job, reflectances[m], seen, truth, errors);
-        least = fminf(least, largest_of(errors + TOTALS, LOBE_LIGHTS));
-    }
-    return least;
-}
-
-/* The smaller in size of two errors, or 0 if they have opposite signs. */
-static float common_part(float a, float b) { return a * b > 0 ? fminf(fabsf(a), fabsf(b)) : 0; }
-
-static ltcfit_status test_texel(const testing *job, size_t cell, ltcfit_error *error) {
-    ltcfit_point point = ltcfit_grid_point(&job->table->grid, cell);
-    if (!ltc_is_anisotropic(job->brdf))
-        point = (ltcfit_point){point.roughness, point.cos_theta, point.roughness, 0};
+static ltcfit_status integrate(const testing *job, ltcfit_point point, int samples,
+                               ltcfit_response *whole, ltcfit_error *error) {
     ltc_closure closure;
     ltc_closure_init(&closure, job->brdf, point, job->isa);
-    ltc_test_lights placed;
-    ltcfit_light *lights = placed.lights;
-    place_lights(&closure, job->isa, lights);
-    const int samples = ltc_closure_is_adaptive(&closure) ? 4 * SAMPLES : SAMPLES;
-    highlight truth;
-    ltc_integrate_lights(&closure, lights, LIGHTS,
-                         &(ltc_truth_plan){samples, samples / 8, .seed = 1}, truth.lit,
-                         &truth.whole);
-    const highlight own = highlight_of(job->table, point, lights, &truth),
-                    fresh = highlight_of(job->fresh, point, lights, &truth);
-
-    texel *found = &job->texels[cell];
-    compare(job, 1, &own, &truth, found->off_truth);
-    compare(job, 1, &own, &fresh, found->off_fresh);
-    const bool extreme = point.cos_theta < HORIZON_COS_THETA ||
-                         point.roughness_y < LINE_ROUGHNESS_RATIO * point.roughness;
-    const double slack = (extreme ? SLACK : 1) * (job->eight_bit ? SLACK : 1);
-    found->shows_mirror_light =
-        point.cos_theta > 2 * HORIZON_COS_THETA && !ltc_is_anisotropic(job->brdf);
-    const bool sweeping =
-        point.cos_theta < SWEEPING_COS_THETA && point.roughness < SWEEPING_ROUGHNESS;
-    const float most_sweeping =
-        point.cos_theta < NEAR_HORIZON_COS_THETA ? MOST_NEAR_HORIZON_JUMP : MOST_SWEEPING_JUMP;
-    found->most_jump = slack > 1 || point.roughness < MIRROR_ROUGHNESS ? INFINITY
-                       : sweeping                                      ? most_sweeping
-                                                                       : MOST_JUMP;
-    for (int m = 0; m < TOTALS; m++) {
-        const float off = common_part(found->off_truth[m], found->off_fresh[m]);
-        found->faults[LTC_WRONG_MAGNITUDE + m] = off > slack * job->most_total_error ? off : 0;
-    }
-    const float off = share_error(job, &own, &truth), fresh_off = share_error(job, &fresh, &truth);
-    /* An anisotropic highlight bends at grazing views. A lobe covers one part of it or another, and
-     * steps between them by about its misfit. */
-    if (ltc_is_anisotropic(job->brdf))
-        found->most_jump += fresh_off;
-    const double most =
-        ltc_is_anisotropic(job->brdf) ? MOST_ANISOTROPIC_SHARE_ERROR : MOST_SHARE_ERROR;
-    if (off > slack * (most + FRESH_ERRORS_ALLOWED * fresh_off))
-        found->faults[LTC_WRONG_SHAPE] = off;
+    *whole = ltc_integrate_whole(&closure, samples);
     return ltc_closure_status(&closure, error);
 }
 
-static ltcfit_status test_texels(void *context, size_t part, ltcfit_error *error) {
-    const testing *job = context;
-    const size_t cells = ltcfit_grid_cells(&job->table->grid);
-    for (size_t cell = part * CELLS_A_JOB; cell < cells && cell < (part + 1) * CELLS_A_JOB; cell++)
-        LTC_TRY(test_texel(job, cell, error));
+/* What a metal and a dielectric reflect. Glass passes the difference of the two. */
+static double total_of(const testing *job, int limit, const ltcfit_response *whole) {
+    const double f0 = limit == FRESNEL && ltc_has_fresnel(job->brdf) ? LTCFIT_DIELECTRIC_F0 : 1;
+    return f0 * whole->value[0] + (1 - f0) * whole->fresnel[0];
+}
+
+/* Returns whether either total is in doubt. */
+static bool note_totals(const testing *job, const ltcfit_lobe *lobes, const double *bends,
+                        texel *found) {
+    const ltcfit_lobe sum = ltc_lobes_total(lobes, job->table->lobe_count),
+                      step = ltc_lobes_total(job->quanta, job->table->lobe_count);
+    const ltcfit_response own = {{sum.magnitude}, {sum.fresnel}},
+                          quantum = {{step.magnitude}, {step.fresnel}};
+    for (int m = 0; m < TOTALS; m++) {
+        const double exact = total_of(job, m, &found->whole),
+                     scale = fmax(exact, total_of(job, m, &job->dark));
+        found->faults[m] = (fault){0};
+        note(&found->faults[m], fabs(total_of(job, m, &own) - exact) / scale,
+             MOST_TOTAL_ERROR + (2 * bends[m] + fabs(total_of(job, m, &quantum))) / scale);
+    }
+    return found->faults[MAGNITUDE].excess > DOUBT || found->faults[FRESNEL].excess > DOUBT;
+}
+
+/* A linear filter misses a function t by about t(x - h) - 2 t(x) + t(x + h) for half-steps h, and a
+ * texel may leave the truth by twice that for the sake of the points beside it. Shorter steps find
+ * a bend that lies within the texel. */
+static ltcfit_status test_totals(const testing *job, size_t cell, const ltcfit_lobe *lobes,
+                                 ltcfit_error *error) {
+    const ltcfit_grid *grid = &job->table->grid;
+    texel *found = &job->texels[cell];
+    double bends[TOTALS] = {0};
+    if (!note_totals(job, lobes, bends, found))
+        return LTCFIT_OK;
+    LTC_TRY(integrate(job, ltc_cell_point(grid, cell), EXACT_SAMPLES, &found->whole, error));
+    for (int i = 0; note_totals(job, lobes, bends, found) && i < 2 * grid->axis_count; i++) {
+        ltcfit_response sides[2];
+        for (int k = 0; k < 2; k++)
+            LTC_TRY(integrate(
+                job, point_beside(grid, cell, i / 2, (k - 0.5) / (i % 2 ? 4 : 1), COARSE_SIDE),
+                EXACT_SAMPLES / 4, &sides[k], error));
+        for (int m = 0; m < TOTALS; m++)
+            bends[m] =
+                fmax(bends[m], fabs(total_of(job, m, &sides[0]) + total_of(job, m, &sides[1]) -
+                                    2 * total_of(job, m, &found->whole)));
+    }
     return LTCFIT_OK;
 }
 
-/* A step of height h has second differences of h. A smooth error has some too: more on a coarse
- * axis, and no more than its own size, which the best of the three texels shows. */
-static void find_jumps(const ltcfit_grid *grid, int axis, texel *texels) {
-    const size_t stride = ltc_grid_stride(grid, axis), size = (size_t)grid->axes[axis].size;
-    const double coarseness = 1 + 256 / (double)(size * size);
-    for (size_t cell = 0; cell < ltcfit_grid_cells(grid); cell++) {
-        if (cell / stride % size == 0 || cell / stride % size == size - 1)
+/* Where a lobe points is as easy to get right in a mirror as elsewhere. The crude lobe's error
+ * counts as far as the probes are small enough to see it, and half for those that see one axis. */
+static void test_shape(const testing *job, size_t cell, ltc_closure *closure,
+                       const ltc_outline *outline, ltcfit_lobe *lobes) {
+    const ltcfit_grid *grid = &job->table->grid;
+    const int count = job->table->lobe_count;
+    texel *found = &job->texels[cell];
+    ltc_lobes_set_magnitude(lobes, count, 1);
+    const ltc_shares shares = ltc_probe(closure, job->brdf, outline, lobes, count);
+    for (int i = 0; i < count * NUMBERS; i++) {
+        const float quantum = i % NUMBERS < 9 ? job->quanta[i / NUMBERS].matrix[i % NUMBERS] : 0;
+        if (quantum == 0)
             continue;
-        texel *a = &texels[cell - stride], *b = &texels[cell], *c = &texels[cell + stride];
-        const float most = fmaxf(a->most_jump, fmaxf(b->most_jump, c->most_jump));
-        const float smooth = fminf(largest_of(a->off_fresh, MIRROR_FIGURE),
-                                   fminf(largest_of(b->off_fresh, MIRROR_FIGURE),
-                                         largest_of(c->off_fresh, MIRROR_FIGURE)));
-        const int figures =
-            a->shows_mirror_light && c->shows_mirror_light ? FIGURES : MIRROR_FIGURE;
-        for (int i = 0; i < figures; i++) {
-            const float jump = common_part(a->off_truth[i] - 2 * b->off_truth[i] + c->off_truth[i],
-                                           a->off_fresh[i] - 2 * b->off_fresh[i] + c->off_fresh[i]);
-            if (jump > coarseness * (most + smooth) * (i == MIRROR_FIGURE ? MIRROR_JUMP_FACTOR : 1))
-                b->faults[LTC_JUMP] = fmaxf(b->faults[LTC_JUMP], jump);
+        *number_of(lobes, i) += quantum;
+        const ltc_shares moved = ltc_probe(closure, job->brdf, outline, lobes, count);
+        *number_of(lobes, i) -= quantum;
+        for (int k = 0; k < LTC_PROBES; k++)
+            found->rounding[k] += fabsf(moved.exact[k] - shares.exact[k]);
+    }
+    double haste = 0, aim_haste = 0, crude = NAN;
+    for (int axis = 0; axis < grid->axis_count; axis++) {
+        haste = fmax(haste, haste_at(grid, cell, axis, LTCFIT_MAX_SIDE));
+        if (axis != ltc_grid_axis(grid, LTC_ROUGHNESS) || grid->axes[axis].size < 8)
+            aim_haste = fmax(aim_haste, haste_at(grid, cell, axis, COARSE_SIDE));
+    }
+    const double darkness = fmax(job->dark.value[0] / found->whole.value[0], 1);
+    found->most_step = (float)(darkness * (MOST_STEP + HASTY_STEP * haste * haste));
+    /* An anisotropic highlight bends away from the mirror direction. */
+    for (int k = 0; k < (ltc_is_anisotropic(job->brdf) ? LTC_HIGHLIGHTS : LTC_PROBES); k++) {
+        const float off =
+            ltc_maxf(ltc_minf(shares.metal[k], shares.dielectric[k]) - shares.table[k],
+                     shares.table[k] - ltc_maxf(shares.metal[k], shares.dielectric[k]));
+        const double own =
+            (k >= LTC_HALVES && k < LTC_SPOT) || aim_haste > haste ? aim_haste : haste;
+        const double most =
+            darkness * (MOST_SHARE_ERROR + HASTY_SHARE_ERROR * own * own) + found->rounding[k];
+        if (off > DOUBT * most && isnan(crude))
+            crude = ltc_crude_error(closure, outline) *
+                    fmin(10 * fmax(outline->spread[0], outline->spread[1]), 1);
+        note(&found->faults[SHAPE], off,
+             most + (isnan(crude)   ? 0
+                     : k < LTC_SPOT ? crude / 2
+                                    : crude));
+        const bool in_logs = k >= LTC_HIGHLIGHTS;
+        found->own[k] = in_logs ? ltc_logf(shares.exact[k] + (float)DIM) : shares.exact[k];
+        found->truth[k] = in_logs ? ltc_logf(shares.metal[k] + (float)DIM) : shares.metal[k];
+        found->rounding[k] /= in_logs ? shares.exact[k] + (float)DIM : 1;
+    }
+}
+
+static ltcfit_status test_cells(void *context, size_t part, ltcfit_error *error) {
+    const testing *job = context;
+    const ltcfit_grid *grid = &job->table->grid;
+    const size_t cells = ltcfit_grid_cells(grid), first = part * CELLS_A_JOB;
+    ltc_closure closure;
+    ltc_closure_init(&closure, job->brdf, ltc_cell_point(grid, first), job->isa);
+    for (size_t cell = first; cell < cells && cell < first + CELLS_A_JOB; cell++) {
+        ltc_closure_move(&closure, job->brdf, ltc_cell_point(grid, cell));
+        const ltc_outline outline = ltc_outline_of(&closure);
+        job->texels[cell] = (texel){.whole = outline.whole};
+        ltcfit_lobe lobes[LTCFIT_MAX_LOBES];
+        ltc_look_up_filled(job->table, ltc_point_for(job->brdf, ltcfit_grid_point(grid, cell)),
+                           &outline.whole, lobes);
+        LTC_TRY(test_totals(job, cell, lobes, error));
+        test_shape(job, cell, &closure, &outline, lobes);
+        LTC_TRY(ltc_closure_status(&closure, error));
+    }
+    return LTCFIT_OK;
+}
+
+/* How far the slope between x[at] and x[at + 1] lies outside the slopes on either side of it. That
+ * is 0 for a bend or a kink, and the height of a step. A slope past either end is extrapolated. */
+static float step_in(const float x[4], size_t at) {
+    const float slopes[] = {x[1] - x[0], x[2] - x[1], x[3] - x[2]}, own = slopes[at];
+    const float a = slopes[at == 1 ? 0 : 1], b = at == 1 ? slopes[2] : 2 * a - slopes[2 - at];
+    return ltc_maxf(ltc_minf(a, b) - own, own - ltc_maxf(a, b));
+}
+
+/* Puts the matrices beside a step on the line through the rest of those four texels. */
+static void level(ltcfit_table *table, size_t first, size_t stride, size_t at) {
+    static const float weights[3][2][4] = {{{0, 2, -1, 0}, {0, 1, 0, 0}},
+                                           {{2.0f / 3, 0, 0, 1.0f / 3}, {1.0f / 3, 0, 0, 2.0f / 3}},
+                                           {{0, 0, 1, 0}, {0, -1, 2, 0}}};
+    for (int i = 0; i < 9 * table->lobe_count; i++) {
+        float *x[4];
+        for (size_t j = 0; j < 4; j++)
+            x[j] = &ltc_cell_lobes(table, first + j * stride)[i / 9].matrix[i % 9];
+        for (size_t k = 0; k < 2; k++) {
+            const float *w = weights[at][k];
+            *x[at + k] = w[0] * *x[0] + w[1] * *x[1] + w[2] * *x[2] + w[3] * *x[3];
         }
     }
 }
 
-/* The range of one of the first lobe's numbers, over the least step between two neighbours' values.
- */
-static float count_levels(const ltcfit_table *table, int entry) {
-    float low = INFINITY, high = -INFINITY, step = INFINITY, before = NAN;
-    for (size_t cell = 0; cell < ltcfit_grid_cells(&table->grid); cell++) {
-        const ltcfit_lobe *lobe = &table->lobes[cell * (size_t)table->lobe_count];
-        const float value = entry < 9 ? lobe->matrix[entry] : lobe->fresnel;
-        low = fminf(low, value);
-        high = fmaxf(high, value);
-        step = value != before ? fminf(step, fabsf(value - before)) : step;
-        before = value;
+/* A step counts if the table has it and the BRDF has not. A short line bends too much to show one,
+ * and the same shift of a lobe makes a smaller step under a larger light. */
+static void find_steps(texel *texels, ltc_line line, ltcfit_table *to_mend) {
+    const size_t length = (size_t)line.length;
+    const double coarseness = 1 + 400.0 / (line.length * line.length);
+    for (size_t i = 0; length >= 8 && i + 1 < length; i++) {
+        const size_t at = i == 0            ? 0
+                          : i + 2 == length ? 2
+                                            : 1,
+                     first = line.first + (i - at) * line.stride;
+        texel *a = &texels[first + at * line.stride], *b = a + line.stride;
+        fault step = {0};
+        for (int k = 0; k < LTC_PROBES; k++) {
+            float own[4], off[4];
+            for (size_t j = 0; j < 4; j++) {
+                own[j] = texels[first + j * line.stride].own[k];
+                off[j] = own[j] - texels[first + j * line.stride].truth[k];
+            }
+            note(&step, ltc_minf(step_in(own, at), step_in(off, at)),
+                 ltc_maxf(a->most_step, b->most_step) * coarseness *
+                         (k > LTC_HIGHLIGHTS ? 0.6 : 1) +
+                     a->rounding[k] + b->rounding[k]);
+        }
+        b->faults[STEP] = step.excess > b->faults[STEP].excess ? step : b->faults[STEP];
+        if (to_mend && step.excess > DOUBT)
+            level(to_mend, first, line.stride, at);
     }
-    return (high - low) / step;
 }
 
-/* Whether the matrices or the Fresnel terms have about 256 levels. The numbers are asked, not the
- * files, so that a converted copy gets the same verdict. */
-static bool is_eight_bit(const ltcfit_table *table) {
-    float matrix = 0;
-    for (int entry = 0; entry < 9; entry++)
-        matrix = fmaxf(matrix, count_levels(table, entry));
-    const float fresnel = count_levels(table, 9);
-    return (matrix > 8 && matrix < 400) || (fresnel > 8 && fresnel < 400);
-}
-
-ltcfit_status ltc_test_texels(const ltcfit_table *table, const ltcfit_table *fresh,
-                              const ltcfit_brdf *brdf, const ltc_runner *runner,
-                              ltc_texel_fault *faults, ltcfit_error *error) {
-    const size_t cells = ltcfit_grid_cells(&table->grid);
-    const ltcfit_isa isa = runner->runtime.isa;
-    /* A small table's texels leave the truth, for the sake of the views between them. */
-    const double views = table->grid.axes[ltc_grid_axis(&table->grid, LTC_VIEW)].size;
-    testing job = {table,
-                   fresh,
-                   brdf,
-                   isa,
-                   {.value = {DARK * ltc_brightness(brdf, isa)}},
-                   is_eight_bit(table),
-                   MOST_TOTAL_ERROR * (1 + 36 / (views * views)),
-                   calloc(cells, sizeof *job.texels)};
-    if (!job.texels)
+/* Release job->texels with free, whatever this returns. */
+static ltcfit_status test(testing *job, bool stored, const ltc_runner *runner,
+                          ltcfit_table *to_mend, ltcfit_error *error) {
+    const ltcfit_grid *grid = &job->table->grid;
+    const size_t cells = ltcfit_grid_cells(grid);
+    job->isa = runner->runtime.isa;
+    job->dark.value[0] = DARK * ltc_brightness(job->brdf, job->isa);
+    for (int i = 0; i < job->table->lobe_count * NUMBERS; i++)
+        *number_of(job->quanta, i) = quantum_of(job->table, i);
+    job->texels = malloc(cells * sizeof *job->texels);
+    if (!job->texels)
         return LTC_OUT_OF_MEMORY(error);
-    const ltcfit_status status =
-        ltc_run(runner, (cells + CELLS_A_JOB - 1) / CELLS_A_JOB, test_texels, &job, error);
-    for (int axis = 0; axis < table->grid.axis_count; axis++)
-        find_jumps(&table->grid, axis, job.texels);
-    for (int kind = 0; kind < LTC_TEXEL_FAULTS; kind++) {
-        ltc_texel_fault *fault = &faults[kind];
-        *fault = (ltc_texel_fault){0};
-        for (size_t cell = 0; cell < cells; cell++) {
-            const double size = job.texels[cell].faults[kind];
-            fault->count += size > 0;
-            if (size > fault->size)
-                *fault = (ltc_texel_fault){fault->count, cell, size};
-        }
+    LTC_TRY(ltc_run(runner, (cells + CELLS_A_JOB - 1) / CELLS_A_JOB, test_cells, job, error));
+    for (int axis = 0; stored && axis < grid->axis_count; axis++)
+        for (size_t i = 0; i < ltc_line_count(grid, axis); i++)
+            find_steps(job->texels, ltc_line_at(grid, axis, i), to_mend);
+    return LTCFIT_OK;
+}
+
+/* Returns whether any texel has this fault. */
+static bool report(const testing *job, int limit, const char *text, ltcfit_verdict *verdict) {
+    const ltcfit_grid *grid = &job->table->grid;
+    const size_t cells = ltcfit_grid_cells(grid);
+    size_t count = 0, worst = 0;
+    for (size_t cell = 0; cell < cells; cell++) {
+        const float excess = job->texels[cell].faults[limit].excess;
+        count += excess > 1;
+        worst = excess > job->texels[worst].faults[limit].excess ? cell : worst;
     }
+    char indices[64] = "", index[16];
+    for (int axis = 0; axis < grid->axis_count; axis++) {
+        ltc_format(index, sizeof index, "%d", ltc_cell_index(grid, worst, axis));
+        ltc_list_add(indices, sizeof indices, index);
+    }
+    const ltcfit_point point = ltcfit_grid_point(grid, worst);
+    if (count > 0)
+        ltc_verdict_fail(
+            verdict,
+            "%s in %zu of %zu texels, by %.0f%% at texel (%s): roughness %.3g, cos theta %.3g",
+            text, count, cells, 100 * job->texels[worst].faults[limit].size, indices,
+            point.roughness, point.cos_theta);
+    return count > 0;
+}
+
+ltcfit_status ltc_test_texels(const ltcfit_table *table, bool stored, const ltcfit_brdf *brdf,
+                              const ltc_runner *runner, ltcfit_verdict *verdict,
+                              ltcfit_error *error) {
+    testing job = {table, .brdf = brdf};
+    const ltcfit_status status = test(&job, stored, runner, NULL, error);
+    /* Wrong magnitudes are wrong on a dielectric too, and a wrong shape has edges. */
+    if (status == LTCFIT_OK && !report(&job, MAGNITUDE, "the magnitudes are off", verdict))
+        report(&job, FRESNEL, "the Fresnel terms are off, for a dielectric,", verdict);
+    if (status == LTCFIT_OK && !report(&job, SHAPE, "the matrices put the highlight off", verdict))
+        report(&job, STEP, "the highlight jumps between neighbours", verdict);
     free(job.texels);
+    return status;
+}
+
+ltcfit_status ltc_mend_texels(ltcfit_table *table, const ltcfit_brdf *brdf,
+                              const ltc_runner *runner, ltcfit_error *error) {
+    ltcfit_status status = LTCFIT_OK;
+    for (int round = 0, more = 1; round < MENDING_ROUNDS && more && status == LTCFIT_OK; round++) {
+        testing job = {table, .brdf = brdf};
+        status = test(&job, true, runner, table, error);
+        more = 0;
+        for (size_t cell = 0; status == LTCFIT_OK && cell < ltcfit_grid_cells(&table->grid);
+             cell++) {
+            const texel *found = &job.texels[cell];
+            more |= found->faults[STEP].excess > DOUBT;
+            if (found->faults[MAGNITUDE].excess > DOUBT || found->faults[FRESNEL].excess > DOUBT)
+                ltc_lobes_fill(ltc_cell_lobes(table, cell), table->lobe_count, &found->whole, true,
+                               true);
+        }
+        free(job.texels);
+    }
     return status;
 }

@@ -1,30 +1,28 @@
-/* A table is judged beside a fresh fit of its shape, on the same lights. That tells a poor table
- * from a BRDF that no table can follow. */
-#include "check/check.h"
-
+/* Whether a table is usable, and its scores in plain words. A fresh fit only ever gives advice. */
 #include "base/vmath.h"
+#include "check/texels.h"
 #include "light/light.h"
 #include "table/table.h"
 
-/* A fresh fit is clearly better with this share of the error, averaged over both materials. */
+#define MOST_LIGHTING_ERROR 0.25 /* on the better of the two materials */
+#define MOST_SPHERE_ERROR 0.02
+/* A fresh fit is clearly better with this share of the error. Smaller errors than the next are all
+ * alike. */
 #define CLEAR_GAIN 0.75
-/* Lighting errors this small are all alike. */
 #define SLIGHT_ERROR 0.003
 /* Above either, an LTC does not have the BRDF's shape. */
 #define UNLIKE_LOBE 0.25
 #define UNLIKE_LIGHTING 0.06
-/* A table is far worse than a fresh fit above this many times its error, plus the margin. */
-#define FAR_WORSE_FACTOR 4
-#define FAR_WORSE_MARGIN 0.04
-#define MOST_SPHERE_ERROR 0.02
-
-enum { MOST_FRESH_SIDE = 64, MOST_FRESH_ANISOTROPIC_SIDE = 8 };
 
 #define SET_HEADLINE(verdict, ...) \
     ltc_format((verdict)->headline, sizeof(verdict)->headline, __VA_ARGS__)
 #define ADD_DETAIL(verdict, ...)                              \
     ltc_format((verdict)->detail + strlen((verdict)->detail), \
                sizeof(verdict)->detail - strlen((verdict)->detail), __VA_ARGS__)
+
+/* These never change, so that no option of the caller's can change the verdict. */
+static const ltcfit_check_options glance = {.points = 128, .lights = 4, .samples = 256},
+                                  rough = {.points = 1024, .lights = 4, .samples = 512};
 
 static double degrees_of(double cos_theta) { return acos(cos_theta) * (180 / LTC_PI); }
 
@@ -38,24 +36,20 @@ void ltc_verdict_fail(ltcfit_verdict *verdict, const char *format, ...) {
     va_end(arguments);
 }
 
-static ltcfit_status fit_alike(const ltc_candidate *candidate, const ltcfit_brdf *brdf, double f0,
-                               const ltcfit_runtime *runtime, ltcfit_table **fresh,
-                               ltcfit_error *error) {
+/* The default fit on the table's axes, with at most `side` texels along each, or 8 along four. */
+static ltcfit_status fit_alike(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
+                               ltcfit_fit_options options, int side, const ltcfit_runtime *runtime,
+                               ltcfit_table **fresh, ltcfit_error *error) {
     const ltcfit_table *table = candidate->table;
-    ltcfit_fit_options options = {.grid = table->grid,
-                                  .form = table->form,
-                                  .lobe_count = table->lobe_count,
-                                  .f0 = f0,
-                                  .closed_form = table->closed_form != NULL,
-                                  .horizon = candidate->integrator.horizon};
-    const int most =
-        table->symmetry == LTCFIT_ANISOTROPIC ? MOST_FRESH_ANISOTROPIC_SIDE : MOST_FRESH_SIDE;
-    for (ltcfit_axis *axis = options.grid.axes; axis < options.grid.axes + options.grid.axis_count;
-         axis++)
-        axis->size = axis->size < most ? axis->size : most;
+    const int most = table->symmetry == LTCFIT_ANISOTROPIC ? 8 : side;
     /* A table of another BRDF may have axes or a form that cannot hold this one. */
-    if (ltc_is_anisotropic(brdf) != (table->symmetry == LTCFIT_ANISOTROPIC))
-        options = (ltcfit_fit_options){.horizon = options.horizon};
+    if (ltc_is_anisotropic(brdf) == (table->symmetry == LTCFIT_ANISOTROPIC)) {
+        options.grid = table->grid;
+        options.form = table->form;
+    }
+    options.horizon = candidate->integrator.horizon;
+    for (int axis = 0; axis < options.grid.axis_count; axis++)
+        options.grid.axes[axis].size = (int)fmin(options.grid.axes[axis].size, most);
     const ltcfit_status status = ltcfit_fit(brdf, &options, runtime, fresh, error);
     options.form = (ltcfit_form){0};
     return status == LTCFIT_BAD_CALL ? ltcfit_fit(brdf, &options, runtime, fresh, error) : status;
@@ -64,21 +58,23 @@ static ltcfit_status fit_alike(const ltc_candidate *candidate, const ltcfit_brdf
 ltcfit_status ltc_fresh_fit(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
                             const ltcfit_runtime *runtime, ltcfit_table **fresh,
                             ltcfit_error *error) {
-    return fit_alike(candidate, brdf, 0, runtime, fresh, error);
+    const ltcfit_fit_options options = {.lobe_count = candidate->table->lobe_count,
+                                        .closed_form = candidate->table->closed_form != NULL};
+    return fit_alike(candidate, brdf, options, 64, runtime, fresh, error);
 }
 
-/* Where two lobes trade places depends on the F0, so their kinks are held against a fit at their
- * own. */
-static ltcfit_status test_texels(const ltc_candidate *candidate, const ltcfit_table *fresh,
-                                 const ltcfit_brdf *brdf, const ltc_runner *runner,
-                                 ltc_texel_fault *faults, ltcfit_error *error) {
-    const ltcfit_table *table = candidate->table;
-    ltcfit_table *own = NULL;
-    if (table->lobe_count > 1 && table->f0 != fresh->f0 && fresh->f0 != 1)
-        LTC_TRY(fit_alike(candidate, brdf, table->f0, &runner->runtime, &own, error));
-    const ltcfit_status status =
-        ltc_test_texels(table, own ? own : fresh, brdf, runner, faults, error);
-    ltcfit_table_free(own);
+/* Scores the table, and then a quick fit with these lobes and no channel that the table lacks. */
+static ltcfit_status score_beside_fit(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
+                                      int lobe_count, const ltc_runner *runner,
+                                      ltcfit_scores scores[2], ltcfit_error *error) {
+    ltcfit_table *fresh;
+    LTC_TRY(fit_alike(candidate, brdf, (ltcfit_fit_options){.lobe_count = lobe_count}, 32,
+                      &runner->runtime, &fresh, error));
+    fresh->has_magnitude = candidate->table->has_magnitude;
+    fresh->has_fresnel = candidate->table->has_fresnel;
+    const ltc_candidate pair[] = {*candidate, {fresh, candidate->integrator}};
+    const ltcfit_status status = ltc_score_all(pair, 2, brdf, &rough, runner, scores, error);
+    ltcfit_table_free(fresh);
     return status;
 }
 
@@ -93,72 +89,101 @@ static double sphere_error(const ltcfit_table *table) {
     return sum / (width * height);
 }
 
-static void judge_numbers(const ltc_candidate *candidate, const ltcfit_scores *scores,
-                          ltcfit_verdict *verdict) {
+static void test_numbers(const ltc_candidate *candidate, const ltcfit_faults *faults,
+                         double magnitude, ltcfit_verdict *verdict) {
     const ltcfit_table *table = candidate->table;
-    const ltcfit_faults *faults = &scores->faults;
     if (faults->not_finite)
         ltc_verdict_fail(verdict, "texels with a NaN or an infinity: %zu", faults->not_finite);
     if (faults->singular)
         ltc_verdict_fail(verdict, "singular texels, with a determinant of 0 or less: %zu",
                          faults->singular);
-    if (!scores->sound) {
-        const ltcfit_point first = ltcfit_grid_point(&table->grid, faults->first_cell);
+    const ltcfit_point first = ltcfit_grid_point(&table->grid, faults->first_cell);
+    if (verdict->failure_count > 0)
         ADD_DETAIL(verdict,
                    " A shader that reads a broken texel can give black, NaN or negative light. The "
                    "first is cell %zu, at roughness %.3g and a view angle of %.0f degrees.",
                    faults->first_cell, first.roughness, degrees_of(first.cos_theta));
-    }
     size_t negative = 0;
     for (size_t i = 0; i < ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count; i++)
-        negative += table->lobes[i].magnitude < -0.01 * scores->magnitude;
+        negative += table->lobes[i].magnitude < -0.01 * magnitude;
     if (negative)
         ltc_verdict_fail(verdict, "texels with a negative magnitude: %zu", negative);
-    if (table->sphere && candidate->integrator.horizon == LTCFIT_HORIZON_SPHERE &&
-        sphere_error(table) > MOST_SPHERE_ERROR)
+    const bool reads_sphere =
+        table->sphere && candidate->integrator.horizon == LTCFIT_HORIZON_SPHERE;
+    if (reads_sphere && sphere_error(table) > MOST_SPHERE_ERROR)
         ltc_verdict_fail(
             verdict,
             "the sphere channel is off by %.2g; is it there, with its axes the right way round?",
             sphere_error(table));
 }
 
-static void judge_texels(const ltcfit_grid *grid, const ltc_texel_fault *faults,
-                         ltcfit_verdict *verdict) {
-    static const char *const texts[LTC_TEXEL_FAULTS] = {
-        [LTC_WRONG_MAGNITUDE] = "the magnitudes are off",
-        [LTC_WRONG_FRESNEL] = "the Fresnel terms are off, for a dielectric,",
-        [LTC_WRONG_SHAPE] = "the matrices put the highlight off",
-        [LTC_JUMP] = "the highlight jumps between neighbours"};
-    for (int kind = 0; kind < LTC_TEXEL_FAULTS; kind++) {
-        const ltc_texel_fault *fault = &faults[kind];
-        /* Wrong magnitudes are wrong on a dielectric too, and any other fault has edges. */
-        if (fault->count == 0 ||
-            (kind == LTC_WRONG_FRESNEL && faults[LTC_WRONG_MAGNITUDE].count > 0) ||
-            (kind == LTC_JUMP && verdict->failure_count > 0))
-            continue;
-        char texel[64] = "", index[16];
-        for (int axis = 0; axis < grid->axis_count; axis++) {
-            ltc_format(index, sizeof index, "%zu",
-                       fault->cell / ltc_grid_stride(grid, axis) % (size_t)grid->axes[axis].size);
-            ltc_list_add(texel, sizeof texel, index);
-        }
-        const ltcfit_point point = ltcfit_grid_point(grid, fault->cell);
-        ltc_verdict_fail(
-            verdict,
-            "%s in %zu of %zu texels, by %.0f%% at texel (%s): roughness %.3g, cos theta %.3g",
-            texts[kind], fault->count, ltcfit_grid_cells(grid), 100 * fault->size, texel,
-            point.roughness, point.cos_theta);
-    }
+/* A BRDF with no Fresnel term has only the one material. */
+static double least_error(const ltcfit_scores *scores) {
+    return fmin(scores->metrics[LTCFIT_METRIC_LIGHT], scores->metrics[LTCFIT_METRIC_DIELECTRIC]);
 }
 
-/* A lobe shaped for one material loses on the other, so either alone may be several times worse. */
-static void judge_lighting(const ltcfit_scores *own, const ltcfit_scores *fresh,
-                           ltcfit_verdict *verdict) {
-    for (size_t metric = LTCFIT_METRIC_LIGHT; metric <= LTCFIT_METRIC_DIELECTRIC; metric++)
-        if (own->metrics[metric] > FAR_WORSE_FACTOR * fresh->metrics[metric] + FAR_WORSE_MARGIN)
-            ltc_verdict_fail(verdict, "%s is about %.2g, where a new fit has %.2g",
-                             ltcfit_metric_name(metric), own->metrics[metric],
-                             fresh->metrics[metric]);
+/* Fails a table that is too poor to light a scene, and names the first remedy that would pass. */
+static ltcfit_status test_lighting(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
+                                   const ltc_runner *runner, ltcfit_verdict *verdict,
+                                   ltcfit_error *error) {
+    static const char *const remedies[] = {"ltcfit's own shader", "a fit with the default options",
+                                           "a fit with two lobes (--lobes 2)"};
+    const ltc_candidate pair[] = {*candidate,
+                                  {candidate->table, {.horizon = LTCFIT_HORIZON_SMOOTH}}};
+    ltcfit_scores scores[2];
+    LTC_TRY(ltc_score_all(pair, 2, brdf, &rough, runner, scores, error));
+    const double own = least_error(&scores[0]);
+    if (own <= MOST_LIGHTING_ERROR)
+        return LTCFIT_OK;
+    int lobes = 0;
+    while (least_error(&scores[1]) > MOST_LIGHTING_ERROR && lobes < LTCFIT_MAX_LOBES)
+        LTC_TRY(score_beside_fit(candidate, brdf, ++lobes, runner, scores, error));
+    char advice[160] = "two lobes of this size do not pass either, so try more texels, or fit each "
+                       "part of the BRDF as a table of its own";
+    if (least_error(&scores[1]) <= MOST_LIGHTING_ERROR)
+        ltc_format(advice, sizeof advice, "%s has %.0f%%", remedies[lobes],
+                   100 * least_error(&scores[1]));
+    ltc_verdict_fail(verdict,
+                     "the lighting error is %.0f%% on any material, over the %.0f%% that "
+                     "a scene can bear; %s",
+                     100 * own, 100 * MOST_LIGHTING_ERROR, advice);
+    return LTCFIT_OK;
+}
+
+static ltcfit_status find_failures(const ltc_candidate *candidate, bool stored,
+                                   const ltcfit_brdf *brdf, const ltcfit_runtime *runtime,
+                                   ltcfit_verdict *verdict, ltcfit_error *error) {
+    const ltc_runner runner = ltc_runner_of(runtime);
+    ltcfit_scores scores;
+    ltcfit_faults faults;
+    *verdict = (ltcfit_verdict){0};
+    LTC_TRY(ltc_score_all(candidate, 1, brdf, &glance, &runner, &scores, error));
+    LTC_TRY(ltc_find_faults(candidate->table, false, &runner, &faults, error));
+    test_numbers(candidate, &faults, scores.magnitude, verdict);
+    LTC_TRY(ltc_test_texels(candidate->table, stored, brdf, &runner, verdict, error));
+    const bool broken = verdict->failure_count > 0;
+    if (least_error(&scores) > MOST_LIGHTING_ERROR / 2)
+        LTC_TRY(test_lighting(candidate, brdf, &runner, verdict, error));
+    if (verdict->failure_count == 0)
+        return LTCFIT_OK;
+    verdict->grade = LTCFIT_GRADE_BROKEN;
+    SET_HEADLINE(verdict,
+                 broken ? "The table is broken: some of its numbers cannot be right for %s."
+                        : "The table is too far from %s to light a scene.",
+                 brdf->model->name);
+    return LTCFIT_OK;
+}
+
+ltcfit_status ltc_find_failures(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
+                                const ltcfit_runtime *runtime, ltcfit_verdict *verdict,
+                                ltcfit_error *error) {
+    return find_failures(candidate, true, brdf, runtime, verdict, error);
+}
+
+ltcfit_status ltc_judge_blend(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
+                              const ltcfit_runtime *runtime, ltcfit_verdict *verdict,
+                              ltcfit_error *error) {
+    return find_failures(candidate, false, brdf, runtime, verdict, error);
 }
 
 /* Writes where `lobe` is worst, and returns how many regions are poor. */
@@ -179,121 +204,79 @@ static int find_unlike(const ltcfit_scores *scores, char *place, size_t size) {
     return count;
 }
 
-/* The geometric mean over the materials that the BRDF has. */
-static double lighting_error(const ltcfit_scores *scores) {
-    const double metal = scores->metrics[LTCFIT_METRIC_LIGHT] + SLIGHT_ERROR,
-                 dielectric = scores->metrics[LTCFIT_METRIC_DIELECTRIC] + SLIGHT_ERROR;
-    return isnan(dielectric) ? metal : sqrt(metal * dielectric);
-}
-
-static void quote_lighting(const char *subject, const ltcfit_brdf *brdf,
-                           const ltcfit_scores *scores, ltcfit_verdict *verdict) {
-    const double metal = 100 * scores->metrics[LTCFIT_METRIC_LIGHT],
-                 dielectric = 100 * scores->metrics[LTCFIT_METRIC_DIELECTRIC];
-    const bool glass = brdf->model->flags & LTCFIT_MODEL_TRANSMITS;
-    char material[32];
-    ltc_format(material, sizeof material, "%s", glass ? "without Fresnel" : "on a metal");
-    if (scores->options.f0 != 1)
-        ltc_format(material, sizeof material, "at F0 = %.3g", scores->options.f0);
-    if (isnan(dielectric))
-        ADD_DETAIL(verdict, "%s is %.1f%%.", subject, metal);
-    else
-        ADD_DETAIL(verdict, "%s is %.1f%% %s and %.1f%% %s.", subject, metal, material, dielectric,
-                   glass ? "with it" : "on a dielectric");
-}
-
-static void grade(const ltcfit_table *table, const ltcfit_brdf *brdf, const ltcfit_scores *own,
-                  const ltcfit_scores *fresh, ltcfit_verdict *verdict) {
-    const char *name = brdf->model->name;
+/* Grades a table that passes. Its error and a fresh fit's are the geometric means over the
+ * materials, and the fit must lose on neither. */
+static void grade(const ltcfit_table *table, const char *name, const ltcfit_scores scores[2],
+                  ltcfit_verdict *verdict) {
+    double errors[2] = {1, 1};
+    bool loses = false;
+    for (int metric = LTCFIT_METRIC_LIGHT; metric <= LTCFIT_METRIC_DIELECTRIC; metric++) {
+        const int own = isnan(scores[0].metrics[metric]) ? LTCFIT_METRIC_LIGHT : metric;
+        loses |= scores[1].metrics[own] > scores[0].metrics[own];
+        for (int k = 0; k < 2; k++)
+            errors[k] *= sqrt(scores[k].metrics[own] + SLIGHT_ERROR);
+    }
     char place[96] = "";
-    const int unlike = find_unlike(own, place, sizeof place);
-    if (verdict->failure_count > 0) {
-        verdict->grade = LTCFIT_GRADE_BROKEN;
-        SET_HEADLINE(verdict, "The table is broken: some of its numbers cannot be right for %s.",
-                     name);
-    } else if (lighting_error(fresh) < CLEAR_GAIN * lighting_error(own)) {
+    const int unlike = find_unlike(scores, place, sizeof place);
+    const bool coarse =
+        table->symmetry == LTCFIT_ANISOTROPIC || ltcfit_grid_cells(&table->grid) < 256;
+    SET_HEADLINE(verdict, "The table follows %s well.", name);
+    if (!loses && errors[1] < CLEAR_GAIN * errors[0]) {
         verdict->grade = LTCFIT_GRADE_IMPROVABLE;
-        SET_HEADLINE(verdict, "A new fit would follow %s better than this table does.", name);
-        quote_lighting(" That of a new fit", brdf, fresh, verdict);
-    } else if (unlike > 0 && (own->metrics[LTCFIT_METRIC_LOBE] > UNLIKE_LOBE ||
-                              lighting_error(own) > UNLIKE_LIGHTING)) {
-        const bool coarse =
-            table->symmetry == LTCFIT_ANISOTROPIC || ltcfit_grid_cells(&table->grid) < 256;
+        SET_HEADLINE(verdict, "A fit with the default options would follow %s better.", name);
+        ADD_DETAIL(verdict, " On rectangles, that fit has about %.0f%% less.",
+                   100 * (1 - errors[1] / errors[0]));
+    } else if (unlike > 0 &&
+               (scores->metrics[LTCFIT_METRIC_LOBE] > UNLIKE_LOBE || errors[0] > UNLIKE_LIGHTING)) {
+        const bool one = table->lobe_count == 1;
         verdict->grade = coarse ? LTCFIT_GRADE_COARSE : LTCFIT_GRADE_UNREPRESENTABLE;
         SET_HEADLINE(verdict, "%s cannot represent %s %s.",
-                     coarse                   ? "A table of this size"
-                     : table->lobe_count == 1 ? "One lobe"
-                                              : "Two lobes",
+                     coarse ? "A table of this size"
+                     : one  ? "One lobe"
+                            : "Two lobes",
                      name, place);
         ADD_DETAIL(verdict, " It is poor in %d of %d regions, and a new fit is little better.%s",
                    unlike, LTCFIT_BANDS * LTCFIT_BANDS,
-                   coarse                   ? " More texels may help."
-                   : table->lobe_count == 1 ? " A second lobe may help."
-                                            : "");
-    } else {
-        SET_HEADLINE(verdict, "The table follows %s well.", name);
+                   coarse ? " More texels may help."
+                   : one  ? " A second lobe may help."
+                          : "");
     }
 }
 
-static ltcfit_status judge(const ltc_candidate *candidate, bool stored, const ltcfit_brdf *brdf,
-                           const ltcfit_scores *scores, const ltcfit_table *fresh,
-                           const ltcfit_runtime *runtime, ltcfit_verdict *verdict,
-                           ltcfit_error *error) {
-    /* These never change, so that no option of the caller's can change the verdict. */
-    static const ltcfit_check_options rough = {.points = 1024, .lights = 4, .samples = 1024};
-    ltcfit_table *made = NULL;
-    LTC_TRY(ltc_brdf_suits(candidate->table, brdf, error));
-    if (!fresh)
-        LTC_TRY(ltc_fresh_fit(candidate, brdf, runtime, &made, error));
-    const ltc_candidate pair[] = {*candidate, {fresh ? fresh : made, candidate->integrator}};
-    const ltc_runner runner = ltc_runner_of(runtime);
-    ltcfit_scores found[2];
-    ltc_texel_fault faults[LTC_TEXEL_FAULTS] = {0};
-    ltcfit_status status = ltc_check_all(pair, 2, brdf, &rough, &runner, found, error);
-    if (status == LTCFIT_OK)
-        status = test_texels(candidate, pair[1].table, brdf, &runner, faults, error);
-    ltcfit_table_free(made);
-    LTC_TRY(status);
-    if (!stored)
-        faults[LTC_JUMP].count = 0;
-    *verdict = (ltcfit_verdict){.grade = LTCFIT_GRADE_GOOD};
-    quote_lighting(candidate->integrator.stock ? "Under a stock shader, the lighting error"
-                                               : "Under ltcfit's shader, the lighting error",
-                   brdf, scores ? scores : &found[0], verdict);
-    if (!candidate->table->has_fresnel && ltc_has_fresnel(brdf))
-        ADD_DETAIL(
-            verdict,
-            " The table holds no Fresnel term, so that was not checked, and is taken as exact.");
-    judge_numbers(candidate, &found[0], verdict);
-    judge_texels(&candidate->table->grid, faults, verdict);
-    judge_lighting(&found[0], &found[1], verdict);
-    grade(candidate->table, brdf, &found[0], &found[1], verdict);
-    return LTCFIT_OK;
-}
-
-ltcfit_status ltc_judge(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
-                        const ltcfit_scores *scores, const ltcfit_table *fresh,
-                        const ltcfit_runtime *runtime, ltcfit_verdict *verdict,
-                        ltcfit_error *error) {
-    return judge(candidate, true, brdf, scores, fresh, runtime, verdict, error);
-}
-
-ltcfit_status ltc_find_failures(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
-                                const ltcfit_runtime *runtime, ltcfit_verdict *verdict,
-                                ltcfit_error *error) {
-    return judge(candidate, true, brdf, NULL, NULL, runtime, verdict, error);
-}
-
-ltcfit_status ltc_judge_blend(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
-                              const ltcfit_runtime *runtime, ltcfit_verdict *verdict,
-                              ltcfit_error *error) {
-    return judge(candidate, false, brdf, NULL, NULL, runtime, verdict, error);
+static void quote_lighting(const ltcfit_brdf *brdf, const ltcfit_scores *scores,
+                           ltcfit_verdict *verdict) {
+    const double dielectric = 100 * scores->metrics[LTCFIT_METRIC_DIELECTRIC];
+    const bool glass = brdf->model->flags & LTCFIT_MODEL_TRANSMITS;
+    char material[32], second[96] = "";
+    ltc_format(material, sizeof material, "%s", glass ? "without Fresnel" : "on a metal");
+    if (scores->options.f0 != 1)
+        ltc_format(material, sizeof material, "at F0 = %.3g", scores->options.f0);
+    if (!isnan(dielectric))
+        ltc_format(second, sizeof second, " %s and %.1f%% %s", material, dielectric,
+                   glass ? "with it" : "on a dielectric");
+    char rest[sizeof verdict->detail];
+    memcpy(rest, verdict->detail, sizeof rest);
+    ltc_format(verdict->detail, sizeof rest, "Under %s shader, the lighting error is %.1f%%%s.%s",
+               scores->integrator.stock ? "a stock" : "ltcfit's",
+               100 * scores->metrics[LTCFIT_METRIC_LIGHT], second, rest);
 }
 
 ltcfit_status ltcfit_judge(const ltcfit_table *table, const ltcfit_brdf *brdf,
                            const ltcfit_scores *scores, const ltcfit_runtime *runtime,
                            ltcfit_verdict *verdict, ltcfit_error *error) {
     LTC_NEED(error, table, brdf, scores, verdict);
-    return ltc_judge(&(ltc_candidate){table, scores->integrator}, brdf, scores, NULL, runtime,
-                     verdict, error);
+    const ltc_candidate candidate = {table, scores->integrator};
+    const ltc_runner runner = ltc_runner_of(runtime);
+    LTC_TRY(ltc_find_failures(&candidate, brdf, runtime, verdict, error));
+    quote_lighting(brdf, scores, verdict);
+    if (verdict->failure_count == 0) {
+        ltcfit_scores pair[2];
+        LTC_TRY(score_beside_fit(&candidate, brdf, table->lobe_count, &runner, pair, error));
+        grade(table, brdf->model->name, pair, verdict);
+    }
+    if (!table->has_fresnel && ltc_has_fresnel(brdf))
+        ADD_DETAIL(
+            verdict,
+            " The table holds no Fresnel term, so that was not checked, and is taken as exact.");
+    return LTCFIT_OK;
 }

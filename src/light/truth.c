@@ -34,6 +34,17 @@ LTC_KERNEL(divide_by_density, isa, (ltcfit_batch * batch, float count, ltcfit_is
     }
 }
 
+LTC_KERNEL(add_spreads, isa, (const float *spread, size_t count, ltcfit_isa isa, float *sum),
+           (spread, count, isa, sum)) {
+    (void)isa;
+    float lanes[LTC_LANES] = {0};
+    for (size_t first = 0; first < count; first += LTC_LANES)
+        LTC_EACH(i, LTC_LANES) {
+            lanes[i] += spread[first + i];
+        }
+    *sum = ltc_sum_lanes(lanes);
+}
+
 /* These two write each draw's term of the sums above; `balance` is trust N / K. */
 LTC_KERNEL(weigh_lobe_draws, isa,
            (const ltcfit_batch *batch, const float *spread, float balance, ltcfit_isa isa,
@@ -126,8 +137,11 @@ static void add_lobe_draws(const estimator *job, const lobe_draws *draws, const 
         for (size_t k = 0; k < draws->count; k++) {
             const ltcfit_batch *batch = &draws->batches[k];
             ltc_sightings seen;
-            float terms[LTCFIT_BATCH];
+            float terms[LTCFIT_BATCH], hits;
             ltc_patch_trace(&patch, batch, job->isa, &seen);
+            add_spreads(seen.spread, batch->count, job->isa, &hits);
+            if (hits == 0) /* as for most batches and a small light */
+                continue;
             weigh_lobe_draws(batch, seen.spread, balance_of(job, &lattice), job->isa, terms);
             cast_shadows(job->plan, light, batch, terms);
             add_light(job, &patch, batch, &seen, terms, 1, response);

@@ -6,6 +6,16 @@
 /* A NaN becomes 0. */
 static inline double ltc_saturate(double x) { return x > 0 ? (x < 1 ? x : 1) : 0; }
 
+static inline ltcfit_vec3 ltc_load(const float xyz[3]) {
+    return (ltcfit_vec3){xyz[0], xyz[1], xyz[2]};
+}
+
+static inline void ltc_store(ltcfit_vec3 a, float xyz[3]) {
+    xyz[0] = (float)a.x;
+    xyz[1] = (float)a.y;
+    xyz[2] = (float)a.z;
+}
+
 static inline ltcfit_vec3 ltc_add(ltcfit_vec3 a, ltcfit_vec3 b) {
     return (ltcfit_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
 }

@@ -16,6 +16,8 @@ typedef enum ltcfit_metric {
     LTCFIT_METRIC_NOISE,          /* texel-to-texel noise of the matrices */
     LTCFIT_METRIC_LOBE_MIRROR,    /* `lobe` below roughness 0.05, which the others leave out */
     LTCFIT_METRIC_REPRESENTATIVE, /* `light` for a representative point in place of the table */
+    LTCFIT_METRIC_GRAZING,        /* `light` for cos theta under 0.1, and normals that face away */
+    LTCFIT_METRIC_STRIP,          /* `light` for LTCFIT_TEST_STRIP */
     LTCFIT_METRICS
 } ltcfit_metric;
 
@@ -32,6 +34,7 @@ typedef enum ltcfit_test_light {
     LTCFIT_TEST_TUBE,
     LTCFIT_TEST_TEXTURED,   /* a rectangle with a pattern */
     LTCFIT_TEST_BARN_DOORS, /* a rectangle that has them */
+    LTCFIT_TEST_STRIP,      /* a long, thin rectangle near the surface */
     LTCFIT_TEST_LIGHTS
 } ltcfit_test_light;
 
@@ -127,7 +130,8 @@ typedef struct ltcfit_verdict {
 } ltcfit_verdict;
 
 /* Says whether a table is usable under the shader that it was scored with, and puts its scores in
- * plain words. It fits a table of its own, to tell a poor table from a BRDF that none can match. */
+ * plain words. Only ground truth can fail a table; a fit of its own says whether one could be
+ * better. */
 LTCFIT_API ltcfit_status ltcfit_judge(const ltcfit_table *table, const ltcfit_brdf *brdf,
                                       const ltcfit_scores *scores, const ltcfit_runtime *runtime,
                                       ltcfit_verdict *verdict, ltcfit_error *error);

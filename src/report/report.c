@@ -113,8 +113,7 @@ static ltcfit_status add_table(ltc_study *study, size_t index, ltcfit_error *err
     LTC_TRY(ltc_fresh_fit(candidate, study->brdf, runtime, &study->fresh[index], error));
     const bool judged = index == 0 || !notice[0] || !scores->sound;
     if (judged) {
-        LTC_TRY(ltc_judge(candidate, study->brdf, scores, study->fresh[index], runtime, verdict,
-                          error));
+        LTC_TRY(ltcfit_judge(candidate->table, study->brdf, scores, runtime, verdict, error));
         if (subject->loaded)
             ltc_explain(subject->loaded, subject->diagnosis, verdict);
     } else {

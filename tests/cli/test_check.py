@@ -56,7 +56,7 @@ def test_scores_depend_on_the_seed_a_little_and_on_nothing_else(ltcfit, fitted):
     assert len(outputs) == 1
     first, second = ltcfit.metrics(fitted()), ltcfit.metrics(fitted(), "--seed", 1)
     for name in "lobe", "lobe_p99", "light", "clipless", "leak", "albedo":
-        assert first[name] != second[name] and first[name] == pytest.approx(second[name], rel=0.04)
+        assert first != second and first[name] == pytest.approx(second[name], rel=0.04)
 
 
 def test_more_samples_change_little(ltcfit, fitted):

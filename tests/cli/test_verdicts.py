@@ -21,7 +21,7 @@ def edited(source, folder, where, change):
 
 @pytest.mark.parametrize("where, change, reason", [
     ((ALL, ALL, 3), lambda old: 1, "matrices"),
-    ((ALL, ALL, slice(4)), lambda old: [1, 0, 0, 1], "light is about"),
+    ((ALL, ALL, slice(4)), lambda old: [1, 0, 0, 1], "a fit with the default options has"),
     ((ALL, ALL, slice(4, 6)), lambda old: old / 2, "magnitudes are off in 40"),
     ((0, ALL, slice(4, 6)), lambda old: 0, "magnitudes are off in 64"),
     ((63, ALL, slice(4, 6)), lambda old: 0, "magnitudes are off in 64"),

@@ -7,7 +7,7 @@
 static ltcfit_faults faults_of(const ltcfit_table *table) {
     const ltc_runner runner = ltc_runner_of(&(ltcfit_runtime){.threads = 1});
     ltcfit_faults faults;
-    assert_ok(ltc_find_faults(table, &runner, &faults, NULL));
+    assert_ok(ltc_find_faults(table, true, &runner, &faults, NULL));
     return faults;
 }
 

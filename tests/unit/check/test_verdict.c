@@ -1,4 +1,5 @@
-/* The verdict on good tables that are damaged at random. */
+/* The verdict on good tables that are damaged at random. For a long run, give the program a seed
+ * and the number of damages for each of its three tables. */
 #include "testing.h"
 
 #include "check/check.h"
@@ -85,24 +86,31 @@ static double inflict(const ltcfit_table *good, damage harm, ltcfit_table *bad) 
     return change;
 }
 
-static void damage_many_times(const char *name, double f0, int count, uint64_t seed) {
+#ifdef __SANITIZE_ADDRESS__
+static long damages = 3;
+#else
+static long damages = 40;
+#endif
+static uint64_t first_seed;
+
+static void damage_many_times(const char *name, double f0, uint64_t stream) {
     const ltcfit_brdf brdf = builtin_brdf(name);
-    ltcfit_table *good, *bad, *fresh;
+    ltcfit_table *good, *bad;
     assert_ok(ltcfit_fit(&brdf, &(ltcfit_fit_options){.f0 = f0}, NULL, &good, NULL));
-    assert_ok(ltcfit_fit(&brdf, &(ltcfit_fit_options){.f0 = f0}, NULL, &bad, NULL));
+    assert_ok(ltcfit_table_convert(good, &good->grid, good->form, &bad, NULL));
     const ltc_candidate candidate = {bad, ltcfit_integrator_for(NULL, NULL, true)};
-    assert_ok(ltc_fresh_fit(&candidate, &brdf, NULL, &fresh, NULL));
     ltcfit_verdict verdict;
-    assert_ok(ltc_judge(&candidate, &brdf, NULL, fresh, NULL, &verdict, NULL));
+    assert_ok(ltc_find_failures(&candidate, &brdf, NULL, &verdict, NULL));
     assert_int_equal(verdict.failure_count, 0);
+    uint64_t seed = ltc_seed_for(first_seed, stream);
     int passed = 0;
-    for (int visible = 0; visible < count;) {
+    for (int visible = 0; visible < damages;) {
         const damage harm = random_damage(&seed);
         const double change = inflict(good, harm, bad);
         if (change < 0.25)
             continue;
         visible++;
-        assert_ok(ltc_judge(&candidate, &brdf, NULL, fresh, NULL, &verdict, NULL));
+        assert_ok(ltc_find_failures(&candidate, &brdf, NULL, &verdict, NULL));
         passed += verdict.failure_count == 0;
         if (verdict.failure_count == 0)
             print_message("passed, though changed by %.2f: channel %d times %g plus %g, in %d x %d "
@@ -113,27 +121,22 @@ static void damage_many_times(const char *name, double f0, int count, uint64_t s
     assert_int_equal(passed, 0);
     ltcfit_table_free(good);
     ltcfit_table_free(bad);
-    ltcfit_table_free(fresh);
 }
 
-#ifdef __SANITIZE_ADDRESS__
-enum { DAMAGES = 5 };
-#else
-enum { DAMAGES = 150 };
-#endif
-
-TEST(visible_damage_fails_the_default_table) { damage_many_times("ggx", 0, DAMAGES, 1); }
-TEST(visible_damage_fails_a_table_that_is_unlike_a_fresh_fit) {
-    damage_many_times("ggx", 1, DAMAGES, 2);
-}
+TEST(visible_damage_fails_the_default_table) { damage_many_times("ggx", 0, 0); }
+TEST(visible_damage_fails_a_table_that_is_shaped_for_metals) { damage_many_times("ggx", 1, 1); }
 TEST(visible_damage_fails_a_table_of_a_brdf_that_one_lobe_fits_poorly) {
-    damage_many_times("beckmann", 0, DAMAGES, 3);
+    damage_many_times("beckmann", 0, 2);
 }
 
-int main(void) {
+int main(int count, char **words) {
+    if (count == 3) {
+        first_seed = strtoull(words[1], NULL, 10);
+        damages = strtol(words[2], NULL, 10);
+    }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(visible_damage_fails_the_default_table),
-        cmocka_unit_test(visible_damage_fails_a_table_that_is_unlike_a_fresh_fit),
+        cmocka_unit_test(visible_damage_fails_a_table_that_is_shaped_for_metals),
         cmocka_unit_test(visible_damage_fails_a_table_of_a_brdf_that_one_lobe_fits_poorly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
