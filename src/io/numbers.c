@@ -84,8 +84,10 @@ void ltc_write_numbers(ltc_text *out, const ltc_image *image, const ltc_list_sty
                  .style = style,
                  .per_line = style->per_line ? style->per_line : (size_t)image->channels,
                  .values = ltc_image_values(image)};
-    const ltc_runner runner =
+    ltc_runner runner =
         ltc_runner_of(&(ltcfit_runtime){.threads = style->threads ? style->threads : 1});
+    if (lines.values > lines.per_line * LINES_A_PIECE * PIECES)
+        ltc_crew_start(&runner);
     for (; lines.first < lines.values; lines.first += lines.per_line * LINES_A_PIECE * PIECES) {
         ltc_run(&runner, PIECES, write_piece, &lines, NULL);
         for (ltc_text *piece = lines.pieces; piece < lines.pieces + PIECES; piece++) {
@@ -95,6 +97,7 @@ void ltc_write_numbers(ltc_text *out, const ltc_image *image, const ltc_list_sty
             ltc_text_flush(out, LTC_FLUSH_BYTES);
         }
     }
+    ltc_crew_end(&runner);
     for (int i = 0; i < PIECES; i++)
         ltc_text_free(&lines.pieces[i]);
 }
