@@ -95,10 +95,18 @@ static ltcfit_status fit_two_lobes(const ltc_fitting *fitting, const ltcfit_fit_
     return status;
 }
 
+typedef struct reform {
+    const ltcfit_table *table;
+    ltcfit_form form;
+} reform;
+
 /* Puts the lobes in this form, with no more tilt than the filter can bear. */
-static ltcfit_status put_in_form(ltcfit_table *table, ltcfit_form form, ltcfit_error *error) {
+static ltcfit_status reform_line(void *context, size_t line, ltcfit_error *error) {
+    const ltcfit_table *table = ((const reform *)context)->table;
+    const ltcfit_form form = ((const reform *)context)->form;
+    const size_t count = (size_t)table->grid.axes[0].size * (size_t)table->lobe_count;
     const bool changes = !ltc_forms_store_alike(table->form, form);
-    for (size_t i = 0; i < ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count; i++) {
+    for (size_t i = line * count; i < (line + 1) * count; i++) {
         float *matrix = table->lobes[i].matrix;
         const ltc_mat3 w = ltc_form_load(table->form, matrix);
         const double limit = ltc_tilt_limit(w);
@@ -114,6 +122,13 @@ static ltcfit_status put_in_form(ltcfit_table *table, ltcfit_form form, ltcfit_e
                 "positive in all of them; choose a layout with another normalisation",
                 table->brdf.name);
     }
+    return LTCFIT_OK;
+}
+
+static ltcfit_status put_in_form(ltcfit_table *table, ltcfit_form form, const ltc_runner *runner,
+                                 ltcfit_error *error) {
+    LTC_TRY(ltc_run(runner, ltc_line_count(&table->grid, 0), reform_line, &(reform){table, form},
+                    error));
     table->form = form;
     return LTCFIT_OK;
 }
@@ -126,6 +141,7 @@ static ltcfit_status run_stages(ltc_fitting *fitting, const ltcfit_fit_options *
         fitting->objective->differentiate && !options->unrefined && !options->closed_form;
     const double middle = !refines ? 1 : table->symmetry == LTCFIT_ANISOTROPIC ? 0.3 : 0.8;
     const ltc_runner first = ltc_runner_stage(runner, 0, middle),
+                     between = ltc_runner_stage(runner, middle, middle),
                      second = ltc_runner_stage(runner, middle, 1),
                      last = ltc_runner_stage(runner, 1, 1);
     LTC_TRY(table->lobe_count == 1 ? ltc_visit_cells(fitting, true, ltc_sweep, NULL, &first, error)
@@ -133,7 +149,7 @@ static ltcfit_status run_stages(ltc_fitting *fitting, const ltcfit_fit_options *
     if (options->closed_form)
         return ltc_regress(table, &last, result, error);
     if (!ltc_forms_store_alike(table->form, options->form))
-        LTC_TRY(put_in_form(table, options->form, error));
+        LTC_TRY(put_in_form(table, options->form, &between, error));
     if (refines)
         LTC_TRY(ltc_refine(fitting, &second, error));
     if (fitting->smoother)
@@ -142,7 +158,7 @@ static ltcfit_status run_stages(ltc_fitting *fitting, const ltcfit_fit_options *
     fitting->smoother = NULL;
     if (table->lobe_count == 2)
         LTC_TRY(ltc_visit_cells(fitting, true, ltc_share_fresnel, NULL, &last, error));
-    LTC_TRY(put_in_form(table, options->form, error));
+    LTC_TRY(put_in_form(table, options->form, &last, error));
     LTC_TRY(ltc_table_make_filterable(table, &last, error));
     *result = table;
     fitting->table = NULL;

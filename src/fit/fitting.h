@@ -191,12 +191,17 @@ typedef struct ltc_search {
     ltc_samples *samples;
     ltc_constraints constraints;
     double size, tolerance; /* of the simplex, at the start and at the end */
-    int restarts;           /* from seeded random steps; the best result is kept */
+    size_t start;           /* 0 is the mixture itself, and any other a seeded step from it */
 } ltc_search;
 
 /* Moves the mixture downhill, and writes the step that it took and the distance there. */
 ltcfit_status ltc_search_from(const ltc_search *search, ltc_lobes *mixture, double *step,
                               double *distance, ltcfit_error *error);
+
+/* The best step from LTC_STARTS starts. Threads share the samples, so the objective must be L1. */
+ltcfit_status ltc_search_widely(const ltc_search *search, const ltc_lobes *mixture,
+                                const ltc_runner *runner, double *step, double *distance,
+                                ltcfit_error *error);
 
 /* A fit in progress, and its stages. */
 

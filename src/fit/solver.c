@@ -154,22 +154,45 @@ ltcfit_status ltc_search_from(const ltc_search *search, ltc_lobes *mixture, doub
         return LTC_OUT_OF_MEMORY(error);
     double start[LTC_MAX_PARAMETERS] = {0};
     uint32_t seed = 1;
-    int status = GSL_SUCCESS;
-    for (int run = 0; run <= search->restarts && !status; run++) {
-        for (size_t i = 0; run > 0 && i < s.dimensions; i++) {
-            seed = seed * 1664525 + 1013904223;
-            const bool share = mixture->family.lobes == 2 && i == s.dimensions - 1;
-            start[i] = (seed * 0x1p-31 - 1) * (share ? 0.3 : 1);
-        }
-        status = descend(minimiser, &s, start);
-        if (run == 0 || minimiser->fval < *distance) {
-            *distance = minimiser->fval;
-            step_at(&s, minimiser->x, step);
-        }
+    for (size_t draw = 0; draw < search->start * s.dimensions; draw++) {
+        const size_t i = draw % s.dimensions;
+        const bool share = mixture->family.lobes == 2 && i == s.dimensions - 1;
+        seed = seed * 1664525 + 1013904223;
+        start[i] = (seed * 0x1p-31 - 1) * (share ? 0.3 : 1);
     }
+    const int status = descend(minimiser, &s, start);
+    *distance = minimiser->fval;
+    step_at(&s, minimiser->x, step);
     gsl_multimin_fminimizer_free(minimiser);
     if (status)
         return LTC_FAIL(error, LTCFIT_BAD_MODEL, "the simplex failed: %s", gsl_strerror(status));
     ltc_lobes_step(mixture, step, mixture);
     return ltc_closure_status(&search->samples->closure, error);
+}
+
+typedef struct trials {
+    ltc_search search;
+    ltc_lobes mixture;
+    double steps[LTC_STARTS][LTC_MAX_PARAMETERS], distances[LTC_STARTS];
+} trials;
+
+static ltcfit_status try_start(void *context, size_t start, ltcfit_error *error) {
+    trials *all = context;
+    ltc_search search = all->search;
+    ltc_lobes mixture = all->mixture;
+    search.start = start;
+    return ltc_search_from(&search, &mixture, all->steps[start], &all->distances[start], error);
+}
+
+ltcfit_status ltc_search_widely(const ltc_search *search, const ltc_lobes *mixture,
+                                const ltc_runner *runner, double *step, double *distance,
+                                ltcfit_error *error) {
+    trials all = {.search = *search, .mixture = *mixture};
+    LTC_TRY(ltc_run(runner, LTC_STARTS, try_start, &all, error));
+    size_t best = 0;
+    for (size_t start = 1; start < LTC_STARTS; start++)
+        best = all.distances[start] < all.distances[best] ? start : best;
+    memcpy(step, all.steps[best], sizeof all.steps[best]);
+    *distance = all.distances[best];
+    return LTCFIT_OK;
 }

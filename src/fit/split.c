@@ -16,7 +16,8 @@ typedef struct split {
 
 static ltc_lobes doubled(ltc_mat3 w) { return (ltc_lobes){{2, false}, {w, w}, 0.5}; }
 
-static ltcfit_status find_split(const ltc_fitting *fitting, split *found, ltcfit_error *error) {
+static ltcfit_status find_split(const ltc_fitting *fitting, const ltc_runner *runner, split *found,
+                                ltcfit_error *error) {
     ltc_samples samples;
     ltc_fitting_samples(fitting, true, &samples);
     LTC_TRY(ltc_samples_draw(&samples, seed_point, error));
@@ -27,8 +28,8 @@ static ltcfit_status find_split(const ltc_fitting *fitting, split *found, ltcfit
     LTC_TRY(ltc_search_from(&search, &mixture, found->step, &distance, error));
     found->width = ltc_lobe_width(mixture.w[0]);
     mixture = doubled(mixture.w[0]);
-    search.restarts = LTC_SEED_STARTS;
-    return ltc_search_from(&search, &mixture, found->step, &distance, error);
+    const ltc_runner stage = ltc_runner_stage(runner, 0, 0);
+    return ltc_search_widely(&search, &mixture, &stage, found->step, &distance, error);
 }
 
 /* The split fades to a round one towards the normal, and to none as the lobe gets sharp. It turns
@@ -77,7 +78,7 @@ ltcfit_status ltc_split(const ltc_fitting *fitting, const ltcfit_table *single,
     split job = {.single = single};
     ltc_fitting seeded = *fitting;
     seeded.brdf = fitting->seed;
-    LTC_TRY(find_split(&seeded, &job, error));
+    LTC_TRY(find_split(&seeded, runner, &job, error));
     for (; job.round < LTC_SPLIT_ROUNDS; job.round++) {
         const bool dense = job.round >= LTC_SPLIT_ROUNDS - LTC_SPLIT_DENSE_ROUNDS;
         const ltc_runner stage = ltc_runner_stage(runner, (double)job.round / LTC_SPLIT_ROUNDS,

@@ -37,7 +37,7 @@
 /* Two lobes */
 #define LTC_SEED_ROUGHNESS 0.65 /* rough and oblique, where lobes are least like one LTC */
 #define LTC_SEED_COS_THETA 0.47
-#define LTC_SEED_STARTS 24
+#define LTC_STARTS 25 /* of the search there */
 #define LTC_SEED_TOLERANCE 0.005
 #define LTC_SPLIT_ROUNDS 16
 #define LTC_SPLIT_DENSE_ROUNDS 5 /* the last ones, which take every sample */

@@ -19,7 +19,7 @@ static double gain_of_search(const ltcfit_brdf *brdf, const ltcfit_table *table)
     ltc_samples samples;
     ltc_samples_init(&samples, brdf, table->f0, DENSE_BATCHES, ltc_isa_in_use(LTCFIT_ISA_BEST));
     ltc_search search = {ltc_objective_at(LTCFIT_OBJECTIVE_L1), &samples, .size = 0.2,
-                         .tolerance = 0.002, .restarts = STARTS};
+                         .tolerance = 0.002};
     double fitted = 0, best = 0;
     uint64_t seed = 5;
     for (int done = 0; done < CELLS; done++) {
@@ -28,8 +28,13 @@ static double gain_of_search(const ltcfit_brdf *brdf, const ltcfit_table *table)
         ltc_lobes mixture = ltc_lobes_load(table, 0, &table->lobes[cell]);
         double step[LTC_MAX_PARAMETERS], distance;
         fitted += ltc_samples_black(&samples) ? 0 : search.objective->distance(&samples, &mixture);
-        assert_ok(ltc_search_from(&search, &mixture, step, &distance, NULL));
-        best += distance;
+        double least = INFINITY;
+        for (search.start = 0; search.start <= STARTS; search.start++) {
+            ltc_lobes moved = mixture;
+            assert_ok(ltc_search_from(&search, &moved, step, &distance, NULL));
+            least = distance < least ? distance : least;
+        }
+        best += least;
     }
     return 1 - best / fitted;
 }
