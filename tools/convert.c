@@ -65,26 +65,6 @@ static void label(const arguments *call, bool from_manifest, ltcfit_table *table
                 own.params[i].name, own.params[i].value);
 }
 
-/* A table of our own may have a flaw that an earlier release let pass, or one from resampling. */
-static void refuse_failure(const arguments *call, ltcfit_table *const *tables, size_t count,
-                           bool ours, const ltcfit_store_options *options) {
-    const ltcfit_table *const *judged = (const ltcfit_table *const *)tables;
-    const char *failure = first_failure(call, judged, count, options, false);
-    if (!failure)
-        return;
-    char flaw[1024];
-    ltc_format(flaw, sizeof flaw, "%s", failure);
-    size_t mended = 0;
-    for (size_t i = 0; ours && i < count; i++)
-        mended += mend_table(call, tables[i]);
-    if (mended == 0 || first_failure(call, judged, count, options, false))
-        die(EXIT_FAILED_CHECK,
-            "nothing was written, as check would fail the result: %s (--unchecked writes it for "
-            "study)",
-            flaw);
-    printf("Mended %zu texels, as check would have failed the result: %s.\n", mended, flaw);
-}
-
 /* A preset's tables keep their two bindings and their example, unless the call parts them. */
 static void keep_preset(const arguments *call, const ltcfit_layout *read,
                         const ltcfit_table *const *tables, size_t count,
@@ -133,8 +113,7 @@ static int run(const arguments *call) {
         label(call, loaded[i].from_manifest, tables[i]);
         complete(call, &own.layout, tables[i]);
     }
-    if (!arg_given(call, &unchecked_option))
-        refuse_failure(call, tables, count, loaded[0].from_manifest, &options);
+    pass_gate(call, tables, count, &options, loaded[0].from_manifest ? GATE_OURS : GATE_FOREIGN);
     store_tables(call, (const ltcfit_table *const *)tables, originals, count, &options);
     for (size_t i = 0; i < count; i++) {
         ltcfit_table_free(tables[i]);

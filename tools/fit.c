@@ -103,7 +103,7 @@ static int run(const arguments *call) {
     const ltcfit_runtime runtime = runtime_of(call);
     ltcfit_table *tables[LTCFIT_MAX_TABLES];
     static ltcfit_table layers[LTCFIT_MAX_TABLES];
-    const ltcfit_table *stored[LTCFIT_MAX_TABLES];
+    ltcfit_table *stored[LTCFIT_MAX_TABLES];
     size_t count = 0;
     for (size_t i = 0; i < set.count; i++) {
         const set_member *member = &set.members[i];
@@ -120,15 +120,9 @@ static int run(const arguments *call) {
             stored[count] = &layers[count];
         }
     }
-    const char *failure = arg_given(call, &unchecked_option) || is_known_sound(call, &set, &storing)
-                              ? NULL
-                              : first_failure(call, stored, count, &storing, true);
-    if (failure)
-        die(EXIT_FAILED_CHECK,
-            "nothing was written, as check would fail the result: %s (--unchecked writes it for "
-            "study)",
-            failure);
-    store_tables(call, stored, NULL, count, &storing);
+    if (!is_known_sound(call, &set, &storing))
+        pass_gate(call, stored, count, &storing, GATE_NEW_FIT);
+    store_tables(call, (const ltcfit_table *const *)stored, NULL, count, &storing);
     for (size_t i = 0; i < set.count; i++)
         ltcfit_table_free(tables[i]);
     return EXIT_SUCCESS;

@@ -116,8 +116,8 @@ static bool bundle_fails(const arguments *call, ltc_bundle *bundle, bool named, 
     return fails;
 }
 
-const char *first_failure(const arguments *call, const ltcfit_table *const *tables, size_t count,
-                          const ltcfit_store_options *options, bool halfway) {
+static const char *first_failure(const arguments *call, const ltcfit_table *const *tables,
+                                 size_t count, const ltcfit_store_options *options, bool halfway) {
     ltcfit_error error;
     ltc_bundle *bundle = calloc(1, sizeof *bundle);
     require(bundle ? ltc_bundle_open(tables, count, options, bundle, &error)
@@ -129,7 +129,8 @@ const char *first_failure(const arguments *call, const ltcfit_table *const *tabl
     return fails ? failure : NULL;
 }
 
-size_t mend_table(const arguments *call, ltcfit_table *table) {
+/* Returns how many texels changed. */
+static size_t mend_table(const arguments *call, ltcfit_table *table) {
     ltcfit_brdf brdf;
     if (table->closed_form || !find_brdf(call, table, &brdf))
         return 0;
@@ -148,4 +149,23 @@ size_t mend_table(const arguments *call, ltcfit_table *table) {
                           (size_t)table->lobe_count * sizeof *table->lobes) != 0;
     ltcfit_table_free(before);
     return changed;
+}
+
+void pass_gate(const arguments *call, ltcfit_table *const *tables, size_t count,
+               const ltcfit_store_options *options, gate_mode mode) {
+    const ltcfit_table *const *judged = (const ltcfit_table *const *)tables;
+    const bool halfway = mode == GATE_NEW_FIT;
+    if (arg_given(call, &unchecked_option) || !first_failure(call, judged, count, options, halfway))
+        return;
+    char flaw[sizeof failure];
+    memcpy(flaw, failure, sizeof flaw);
+    size_t mended = 0;
+    for (size_t i = 0; mode != GATE_FOREIGN && i < count; i++)
+        mended += mend_table(call, tables[i]);
+    if (mended == 0 || first_failure(call, judged, count, options, halfway))
+        die(EXIT_FAILED_CHECK,
+            "nothing was written, as check would fail the result: %s (--unchecked writes it for "
+            "study)",
+            failure);
+    printf("Mended %zu texels, as check would have failed the result: %s.\n", mended, flaw);
 }

@@ -6,12 +6,15 @@
 
 extern const option_spec unchecked_option;
 
-/* Judges tables of one layer each as check will find them in the folder, and if `halfway` the
- * blends between layers too. Returns the first failure, or NULL. The next call overwrites it. */
-const char *first_failure(const arguments *call, const ltcfit_table *const *tables, size_t count,
-                          const ltcfit_store_options *options, bool halfway);
+typedef enum gate_mode {
+    GATE_FOREIGN, /* another program's table, which is never changed */
+    GATE_OURS,    /* it may have a flaw from resampling or an earlier release, which is mended */
+    GATE_NEW_FIT  /* likewise, and the blends between its layers are judged too */
+} gate_mode;
 
-/* Mends what can be mended without a fit, and returns how many texels changed. */
-size_t mend_table(const arguments *call, ltcfit_table *table);
+/* Judges tables of one layer each as check will find them in the folder, and exits unless they
+ * pass or the call has --unchecked. */
+void pass_gate(const arguments *call, ltcfit_table *const *tables, size_t count,
+               const ltcfit_store_options *options, gate_mode mode);
 
 #endif

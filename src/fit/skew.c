@@ -49,7 +49,8 @@ double ltc_skew_limit(ltc_samples *samples) {
     const double behind = samples->f0 * value_behind(&samples->closure) / samples->total;
     const ltc_skew_rule *rule = samples->skew_rule;
     const double contrast = (behind + rule->unseen_density) / (3 * samples->mean_density);
-    return contrast < 1 ? rule->least + rule->room * sqrt(sqrt(contrast / 0.105)) : INFINITY;
+    const double need = 1 - contrast / LTC_NO_SECOND_PEAK;
+    return need > 0 ? rule->least + rule->room * sqrt(sqrt(contrast / (0.105 * need))) : INFINITY;
 }
 
 /* With K the limit and r = (K^4 + |k|^4)^(1/4), the cost is s (r - K): next to nothing under K, and
