@@ -145,7 +145,7 @@ static ltc_images images_of(const char *path) {
 
 typedef struct shader_list {
     size_t count;
-    ltcfit_integrator items[8];
+    ltcfit_integrator items[LTC_MAX_SHADERS];
 } shader_list;
 
 /* The expected shader, and then each other correct one that the call's options allow. */

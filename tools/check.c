@@ -103,7 +103,7 @@ static void examine(const arguments *call, size_t index, const double *limits, f
     const ltcfit_brdf *brdf = &found->subject.brdf;
     const ltcfit_integrator integrator = integrator_of(call, loaded, brdf);
     options.integrator = &integrator;
-    if (options.points == 0 && loaded->table->brdf.layer_count > 0)
+    if (options.points == 0 && found->subject.label.layer_count > 0)
         options.points = POINTS_A_LAYER;
     options.f0 = fmax(f0_of(call, brdf), DBL_MIN);
     ltcfit_error error;

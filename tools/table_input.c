@@ -190,16 +190,19 @@ void judge_halfway(const arguments *call, const diagnosed_table *layer, ltcfit_v
     const ltcfit_brdf_label *label = &layer->label;
     if (label->layer + 1 >= label->layer_count || verdict->failure_count > 0)
         return;
-    table_source source = source_of(call, NULL, 0, 0, true);
-    source.options.brdf = ltc_label_title(label);
-    source.options.stacked = true;
+    static ltcfit_loaded whole; /* kept for the next layer */
+    ltcfit_error error;
+    if (!whole.table || strcmp(ltc_label_title(&whole.table->brdf), ltc_label_title(label)) != 0) {
+        table_source source = source_of(call, NULL, 0, 0, true);
+        source.options.brdf = ltc_label_title(label);
+        source.options.stacked = true;
+        ltcfit_loaded_free(&whole);
+        require(ltcfit_load(source.paths, source.count, &source.options, &whole, &error), &error);
+    }
     const double value =
         ltc_span_value(&label->span, (label->layer + 0.5) / (label->layer_count - 1));
-    ltcfit_loaded whole, blend = layer->loaded;
-    ltcfit_error error;
-    require(ltcfit_load(source.paths, source.count, &source.options, &whole, &error), &error);
+    ltcfit_loaded blend = layer->loaded;
     require(ltcfit_table_slice(whole.table, value, &blend.table, &error), &error);
-    ltcfit_loaded_free(&whole);
     const ltcfit_brdf brdf = brdf_for_table(call, blend.table);
     const ltc_candidate candidate = {blend.table, integrator_of(call, &blend, &brdf)};
     const ltcfit_runtime runtime = runtime_of(call);

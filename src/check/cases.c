@@ -13,40 +13,32 @@
 
 enum { VIEW = 0, ROUGHNESS = 3, CENTER, RADIUS = 7, U, F0 = 11, V, TWO_SIDED = 15, VERTICES };
 enum { ROUGHNESS_Y, SHAPE, KIND, TRUTH, LAST_COLUMNS };
-enum {
-    ORDINARY,
-    HEAD_ON,
-    NO_AREA,
-    TOUCHING,
-    ON_HORIZON,
-    UNDER_SURFACE,
-    HUGE_LIGHT,
-    TINY_LIGHT,
-    SHARP,
-    MIRROR,
-    GRAZING_MIRROR
-};
+enum { ORDINARY, HEAD_ON, NO_AREA, TOUCHING, ON_HORIZON, UNDER_SURFACE, HUGE_LIGHT, TINY_LIGHT };
+enum { SHARP = TINY_LIGHT + 1, MIRROR, GRAZING_MIRROR, GRAZING, TURNED_AWAY, OVER_ONE, LOW_STRIP };
 enum { TRUTH_SAMPLES = 1 << 14, CHECKING_SAMPLES = 1 << 12, CASES_A_JOB = 16 };
 
 /* Files hold the truth to well under this share of its sum. */
 #define MOST_TRUTH_ERROR 0.005
 
 const char *ltc_case_kind_name(int kind) {
-    static const char *const names[LTC_CASE_KINDS] = {"an ordinary light",
-                                                      "a view and a light along the normal",
-                                                      "a light with no area",
-                                                      "a point on the light",
-                                                      "a light that touches the horizon",
-                                                      "a light behind the surface",
-                                                      "a huge light",
-                                                      "a tiny, distant light",
-                                                      "a small light at roughness 0.02",
-                                                      "roughness 0",
-                                                      "a mirror at a grazing view"};
+    static const char *const names[LTC_CASE_KINDS] = {
+        "an ordinary light",
+        "a view and a light along the normal",
+        "a light with no area",
+        "a point on the light",
+        "a light that touches the horizon",
+        "a light behind the surface",
+        "a huge light",
+        "a tiny, distant light",
+        "a small light at roughness 0.02",
+        "roughness 0",
+        "a mirror at a grazing view",
+        "a grazing view",
+        "a normal that faces away from the eye, where N.V is under 0",
+        "an N.V that rounds to over 1",
+        "a long, low light"};
     return names[kind];
 }
-
-bool ltc_case_is_ambiguous(const ltc_case *own) { return own->kind == TOUCHING; }
 
 const char *ltc_case_titles(size_t columns) {
     return columns == LTC_CASE_COLUMNS ? FIRST_TITLES LAST_TITLES
@@ -67,16 +59,18 @@ typedef struct casework {
     double *truths;
 } casework;
 
-static ltcfit_vec3 turned(ltcfit_vec3 a, double cosine, double sine) {
-    return (ltcfit_vec3){a.x * cosine - a.y * sine, a.x * sine + a.y * cosine, a.z};
+static ltcfit_vec3 turned(ltcfit_vec3 a, ltcfit_vec3 by) {
+    return (ltcfit_vec3){a.x * by.x - a.y * by.y, a.x * by.y + a.y * by.x, a.z};
 }
 
-static ltcfit_vec3 load(const float *xyz) { return (ltcfit_vec3){xyz[0], xyz[1], xyz[2]}; }
-
-static void store(ltcfit_vec3 a, double scale, float *xyz) {
-    xyz[0] = (float)(scale * a.x);
-    xyz[1] = (float)(scale * a.y);
-    xyz[2] = (float)(scale * a.z);
+void ltc_turn_light(ltc_case *own, double angle) {
+    const ltcfit_vec3 by = {cos(angle), sin(angle), 0};
+    own->light.center = turned(own->light.center, by);
+    own->light.u = turned(own->light.u, by);
+    own->light.v = turned(own->light.v, by);
+    own->light.vertices = own->vertices;
+    for (size_t i = 0; i < own->light.vertex_count; i++)
+        own->vertices[i] = turned(own->vertices[i], by);
 }
 
 static bool is_index(float x, int count) { return x >= 0 && x < (float)count && x == floorf(x); }
@@ -85,10 +79,9 @@ static bool is_index(float x, int count) { return x >= 0 && x < (float)count && 
 static ltcfit_status parse(const casework *job, const float *row, size_t index, ltc_case *own,
                            ltcfit_error *error) {
     const float *last = row + job->columns - LAST_COLUMNS;
-    const ltcfit_vec3 view = load(row + VIEW);
-    const bool polygon = last[SHAPE] == LTCFIT_SHAPE_POLYGON,
-               anisotropic = ltc_is_anisotropic(job->brdf);
-    const float fractions[] = {row[VIEW + 2], row[ROUGHNESS], row[F0], last[ROUGHNESS_Y]};
+    const ltcfit_vec3 view = ltc_load(row + VIEW);
+    const bool polygon = last[SHAPE] == LTCFIT_SHAPE_POLYGON;
+    const float fractions[] = {row[ROUGHNESS], row[F0], last[ROUGHNESS_Y]};
     bool sound = is_index(last[SHAPE], LTCFIT_SHAPES) && is_index(last[KIND], LTC_CASE_KINDS) &&
                  is_index(row[TWO_SIDED], 2) && polygon == (job->columns > LTC_CASE_COLUMNS) &&
                  fabs(ltc_length(view) - 1) < 1e-3 && isfinite(last[TRUTH]);
@@ -96,25 +89,24 @@ static ltcfit_status parse(const casework *job, const float *row, size_t index, 
         sound = sound && fractions[i] >= 0 && fractions[i] <= 1;
     if (!sound)
         return LTC_FAIL(error, LTCFIT_BAD_FILE, "case %zu has a number out of range", index + 1);
-    const ltcfit_vec3 back = anisotropic || (view.x == 0 && view.y == 0)
-                                 ? (ltcfit_vec3){1, 0, 0}
-                                 : ltc_unit((ltcfit_vec3){view.x, -view.y, 0});
-    *own = (ltc_case){.point = {row[ROUGHNESS], view.z,
-                                anisotropic ? last[ROUGHNESS_Y] : row[ROUGHNESS],
-                                anisotropic ? atan2(view.y, view.x) : 0},
+    const double azimuth = atan2(view.y, view.x);
+    const ltcfit_point point = {row[ROUGHNESS], ltc_saturate(view.z), last[ROUGHNESS_Y], azimuth};
+    *own = (ltc_case){.point = ltc_point_for(job->brdf, point),
                       .light = {.shape = (ltcfit_shape)last[SHAPE],
-                                .center = turned(load(row + CENTER), back.x, back.y),
-                                .u = turned(load(row + U), back.x, back.y),
-                                .v = turned(load(row + V), back.x, back.y),
+                                .center = ltc_load(row + CENTER),
+                                .u = ltc_load(row + U),
+                                .v = ltc_load(row + V),
                                 .radius = row[RADIUS],
-                                .vertices = own->vertices,
                                 .vertex_count = polygon ? LTC_POLYGON_VERTICES : 0,
                                 .one_sided = row[TWO_SIDED] == 0},
                       .f0 = row[F0],
                       .truth = last[TRUTH],
-                      .kind = (int)last[KIND]};
+                      .turn = ltc_is_anisotropic(job->brdf) ? 0 : azimuth,
+                      .kind = (int)last[KIND],
+                      .ambiguous = last[KIND] == TOUCHING || view.z < 0};
     for (size_t i = 0; i < own->light.vertex_count; i++)
-        own->vertices[i] = turned(load(row + VERTICES + 4 * i), back.x, back.y);
+        own->vertices[i] = ltc_load(row + VERTICES + 4 * i);
+    ltc_turn_light(own, -own->turn);
     ltcfit_error cause;
     if (own->kind != NO_AREA && ltcfit_light_verify(&own->light, &cause) != LTCFIT_OK)
         return LTC_FAIL(error, LTCFIT_BAD_FILE, "case %zu: %s", index + 1, cause.message);
@@ -135,8 +127,10 @@ static ltcfit_status integrate(const casework *job, int samples, ltc_case *own, 
 }
 
 static ltcfit_point point_of_kind(int kind, ltcfit_point point) {
-    if (kind == HEAD_ON || kind == GRAZING_MIRROR)
-        point.cos_theta = kind == HEAD_ON ? 1 : 0.02 * point.cos_theta;
+    if (kind == HEAD_ON || kind == OVER_ONE)
+        point.cos_theta = kind == HEAD_ON ? 1 : 1 + 0x1p-23;
+    if (kind == GRAZING_MIRROR || kind == GRAZING || kind == TURNED_AWAY)
+        point.cos_theta *= kind == TURNED_AWAY ? -0.3 : 0.02;
     if (kind == SHARP || kind == MIRROR || kind == GRAZING_MIRROR)
         point.roughness = point.roughness_y = kind == SHARP ? 0.02 : 0;
     return point;
@@ -159,13 +153,14 @@ static ltcfit_light rectangle_of_kind(int kind, ltcfit_light rect, double side) 
     return rect;
 }
 
-/* Of each 16 cases, two are degenerate and one faces away. Metal and dielectric alternate. */
+/* Of each 17 cases, two are degenerate and one faces away. A power of two would fall in step with
+ * Sobol's points, and leave each kind a part of the roughnesses. */
 static ltcfit_status write_case(const casework *job, size_t index, ltcfit_error *error) {
     const ltcfit_brdf *brdf = job->brdf;
     const ltc_sobol_point *numbers = &job->numbers[index];
     const uint64_t seed = ltc_seed_for(job->options->seed, index);
     const bool anisotropic = ltc_is_anisotropic(brdf);
-    const int kind = index % 16 < 14 ? ORDINARY : 1 + (int)(index / 16 % (LTC_CASE_KINDS - 1));
+    const int kind = index % 17 < 15 ? ORDINARY : 1 + (int)(index / 17 % (LTC_CASE_KINDS - 1));
     ltcfit_point point = point_of_kind(
         kind, ltc_test_point(numbers, anisotropic, ltc_least_roughness(anisotropic), 1));
     if (anisotropic && seed >> 60 & 1)
@@ -181,31 +176,34 @@ static ltcfit_status write_case(const casework *job, size_t index, ltcfit_error 
     ltc_aim_first_light(&aimed, kind != ORDINARY || seed >> 61 & 1);
     ltc_place_lights(&aimed, &closure, &(ltcfit_check_options){.lights = 1}, NULL, seed, &placed);
     ltcfit_light light = rectangle_of_kind(kind, placed.lights[0], closure.side);
-    if (index % 16 == 13)
+    if (index % 17 == 14)
         light.u = ltc_scale(light.u, -1);
-    ltc_shape_light(&light, job->options->light,
-                    kind == ORDINARY ? (float)(seed >> 16 & 0xff) / 256 : 0, placed.vertices[0]);
+    const float tilt = (float)(seed >> 16 & 0xff) / 256;
+    if (kind == LOW_STRIP)
+        ltc_shape_light(&light, LTCFIT_TEST_STRIP, tilt, NULL);
+    ltc_shape_light(&light, job->options->light, kind == ORDINARY ? tilt : 0, placed.vertices[0]);
     if (light.shape == LTCFIT_SHAPE_TUBE)
         light.radius = fmin(light.radius, 0.5);
 
     /* An isotropic case is turned about the normal, and each is moved to a distance of its own. */
-    const double c = anisotropic ? 1 : cosine, s = anisotropic ? 0 : sine,
-                 across = sqrt(1 - point.cos_theta * point.cos_theta);
+    const double across = sqrt(fmax(1 - point.cos_theta * point.cos_theta, 0));
     const double distance = kind == TINY_LIGHT ? 1000 : 0.5 + (double)(seed >> 24 & 0xff) / 32;
+    const ltcfit_vec3 by = anisotropic ? (ltcfit_vec3){1, 0, 0} : (ltcfit_vec3){cosine, sine, 0};
     const ltcfit_vec3 origin =
         kind == TOUCHING ? ltc_combine(light.center, 1, light.u, light.radius > 0 ? 0 : -0.5)
                          : (ltcfit_vec3){0};
     float *row = job->written + index * job->columns, *last = row + job->columns - LAST_COLUMNS;
     memset(row, 0, job->columns * sizeof *row);
-    store((ltcfit_vec3){across * cosine, across * sine, point.cos_theta}, 1, row + VIEW);
-    store(turned(ltc_sub(light.center, origin), c, s), distance, row + CENTER);
-    store(turned(light.u, c, s), distance, row + U);
-    store(turned(light.v, c, s), distance, row + V);
+    ltc_store((ltcfit_vec3){across * cosine, across * sine, point.cos_theta}, row + VIEW);
+    ltc_store(ltc_scale(turned(ltc_sub(light.center, origin), by), distance), row + CENTER);
+    ltc_store(ltc_scale(turned(light.u, by), distance), row + U);
+    ltc_store(ltc_scale(turned(light.v, by), distance), row + V);
     for (size_t i = 0; i < light.vertex_count; i++)
-        store(turned(ltc_sub(light.vertices[i], origin), c, s), distance, row + VERTICES + 4 * i);
+        ltc_store(ltc_scale(turned(ltc_sub(light.vertices[i], origin), by), distance),
+                  row + VERTICES + 4 * i);
     row[RADIUS] = (float)(distance * light.radius);
     row[ROUGHNESS] = (float)point.roughness;
-    row[F0] = ltc_has_fresnel(brdf) && (closure.side < 0 || (index + index / 16) % 2)
+    row[F0] = ltc_has_fresnel(brdf) && (closure.side < 0 || seed >> 62 & 1)
                   ? (float)LTCFIT_DIELECTRIC_F0
                   : 1;
     row[TWO_SIDED] = job->options->two_sided;

@@ -12,7 +12,7 @@ enum {
 enum { LTC_MIN_CASES = 256, LTC_MAX_CASES = 1 << 16 };
 
 /* Kind 0 is an ordinary light, and each other is one that often breaks shaders. */
-enum { LTC_CASE_KINDS = 11 };
+enum { LTC_CASE_KINDS = 15 };
 const char *ltc_case_kind_name(int kind);
 
 /* The columns' titles, parted by commas. */
@@ -35,19 +35,21 @@ typedef struct ltc_case {
     ltcfit_light light;
     ltcfit_vec3 vertices[LTC_POLYGON_VERTICES];
     double f0, truth;
+    double turn; /* the view's azimuth, by which an isotropic case was turned back */
     int kind;
+    bool ambiguous;        /* any amount of light, from none to all, is right for it */
     ltcfit_response whole; /* the BRDF's integrals at the point */
 } ltc_case;
 
-/* Whether any amount of light, from none to all, is right for it. */
-bool ltc_case_is_ambiguous(const ltc_case *own);
+/* Turns a case's light about the normal, and points it at the case's own vertices. */
+void ltc_turn_light(ltc_case *own, double angle);
 
 /* Refuses a row that is not a case, and cases whose truth is not this BRDF's. */
 ltcfit_status ltc_read_cases(const ltcfit_brdf *brdf, const float *rows, size_t count,
                              size_t columns, const ltc_runner *runner, ltc_case *cases,
                              ltcfit_error *error);
 
-enum { LTC_MAX_SLIPS = 3 };
+enum { LTC_MAX_SLIPS = 3, LTC_MAX_SHADERS = 8 };
 
 typedef struct ltc_shader_scores {
     size_t count;

@@ -6,7 +6,6 @@
 #include "base/mat3.h"
 #include "base/vmath.h"
 #include "check/cases.h"
-#include "check/check.h"
 #include "light/light.h"
 #include "light/shapes.h"
 #include "table/table.h"
@@ -21,38 +20,37 @@
  */
 #define WORSE_FACTOR 1.25
 #define WORSE_MARGIN 0.005
-/* A degenerate case fails if it is this much further from the truth than the correct shader. */
-#define MOST_DEGENERATE_ERROR 0.25
+/* A result is wrong if it is this factor outside those of the truth and of every correct shader,
+ * and also by this share of the albedo. One that is outside by GROSS_ERROR fails the shader alone.
+ */
+#define WRONG_FACTOR 1.3
+#define WRONG_SHARE 0.001
+#define GROSS_ERROR 0.25
 #define LEAST_RESULT (-1e-4)
 
 enum { MOST_CASES_SEARCHED = 1024 };
 
-typedef enum slip {
+/* Those in the lookup, in the matrix, in the integral, and the ways to weigh it, of which a shader
+ * has at most one. */
+enum {
     SWAPPED_LOOKUP,
     ALPHA_LOOKUP,
     ROOT_LOOKUP,
     NO_ROOT_LOOKUP,
-    FLIPPED_LOOKUP,
-    NO_HALF_TEXEL,
+    OTHER_VIEW_LOOKUP,
+    FLIPPED_LOOKUP
+};
+enum {
+    NO_HALF_TEXEL = FLIPPED_LOOKUP + 1,
+    NEAREST,
     TRANSPOSED,
     INVERTED,
-    REVERSED_WINDING,
-    NEGATED,
-    NO_2PI_INSIDE,
-    NO_2PI,
-    EXTRA_2PI,
-    EXTRA_PI,
-    /* Each of the rest is a way to weigh the form factor, so a shader has at most one. */
-    NO_WEIGHT,
-    F0_ALONE,
-    UNIT_MAGNITUDE,
-    NO_F0,
-    NO_FRESNEL,
-    SCALE_AND_BIAS,
-    SWAPPED_TERMS,
-    FRESNEL_OF_VIEW,
-    SLIPS
-} slip;
+    OLD_PACKING,
+    WRONG_BASIS
+};
+enum { REVERSED_WINDING = WRONG_BASIS + 1, NEGATED, NO_2PI_INSIDE, NO_2PI, EXTRA_2PI, EXTRA_PI };
+enum { NO_WEIGHT = EXTRA_PI + 1, F0_ALONE, UNIT_MAGNITUDE, NO_F0, NO_FRESNEL, SCALE_AND_BIAS };
+enum { SWAPPED_TERMS = SCALE_AND_BIAS + 1, FRESNEL_OF_VIEW, SLIPS };
 
 #define HAS(set, one) ((set) >> (one)&1u)
 #define SHOULD_WEIGH "; weigh it by F0 magnitude + (F90 - F0) fresnel"
@@ -67,11 +65,16 @@ static const struct {
                      "looks up the square root of the roughness that the table wants"},
     [NO_ROOT_LOOKUP] = {"unsquared-lookup",
                         "leaves the square root out of the lookup's view coordinate"},
+    [OTHER_VIEW_LOOKUP] = {"theta-lookup",
+                           "has theta for sqrt(1 - cos theta) in its lookup, or the reverse"},
     [FLIPPED_LOOKUP] = {"flipped-lookup", "reads the table upside down"},
     [NO_HALF_TEXEL] = {"no-half-texel",
                        "has no half-texel offset; look up at (x (size - 1) + 0.5) / size"},
+    [NEAREST] = {"nearest-filter", "reads the nearest texel; filter the textures linearly"},
     [TRANSPOSED] = {"transposed", "uses the matrix transposed"},
     [INVERTED] = {"inverted", "uses the inverse of the matrix that it should"},
+    [OLD_PACKING] = {"2016-packing", "builds the matrix as the code of 2016 did, with the 1 in xx"},
+    [WRONG_BASIS] = {"basis-not-transposed", "does not transpose its basis, mat3(T1, T2, N)"},
     [REVERSED_WINDING] = {"reversed-winding",
                           "has its winding reversed; a light shines along u x v"},
     [NEGATED] = {"reversed-winding",
@@ -99,6 +102,8 @@ static const struct {
 typedef struct inquiry {
     const ltcfit_table *table;
     const ltcfit_brdf *brdf;
+    const ltcfit_integrator *shaders; /* the correct ones */
+    size_t shader_count;
     const ltc_case *cases;
     const float *results;
     size_t count;
@@ -112,12 +117,14 @@ typedef struct hypothesis {
 
 /* The point whose texel the shader reads. */
 static ltcfit_point point_read(const ltcfit_grid *grid, unsigned set, ltcfit_point point) {
-
     double at[LTCFIT_MAX_AXES], uv[2];
     ltc_position_of(grid, point, at);
     for (int axis = 0; axis < 2; axis++) {
         uv[axis] = at[axis] / (grid->axes[axis].size - 1);
-        if (HAS(set, NO_ROOT_LOOKUP) && grid->axes[axis].kind == LTCFIT_AXIS_SQRT_ONE_MINUS_COS)
+        const bool root = grid->axes[axis].kind == LTCFIT_AXIS_SQRT_ONE_MINUS_COS;
+        if (HAS(set, OTHER_VIEW_LOOKUP) && axis == ltc_grid_axis(grid, LTC_VIEW))
+            uv[axis] = root ? acos(point.cos_theta) * (2 / LTC_PI) : sqrt(1 - point.cos_theta);
+        if (HAS(set, NO_ROOT_LOOKUP) && root)
             uv[axis] *= uv[axis];
     }
     for (int axis = 0; axis < 2; axis++) {
@@ -127,6 +134,7 @@ static ltcfit_point point_read(const ltcfit_grid *grid, unsigned set, ltcfit_poi
             HAS(set, NO_HALF_TEXEL) ? fmin(fmax(x * size - 0.5, 0), size - 1) : x * (size - 1);
         if (HAS(set, FLIPPED_LOOKUP) && axis == 1)
             at[axis] = size - 1 - at[axis];
+        at[axis] = HAS(set, NEAREST) ? round(at[axis]) : at[axis];
     }
     return ltc_grid_point_at(grid, at);
 }
@@ -181,18 +189,22 @@ static double predict(const inquiry *job, const ltcfit_integrator *shader, unsig
                        lobes);
     for (int k = 0; k < table->lobe_count; k++) {
         ltc_mat3 w = ltc_mat3_load(lobes[k].matrix);
+        if (HAS(set, OLD_PACKING))
+            w = (ltc_mat3){{w.m[4], 0, w.m[8], 0, w.m[2], 0, w.m[6], 0, w.m[0]}};
         w = HAS(set, TRANSPOSED) ? ltc_mat3_transpose(w) : w;
         w = HAS(set, INVERTED) ? ltc_mat3_adjugate(w) : w;
         ltc_mat3_store(HAS(set, NEGATED) ? ltc_mat3_product(ltc_mat3_diagonal(1, -1, -1), w) : w,
                        lobes[k].matrix);
     }
     const double magnitude = ltc_lobes_total(lobes, table->lobe_count).magnitude;
-    ltcfit_light light = own->light;
-    ltcfit_response lit = shade(job, shader, set, lobes, point, &light);
+    ltc_case seen = *own;
+    if (HAS(set, WRONG_BASIS))
+        ltc_turn_light(&seen, 2 * own->turn);
+    ltcfit_response lit = shade(job, shader, set, lobes, point, &seen.light);
     double result = weigh(job, set, own, &lit, magnitude);
-    if (HAS(set, REVERSED_WINDING) && light.one_sided) {
-        light.one_sided = false;
-        lit = shade(job, shader, set, lobes, point, &light);
+    if (HAS(set, REVERSED_WINDING) && seen.light.one_sided) {
+        seen.light.one_sided = false;
+        lit = shade(job, shader, set, lobes, point, &seen.light);
         result = weigh(job, set, own, &lit, magnitude) - result;
     }
     result *= (HAS(set, NO_2PI) ? 2 * LTC_PI : 1) / (HAS(set, EXTRA_2PI)  ? 2 * LTC_PI
@@ -232,97 +244,104 @@ static void add_slips(const inquiry *job, hypothesis guess, hypothesis *best) {
     }
 }
 
-static hypothesis search(const inquiry *job, const ltcfit_integrator *shaders, size_t count) {
-    hypothesis best = tried(job, shaders, 0);
-    for (size_t i = 1; i < count; i++) {
-        const hypothesis plain = tried(job, &shaders[i], 0);
-        best = plain.cost < best.cost ? plain : best;
+static hypothesis search(const inquiry *job) {
+    hypothesis best = {.cost = INFINITY}, plain[LTC_MAX_SHADERS];
+    for (size_t i = 0; i < job->shader_count; i++) {
+        plain[i] = tried(job, &job->shaders[i], 0);
+        best = plain[i].cost < best.cost ? plain[i] : best;
     }
-    for (size_t i = 0; i < count && best.mismatch > MISMATCH_FLOOR; i++)
-        add_slips(job, tried(job, &shaders[i], 0), &best);
-    return best.slips == 0 && best.mismatch > UNLIKE_MISMATCH ? tried(job, shaders, 0) : best;
+    for (size_t i = 0; i < job->shader_count && best.mismatch > MISMATCH_FLOOR; i++)
+        add_slips(job, plain[i], &best);
+    return best.slips == 0 && best.mismatch > UNLIKE_MISMATCH ? plain[0] : best;
 }
 
-static double result_of(const inquiry *job, size_t index) {
-    return isfinite(job->results[index]) ? job->results[index] : 0;
-}
+/* Over the ordinary cases: the sums of the results, of the truth, and of the errors of the results
+ * over `factor` and of a correct shader. A `material` of 0 is metal, 1 dielectric and -1 both. */
+typedef struct sums {
+    double found, truth, yours, correct;
+} sums;
 
-/* Many sets of slips give no light, so that result is no evidence for any. */
-static bool is_black(const inquiry *job) {
-    for (size_t i = 0; i < job->count; i++)
-        if (job->cases[i].kind == 0 && job->results[i] != 0)
-            return false;
-    return true;
-}
-
-/* The factor by which the results are a multiple of a correct shader's, or 0 if they are none. */
-static double common_factor(const inquiry *job, const ltcfit_integrator *shader) {
-    double found = 0, truth = 0, left = 0, correct = 0;
+static sums sums_of(const inquiry *job, const ltcfit_integrator *shader, int material,
+                    double factor) {
+    sums sum = {0};
     for (size_t i = 0; i < job->count; i++) {
-        found += job->cases[i].kind == 0 ? result_of(job, i) : 0;
-        truth += job->cases[i].kind == 0 ? job->cases[i].truth : 0;
+        const ltc_case *own = &job->cases[i];
+        const double found = isfinite(job->results[i]) ? job->results[i] : 0;
+        if (own->kind == 0 && (own->f0 == 1) != material)
+            sum = (sums){sum.found + found, sum.truth + own->truth,
+                         sum.yours + fabs(found / factor - own->truth),
+                         sum.correct + fabs(predict(job, shader, 0, own) - own->truth)};
     }
+    return sum;
+}
+
+static bool is_worse(sums sum) {
+    return !(sum.yours <= WORSE_FACTOR * sum.correct + WORSE_MARGIN * sum.truth);
+}
+
+/* Fails the verdict if the results for one kind of case are bad numbers, or unless the shader is
+ * `excused` if one is grossly wrong, over 1 in 200 or 1 in 10 are wrong, or they are black. Wrong
+ * results are counted, so no region can hide in a mean. */
+static void judge_kind(const inquiry *job, int kind, bool excused, ltcfit_verdict *verdict) {
+    size_t cases = 0, wrong = 0, worst = 0;
+    double most = 0, lit = 0, due = 0, roughness[2] = {1, 0}, view[2] = {1, 0};
     for (size_t i = 0; i < job->count; i++) {
-        if (job->cases[i].kind != 0)
+        const ltc_case *own = &job->cases[i];
+        if (own->kind != kind)
             continue;
-        left += fabs(result_of(job, i) * truth / found - job->cases[i].truth);
-        correct += fabs(predict(job, shader, 0, &job->cases[i]) - job->cases[i].truth);
-    }
-    const double factor = found / truth;
-    return left <= WORSE_FACTOR * correct + WORSE_MARGIN * truth &&
-                   fabs(factor - 1) > 2 * correct / truth
-               ? factor
-               : 0;
-}
-
-/* Fails the verdict once for each kind of case with a bad result, and names its first. A shader
- * that is `wrong` for ordinary lights is not also blamed for being far off for the others. */
-static void judge_single_cases(const inquiry *job, const hypothesis *best, bool wrong,
-                               ltc_shader_scores *scores, ltcfit_verdict *verdict) {
-    bool any_nan = false;
-    for (int kind = 0; kind < LTC_CASE_KINDS; kind++) {
-        size_t count = 0, first = 0;
-        for (size_t i = job->count; i-- > 0;) {
-            const ltc_case *own = &job->cases[i];
-            const double found = job->results[i];
-            if (own->kind != kind)
-                continue;
-            any_nan |= !isfinite(found);
-            const bool is_far = kind != 0 && !wrong &&
-                                (ltc_case_is_ambiguous(own)
-                                     ? found > 1 + MOST_DEGENERATE_ERROR
-                                     : fabs(found - own->truth) >
-                                           fabs(predict(job, best->shader, 0, own) - own->truth) +
-                                               MOST_DEGENERATE_ERROR);
-            if (!isfinite(found) || found < LEAST_RESULT || is_far) {
-                count++;
-                first = i;
-            }
+        const double found = job->results[i],
+                     slack = WRONG_SHARE * ltc_weigh(job->brdf, own->f0, &own->whole, 0);
+        double low = own->ambiguous ? 0 : own->truth, high = own->ambiguous ? 1 : own->truth;
+        for (size_t k = 0; k < job->shader_count; k++) {
+            const double correct = predict(job, &job->shaders[k], 0, own);
+            low = fmin(low, correct);
+            high = fmax(high, correct);
         }
-        if (count == 0)
+        cases++;
+        lit += found;
+        due += low;
+        const bool bad = !isfinite(found) || found < LEAST_RESULT;
+        const double off = bad ? INFINITY : excused ? 0 : fmax(low - found, found - high);
+        worst = off > most ? i : worst;
+        most = fmax(most, off);
+        if (!bad && (off <= slack || (found * WRONG_FACTOR > low && found < high * WRONG_FACTOR)))
             continue;
-        const double found = job->results[first];
-        ltc_verdict_fail(
-            verdict,
-            "your shader gives %s for %s, in %zu cases; case %zu gives %g, and its truth is %g",
-            isnan(found)           ? "NaN"
-            : isinf(found)         ? "infinity"
-            : found < LEAST_RESULT ? "negative light"
-                                   : "a gross error",
-            ltc_case_kind_name(kind), count, first + 1, found, job->cases[first].truth);
+        wrong++;
+        roughness[0] = fmin(roughness[0], own->point.roughness);
+        roughness[1] = fmax(roughness[1], own->point.roughness);
+        view[0] = fmin(view[0], own->point.cos_theta);
+        view[1] = fmax(view[1], own->point.cos_theta);
     }
-    if (any_nan)
-        scores->slips[scores->slip_count++] = "nan";
+    const bool black = !excused && lit < due / 10;
+    if (most <= GROSS_ERROR && wrong <= cases / (kind ? 10 : 200) && !black)
+        return;
+    const double found = job->results[worst];
+    char where[128] = "";
+    if (wrong > 0)
+        ltc_format(where, sizeof where,
+                   ", in %zu of %zu cases, at roughness %.2f to %.2f and cos theta %.2f to %.2f",
+                   wrong, cases, roughness[0], roughness[1], view[0], view[1]);
+    ltc_verdict_fail(verdict,
+                     "your shader gives %s for %s%s; case %zu gives %g, and its truth is %g",
+                     isnan(found)                      ? "NaN"
+                     : isinf(found)                    ? "infinity"
+                     : found < LEAST_RESULT            ? "negative light"
+                     : found < job->cases[worst].truth ? "too little light"
+                                                       : "too much light",
+                     ltc_case_kind_name(kind), where, worst + 1, found, job->cases[worst].truth);
 }
 
 void ltc_judge_results(const ltcfit_table *table, const ltcfit_brdf *brdf,
                        const ltcfit_integrator *shaders, size_t shader_count, const ltc_case *cases,
                        const float *results, size_t count, ltc_shader_scores *scores,
                        ltcfit_verdict *verdict) {
-    const inquiry job = {table, brdf, cases, results, count};
-    const bool black = is_black(&job);
-    const hypothesis best = black ? tried(&job, shaders, 0) : search(&job, shaders, shader_count);
+    assert(shader_count >= 1 && shader_count <= LTC_MAX_SHADERS);
+    const inquiry job = {table, brdf, shaders, shader_count, cases, results, count};
+    /* Many sets of slips give no light, so that result is no evidence for any. */
+    const sums all = sums_of(&job, shaders, -1, 1);
+    const hypothesis best = all.found == 0 ? (hypothesis){.shader = shaders} : search(&job);
     *scores = (ltc_shader_scores){.count = count, .closest = *best.shader};
+    const int before = verdict->failure_count;
     for (int one = 0; one < SLIPS; one++) {
         if (!HAS(best.slips, one))
             continue;
@@ -331,34 +350,35 @@ void ltc_judge_results(const ltcfit_table *table, const ltcfit_brdf *brdf,
             scores->slips[scores->slip_count++] = slips[one].name;
         ltc_verdict_fail(verdict, "your shader %s", slips[one].text);
     }
-    const double factor = black || best.slips ? 0 : common_factor(&job, best.shader);
-    if (black)
+    const double factor = all.found / all.truth;
+    const sums scaled = sums_of(&job, best.shader, -1, factor);
+    if (all.found == 0)
         ltc_verdict_fail(verdict, "your shader gives 0 for every ordinary light; did it run, with "
                                   "its textures bound and its edges summed the right way round?");
-    else if (factor != 0)
+    else if (!best.slips && !is_worse(scaled) && fabs(factor - 1) > 2 * scaled.correct / all.truth)
         ltc_verdict_fail(verdict, "your shader gives about %.3g times the light that it should",
                          factor);
-    const bool explained = black || best.slips || factor != 0;
-    bool wrong = explained;
+    const bool explained = verdict->failure_count > before;
+    bool any_nan = false;
     for (int dielectric = 0; dielectric < 2; dielectric++) {
-        double yours = 0, correct = 0, truth = 0;
-        for (size_t i = 0; i < count; i++) {
-            if (cases[i].kind != 0 || (cases[i].f0 < 1) != dielectric)
-                continue;
-            yours += fabs(result_of(&job, i) - cases[i].truth);
-            correct += fabs(predict(&job, best.shader, 0, &cases[i]) - cases[i].truth);
-            truth += cases[i].truth;
-        }
-        scores->yours[dielectric] = truth > 0 ? yours / truth : NAN;
-        scores->correct[dielectric] = truth > 0 ? correct / truth : NAN;
-        const bool worse = yours > WORSE_FACTOR * correct + WORSE_MARGIN * truth;
-        wrong |= worse;
-        if (worse && !explained)
+        const sums sum = sums_of(&job, best.shader, dielectric, 1);
+        scores->yours[dielectric] = sum.truth > 0 ? sum.yours / sum.truth : NAN;
+        scores->correct[dielectric] = sum.truth > 0 ? sum.correct / sum.truth : NAN;
+        if (is_worse(sum) && !explained)
             ltc_verdict_fail(verdict,
                              "your shader's lighting error on a %s is %.1f%%, where a correct one "
                              "has %.1f%%; none of the usual slips explains that",
-                             dielectric ? "dielectric" : "metal", 100 * yours / truth,
-                             100 * correct / truth);
+                             dielectric ? "dielectric" : "metal", 100 * scores->yours[dielectric],
+                             100 * scores->correct[dielectric]);
     }
-    judge_single_cases(&job, &best, wrong, scores, verdict);
+    /* A shader that is wrong for ordinary lights is not also blamed for being off for the others.
+     */
+    for (int kind = 0, excused = explained; kind < LTC_CASE_KINDS; kind++) {
+        judge_kind(&job, kind, excused, verdict);
+        excused |= kind == 0 && verdict->failure_count > before;
+    }
+    for (size_t i = 0; i < count; i++)
+        any_nan |= !isfinite(results[i]);
+    if (any_nan)
+        scores->slips[scores->slip_count++] = "nan";
 }

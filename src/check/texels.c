@@ -99,13 +99,14 @@ static ltcfit_status integrate(const testing *job, ltcfit_point point, int sampl
     return ltc_closure_status(&closure, error);
 }
 
-/* What a metal and a dielectric reflect. Glass passes the difference of the two. */
+/* What a metal and a dielectric reflect. */
 static double total_of(const testing *job, int limit, const ltcfit_response *whole) {
     const double f0 = limit == FRESNEL && ltc_has_fresnel(job->brdf) ? LTCFIT_DIELECTRIC_F0 : 1;
     return f0 * whole->value[0] + (1 - f0) * whole->fresnel[0];
 }
 
-/* Returns whether either total is in doubt. */
+/* Returns whether either total is in doubt. An error in glass counts against the larger of what it
+ * reflects and what it passes. */
 static bool note_totals(const testing *job, const ltcfit_lobe *lobes, const double *bends,
                         texel *found) {
     const ltcfit_lobe sum = ltc_lobes_total(lobes, job->table->lobe_count),
@@ -114,7 +115,10 @@ static bool note_totals(const testing *job, const ltcfit_lobe *lobes, const doub
                           quantum = {{step.magnitude}, {step.fresnel}};
     for (int m = 0; m < TOTALS; m++) {
         const double exact = total_of(job, m, &found->whole),
-                     scale = fmax(exact, total_of(job, m, &job->dark));
+                     passed = job->brdf->model->flags & LTCFIT_MODEL_TRANSMITS
+                                  ? fmax(found->whole.value[0] - exact, job->dark.value[0])
+                                  : 0,
+                     scale = fmax(fmax(exact, passed), total_of(job, m, &job->dark));
         found->faults[m] = (fault){0};
         note(&found->faults[m], fabs(total_of(job, m, &own) - exact) / scale,
              MOST_TOTAL_ERROR + (2 * bends[m] + fabs(total_of(job, m, &quantum))) / scale);

@@ -36,12 +36,13 @@ void ltc_verdict_fail(ltcfit_verdict *verdict, const char *format, ...) {
     va_end(arguments);
 }
 
-/* The default fit on the table's axes, with at most `side` texels along each, or 8 along four. */
+/* The default fit on the table's axes, with at most `side` texels along each of two,
+ * or a quarter of that, up to 8, along each of four. */
 static ltcfit_status fit_alike(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
                                ltcfit_fit_options options, int side, const ltcfit_runtime *runtime,
                                ltcfit_table **fresh, ltcfit_error *error) {
     const ltcfit_table *table = candidate->table;
-    const int most = table->symmetry == LTCFIT_ANISOTROPIC ? 8 : side;
+    const int most = table->symmetry == LTCFIT_ANISOTROPIC ? (int)fmin(side / 4.0, 8) : side;
     /* A table of another BRDF may have axes or a form that cannot hold this one. */
     if (ltc_is_anisotropic(brdf) == (table->symmetry == LTCFIT_ANISOTROPIC)) {
         options.grid = table->grid;
@@ -68,7 +69,7 @@ static ltcfit_status score_beside_fit(const ltc_candidate *candidate, const ltcf
                                       int lobe_count, const ltc_runner *runner,
                                       ltcfit_scores scores[2], ltcfit_error *error) {
     ltcfit_table *fresh;
-    LTC_TRY(fit_alike(candidate, brdf, (ltcfit_fit_options){.lobe_count = lobe_count}, 32,
+    LTC_TRY(fit_alike(candidate, brdf, (ltcfit_fit_options){.lobe_count = lobe_count}, 24,
                       &runner->runtime, &fresh, error));
     fresh->has_magnitude = candidate->table->has_magnitude;
     fresh->has_fresnel = candidate->table->has_fresnel;

@@ -40,7 +40,7 @@ def lines(values, form="{:.9g}\n"):
 
 def test_the_truth_matches_quadrature(cases):
     rows = columns(cases)
-    assert rows.dtype.names[-1] == "truth" and set(rows["kind"]) == set(range(11))
+    assert rows.dtype.names[-1] == "truth" and set(rows["kind"]) == set(range(15))
     rough = rows[(rows["roughness"] > 0.4) & (rows["kind"] == 0)][:48]
     assert set(rough["f0"].round(4)) == {0.04, 1} and 0 in rough["truth"]
     steps = (np.arange(200) + 0.5) / 100 - 1
@@ -108,6 +108,21 @@ def test_results_of_the_wrong_length_are_refused(check, count):
     assert f"{count} numbers, and there are 256 cases" in check("0.5\n" * count, status=3).stderr
 
 
+@pytest.mark.parametrize("kind", range(1, 15))
+def test_every_kind_of_case_counts(check, cases, kind):
+    rows = columns(cases)
+    chosen = rows["kind"] == kind
+    any_light = kind in (3, 12)
+    wrong = 2 if any_light else 0 if rows["truth"][chosen].any() else 0.05
+    output = check(lines(np.where(chosen, wrong, rows["truth"])), status=1).stdout
+    assert output.count("FAIL") == 1 and ("too much light" if wrong else "too little light") in output
+
+
+def test_views_lie_outside_the_range_that_a_shader_must_clamp_to(cases):
+    view = columns(cases)["view_z"]
+    assert view.min() < 0 and view.astype("f4").max() > 1
+
+
 def test_limits_apply_to_the_results(check, cases):
     results = lines(1.015 * columns(cases)["truth"])
     assert "your shader's light is 0.015" in check(results, "--max", "light=0.001", status=1).stdout
@@ -129,7 +144,7 @@ def test_any_number_in_a_case_is_read_or_refused(ltcfit, fitted, tmp_path):
         rows = good.copy()
         rows[random.choice([3, 30]), column] = random.choice([np.nan, np.inf, -1, 0, 1e30, 7])
         np.save(tmp_path / "bad.npy", rows)
-        done = subprocess.run([ltcfit.path, "check", fitted("--size", 2), "--points", "1", "--cases",
+        done = subprocess.run([ltcfit.path, "check", fitted("--size", 4), "--points", "1", "--cases",
                                tmp_path / "bad.npy", "--results", tmp_path / "results.txt"], capture_output=True)
         statuses.add(done.returncode)
     assert {0, 3} <= statuses <= {0, 1, 3}

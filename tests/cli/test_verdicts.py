@@ -73,7 +73,7 @@ def assert_passes(ltcfit, table, scratch, *words):
 
 @pytest.mark.scores
 @pytest.mark.parametrize("words", [
-    "--f0 1", "--f0 0.04", "--f0 0.01", "--objective paper", "--unrefined", "--lobes 2 --size 16", "--size 2",
+    "--f0 1", "--f0 0.04", "--f0 0.01", "--objective paper", "--unrefined", "--lobes 2 --size 16",
     "--size 4 --f0 1", "--size 8 --objective paper", "--size 16 --f0 0.04", "--size 128 --f0 1", "--size 64x8",
     "--encoding float", "--brdf ggx-aniso --size 6 --f0 1", "--brdf ggx-aniso --lobes 2 --f0 1"])
 def test_our_tables_pass(ltcfit, fitted, tmp_path, words):

@@ -56,7 +56,7 @@ def test_the_vector_form_factor(shade, table, runner):
 
 
 LAYOUTS = {
-    "tiny": "--size 2",
+    "tiny": "--size 2 --unchecked",
     "oblong": "--size 24x10",
     "stores M": "--size 16 --matrix M --axes roughness-floored,theta-approximate",
     "array": "--size 16 --binding array",

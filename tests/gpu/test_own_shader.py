@@ -18,11 +18,15 @@ SLIPS = [
     ("missing-magnitude", (WEIGHT, "f0")),
     ("missing-magnitude", ("f0 * n.x", "f0")),
     ("swapped-lookup", (UV, f"{UV}.yx")),
-    ("flipped-lookup", ("sqrt(1.0 - dot", "1.0 - sqrt(1.0 - dot")),
+    ("flipped-lookup", ("sqrt(1.0 - clamp", "1.0 - sqrt(1.0 - clamp")),
     ("unsquared-lookup", ("vec2(roughness", "vec2(roughness * roughness")),
     ("unsquared-lookup", ("vec2(roughness", "vec2(sqrt(roughness)")),
-    ("unsquared-lookup", ("sqrt(1.0 - dot", "(1.0 - dot")),
+    ("unsquared-lookup", ("sqrt(1.0 - clamp", "(1.0 - clamp")),
+    ("theta-lookup", (UV, "vec2(roughness, acos(clamp(dot(normal, view), 0.0, 1.0)) / 1.570796)")),
     ("no-half-texel", NO_OFFSET),
+    ("nearest-filter", ("uv * 63.0", "round(uv * 63.0)")),
+    ("2016-packing", (MATRIX, "mat3(1, 0, m.y, 0, m.z, 0, m.w, 0, m.x)")),
+    ("basis-not-transposed", ("transpose(mat3(x", "(mat3(x")),
     ("transposed", TRANSPOSED),
     ("inverted", (MATRIX, f"inverse({MATRIX})")),
     ("reversed-winding", ("    if (dot(center", "    u = -u;\n    if (dot(center")),
@@ -92,7 +96,19 @@ def test_slips_are_named_together(tested):
 def test_nan_is_traced_to_its_kind_of_case(tested):
     found = tested(("dot(x, x) > 1e-12", "true"), ("return max(", "return 0.0 * f.z + length(x) * max("))
     assert found["results"]["slips"] == ["nan"]
-    assert len(found["failures"]) == 1 and "NaN for a view and a light along the normal" in found["failures"][0]
+    assert len(found["failures"]) == 2 and "NaN for a view and a light along the normal" in found["failures"][0]
+
+
+@pytest.mark.parametrize("edit, reason", [
+    (("vec2(roughness", "vec2(min(roughness, 0.7)"), "too much light for an ordinary light"),
+    (("return max(", "return roughness > 0.97 ? 0.0 : max("), "at roughness 0.97 to 1.00"),
+    (("return max(", "return view.z == 1.0 ? 0.0 : max("), "too little light for a view and a light along"),
+    (("return max(", "return length(center) > 500.0 ? 0.0 : max("), "too little light for a tiny"),
+    (("return max(", "return center.z < 0.0 ? 0.01 : max("), "too much light for a light behind the surface"),
+    (("    vec4 m =", "    if (view.z < 0.0) return 2.0;\n    vec4 m ="), "faces away from the eye"),
+], ids=range(6))
+def test_every_kind_and_region_counts(tested, edit, reason):
+    assert reason in " ".join(tested(edit)["failures"])
 
 
 def test_an_unusual_fault_fails_with_no_name(tested):
