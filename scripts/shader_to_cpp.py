@@ -14,6 +14,7 @@ VARIABLES = {
                      "textured", "sampling"], "yes"),
     "lobes": "LTCFIT_MAX_LOBES",
     "own_lobes": "material.lobe_count",
+    "samples": "material.samples",
     "horizon": "material.horizon",
     "traits": "return traits_of(material);",
     "brdf_calls": "return read_brdf(material, view, light, alpha);",

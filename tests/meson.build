@@ -1,4 +1,5 @@
 executable('bench_library', 'bench/library.c', dependencies: ltcfit_dep, build_by_default: false)
+executable('rooms', 'rooms/rooms.c', 'rooms/room.c', 'rooms/study.c', dependencies: ltcfit_dep, build_by_default: false)
 
 cmocka = dependency('cmocka', required: get_option('tests'))
 if not cmocka.found()

@@ -36,6 +36,8 @@ enum { SECOND_RGBA, SECOND_RG, SECOND_NONE };
 static const char *const second_tables[] = {"rgba", "rg", "none", NULL};
 static const char *const matrices[] = {"W", "M", NULL};
 
+static const char *const sample_counts[] = {"1", "3", "5", NULL};
+
 // clang-format off
 const option_spec
     output_folder_option = {"output", 'o', "DIR", .unrecorded = true, .help = "The folder to write into"},
@@ -64,6 +66,8 @@ const option_spec
         .help = "How the shaders handle the lobe's horizon; clip is exact and slow (default: smooth)"},
     shapes_option = {"shapes", .value = "LIST", .choice_at = ltc_shader_shape_name,
         .help = "The lights that the shaders hold (default: all)"},
+    brdf_samples_option = {"brdf-samples", .value = "N", .choices = sample_counts,
+        .help = "How often ltcfit's shader reads the BRDF on a light (default: 3)"},
     shared_lights_option = {"shared-lights",
         .help = "Write the shaders' types and shapes to ltc_lights, for several tables to share"},
     zstd_option = {"zstd", .help = "Compress KTX2 files"},
@@ -180,6 +184,10 @@ static void refuse_texture_options(const arguments *call) {
                 specs[i]->name);
 }
 
+int brdf_samples_of(const arguments *call) {
+    return 1 + 2 * arg_choice(call, &brdf_samples_option, 1);
+}
+
 const ltcfit_target *target_of(const arguments *call) {
     const int index = arg_choice(call, &target_option, -1);
     return index < 0 ? NULL : ltcfit_target_at((size_t)index);
@@ -202,6 +210,7 @@ static ltcfit_store_options options_from(const arguments *call, const ltcfit_lay
     int shapes[4 * LTCFIT_SHAPES];
     for (size_t i = arg_choices(call, &shapes_option, shapes, LTC_COUNT(shapes)); i-- > 0;)
         options.shapes |= 1U << shapes[i];
+    options.brdf_samples = brdf_samples_of(call);
     options.shared_lights = arg_given(call, &shared_lights_option);
     options.engine_horizon = arg_given(call, &layout_horizon_option);
     if (options.closed_form)

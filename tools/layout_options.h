@@ -7,13 +7,15 @@
 
 extern const option_spec output_folder_option, target_option, format_option, table_size_option,
     encoding_option, binding_option, second_table_option, axes_option, matrix_option, unit_option,
-    channels_option, layout_horizon_option, shapes_option, shared_lights_option, zstd_option,
-    prefix_option, preview_option, force_option;
+    channels_option, layout_horizon_option, shapes_option, brdf_samples_option,
+    shared_lights_option, zstd_option, prefix_option, preview_option, force_option;
 #define LAYOUT_OPTIONS                                                                           \
     &output_folder_option, &target_option, &format_option, &table_size_option, &encoding_option, \
         &binding_option, &second_table_option, &axes_option, &matrix_option, &unit_option,       \
-        &channels_option, &layout_horizon_option, &shapes_option, &shared_lights_option,         \
-        &zstd_option, &prefix_option, &preview_option, &force_option
+        &channels_option, &layout_horizon_option, &shapes_option, &brdf_samples_option,          \
+        &shared_lights_option, &zstd_option, &prefix_option, &preview_option, &force_option
+
+int brdf_samples_of(const arguments *call);
 
 /* --target, or NULL. */
 const ltcfit_target *target_of(const arguments *call);

@@ -29,6 +29,7 @@ ltcfit_integrator integrator_of(const arguments *call, ltcfit_loaded *loaded,
     integrator.horizon = (ltcfit_horizon)arg_choice(
         call, &horizon_option, (int)ltc_horizon_to_suit(loaded->table, integrator.horizon));
     integrator.ignore_surface |= arg_given(call, &ignore_surface_option);
+    integrator.brdf_samples = brdf_samples_of(call);
     ltcfit_brdf known;
     if (ltc_brdf_of_label(&loaded->table->brdf, &known) && known.model == brdf->model)
         integrator.brdf = brdf;

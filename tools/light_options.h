@@ -2,10 +2,11 @@
 #ifndef TOOLS_LIGHT_OPTIONS_H
 #define TOOLS_LIGHT_OPTIONS_H
 
-#include "arguments.h"
+#include "layout_options.h"
 
 extern const option_spec shader_option, horizon_option, ignore_surface_option, material_option;
-#define INTEGRATOR_OPTIONS &shader_option, &horizon_option, &ignore_surface_option
+#define INTEGRATOR_OPTIONS \
+    &shader_option, &horizon_option, &ignore_surface_option, &brdf_samples_option
 
 /* The shader that the call asks for, or else the one that will read these files. It corrects each
  * light by `brdf` if that is built in, and then refers to it. Labels the table with `brdf`. */

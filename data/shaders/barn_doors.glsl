@@ -22,6 +22,11 @@ vec4 ltc_barn_window(vec3 center, vec3 u, vec3 v, float angle, float reach) {
     return 0.5 * vec4(high + low, max(high - low, vec2(0.0, 0.0)) * (height > 0.0 ? 1.0 : 0.0));
 }
 
+LtcBox ltc_barn_rect_box(LtcSpace space, vec3 center, vec3 u, vec3 v, float angle, float reach) {
+    vec4 window = ltc_barn_window(center, u, v, angle, reach);
+    return ltc_rect_box(space, center + u * window.x + v * window.y, u * window.z, v * window.w, false);
+}
+
 vec4 ltc_barn_rect_cover(LtcSpace space, vec3 center, vec3 u, vec3 v, float angle, float reach) {
     vec4 window = ltc_barn_window(center, u, v, angle, reach);
     vec4 cover = vec4(0.0);

@@ -22,37 +22,13 @@ float ltc_form_factor(LtcSpace space, vec3 f) {
     return clamp(share, 0.0, 1.0);
 }
 
-// The light as a point. xyz is its mean direction L = unit(M F), in the table's frame. w is the
-// solid angle that it would have there, pi |F| det M / |M unit(F)|^3.
-vec4 ltc_as_point(LtcSurface surface, int k, vec4 cover, float share) {
-    LtcInverse back = surface.back[k];
-    // Where nothing has cut the light, its share tells how high the part that counts lies.
-    vec3 f = vec3(cover.xy, surface.space[k].lift > 0.0 ? share : cover.z);
-    float squared = clamp(ltc_square(f, 1e-36), 0.0, 1.0);
-    float inverse_size = inversesqrt(squared);
-    float size = squared * inverse_size;
-    vec2 in_plane = back.x.xz * f.x + back.z.xz * f.z;
-    vec3 mapped = surface.at.symmetric ? vec3(in_plane.x, back.y.y * f.y, in_plane.y)
-        : back.x * f.x + back.y * f.y + back.z * f.z;
-    float per_length = inversesqrt(ltc_square(mapped, 1e-37));
-    float shrink = size * per_length;
-    float root = back.volume * shrink;
-    vec4 as_point = vec4(mapped * per_length, root * root * shrink * size);
-@if two_lobes
-    if (surface.lobes > 1) {
-        // Each lobe answers for its part of their joint density.
-        LtcLobe other = surface.lobe[1 - k];
-        vec3 there = vec3(dot(other.x, as_point.xyz), dot(other.y, as_point.xyz),
-            dot(other.z, as_point.xyz));
-        float near = inversesqrt(dot(there, there) + 1e-24);
-        float density = 1.79587122e-13 * surface.back[1 - k].volume; // det W / pi
-        float stretch = (density * near) * (root * near) * (root * near * shrink);
-        float own = (surface.lobe[k].magnitude + 1e-12) * max(f.z * inverse_size, 1e-3);
-        float rival = (other.magnitude + 1e-12) * max(there.z * near, 1e-3) * stretch;
-        as_point.w *= own / (own + rival);
-    }
-@end
-    return as_point;
+// The direction of F, and then its length. Where nothing has cut the light, its share of the lobe
+// tells how high the part that counts lies.
+vec4 ltc_mean(LtcSpace space, vec4 cover) {
+    vec3 f = vec3(cover.xy, space.lift > 0.0 ? ltc_form_factor(space, cover.xyz) : cover.z);
+    float squared = ltc_square(f, 1e-36);
+    float per_length = inversesqrt(squared);
+    return vec4(f * per_length, ltc_saturate(squared * per_length));
 }
 
 // (1 - V.H)^5, from |V + L| = 2 V.H.
@@ -62,73 +38,54 @@ float ltc_schlick(vec3 view, vec3 light) {
     return (x * x) * (x * x) * x;
 }
 
-// A light gives t P + (1 - t) E. P is the BRDF at its mean direction times its solid angle, and the
-// trust t is 1 for a small light and 0 for one that spans the lobe. E is the lobe's integral: the
-// lobe has the shape of f R, with R = fit_f0 + (1 - fit_f0) (1 - V.H)^5, so R is divided out and the
-// material's own Fresnel put in. The more of the lobe a light covers, the more the means of both
-// stand for their values at that direction, so the whole sky gets the table's own totals.
-//
-// A rough lobe's Fresnel part leans to the far horizon, so its share loses a term linear in F.
-//
-// Returns the weights of F0 and of F90 - F0 in (1 - t) E, then t, and the most that P may be. That
-// limit acts where a near-mirror is much sharper than its filtered lobe. `room` is how far the
-// direction is from any step in the BRDF.
-vec4 ltc_weights(LtcSurface surface, int k, vec4 cover, float covered, float schlick,
-        float room, bool with_brdf) {
+// The table's estimate of a light's two integrals, without and with (1 - V.H)^5. The lobe has the shape
+// of f R, with R = F0 + (1 - F0) (1 - V.H)^5 at the fit's F0, so R is divided out. `schlick` is the mean
+// of (1 - V.H)^5 over the reads. The more of the lobe a light covers, the more the table's
+// own totals take over, so that the whole sky gets exactly those.
+vec2 ltc_table_integrals(LtcSurface surface, int k, vec4 cover, float schlick) {
     LtcLobe lobe = surface.lobe[k];
-    float squared = clamp(ltc_square(cover.xyz, 1e-36), 0.0, 1.0);
-    float inverse_size = inversesqrt(squared);
-    float size = squared * inverse_size;
-    float share = clamp(covered * (1.0 + size * surface.sky[k]), 0.0, 1.0);
-    float trust = 0.0;
-    float whole = squared * squared;
-    float leaning = share;
-    if (with_brdf) {
-        float z = cover.z * inverse_size;
-        // In a reflection's tails the lobe is the worse guess, however far the light spreads.
-        float height = surface.side > 0.0 ? clamp(z, 0.0, 1.0) : 1.0;
-        float per_spread = surface.at.symmetric ? (1.07 - 0.67 * surface.gaussian) * height : 2.5;
-        trust = clamp(1.0 - per_spread * cover.w - 0.56 * size, 0.0, 1.0) * (1.0 - size);
-        if (surface.side < 0.0) {
-            // A light that reaches across a step in the BRDF is left to the lobe.
-            trust *= min(room * inversesqrt(2.0 * max(cover.w, 0.0) + 1e-12), 1.0);
-        }
-        whole = pow(squared, surface.power);
+    vec4 mean = ltc_mean(surface.space[k], cover);
+    float size = mean.w;
+    float share = ltc_saturate(ltc_form_factor(surface.space[k], cover.xyz) * (1.0 + size * surface.sky_gain[k]));
+    float fresnel_share = share;
+    if (surface.correction == LTC_BRDF) {
+        vec3 slope = surface.fresnel_slope[k];
+        fresnel_share = ltc_saturate(share - (surface.at.symmetric ? dot(cover.xz, slope.xz) : dot(cover.xyz, slope)));
         // Gaussian tails leave more near the lobe's axis than the cosine has, and less far from it.
-        if (surface.gaussian > 0.0) {
-            float sharp = 1.0 - surface.at.roughness * surface.at.roughness;
-            share *= 1.0 + sharp * (1.0 - size) * (1.3 * min(z * z, 1.0) - 0.7);
-        }
-        vec3 lean = surface.lean[k];
-        float lost = surface.at.symmetric ? dot(cover.xz, lean.xz) : dot(cover.xyz, lean);
-        leaning = clamp(share - lost, 0.0, 1.0);
+        float excess = ltc_tuned(surface, LTC_AXIS_GAIN) * mean.z * mean.z - ltc_tuned(surface, LTC_RIM_LOSS);
+        share *= 1.0 + (1.0 - surface.alpha.x) * (1.0 - size) * excess;
     }
-    float by_means = whole - whole * trust;
-    float by_point = abs(1.0 - trust - by_means) * share * surface.fitted[k]
-        / (surface.fit_f0 + (1.0 - surface.fit_f0) * schlick);
-    return vec4(by_means * share * lobe.magnitude + by_point,
-        by_means * leaning * lobe.fresnel + by_point * schlick, trust,
-        4.0 * size * lobe.magnitude + 1e-3);
+    float fit = surface.fit_reflectance;
+    float at_mean = share * mix(lobe.fresnel, lobe.magnitude, fit) / (fit + (1.0 - fit) * schlick);
+    return mix(vec2(at_mean, at_mean * schlick), vec2(share * lobe.magnitude, fresnel_share * lobe.fresnel),
+        (size * size) * (size * size));
+}
+
+// The most that reads of the BRDF may give for a light with this |F|. It acts where a near-mirror is
+// much sharper than its filtered lobe.
+float ltc_most_read(float magnitude, float size) {
+    return magnitude * ltc_saturate(4.0 * size) + 1e-3;
 }
 
 // The direction, in your space, at which to read your own BRDF for ltc_correct.
 vec3 ltc_mean_direction(LtcSurface surface, int k, vec4 cover) {
-    vec4 as_point = ltc_as_point(surface, k, cover, ltc_form_factor(surface.space[k], cover.xyz));
-    return surface.at.x * as_point.x + surface.at.y * as_point.y + surface.at.z * as_point.z;
+    vec3 light = ltc_unit(ltc_unwarp(surface, k, ltc_mean(surface.space[k], cover).xyz));
+    return surface.at.x * light.x + surface.at.y * light.y + surface.at.z * light.z;
 }
 
-// What lobe k reflects, corrected by your own BRDF. `own` is that BRDF, with its Fresnel term,
-// times the cosine. A small light then gives just what your point lights do.
+// What lobe k reflects, corrected by one read of your own BRDF. `own` is that BRDF, with its Fresnel
+// term, times the cosine. A small light then gives just what your point lights do.
 //
 //     vec4 cover = ltc_rect_cover(glossy.space[0], center, half_width, half_height, false);
 //     vec3 own = my_brdf_times_cosine(ltc_mean_direction(glossy, 0, cover));
 //     color += radiance * ltc_correct(glossy, 0, cover, own);
 vec3 ltc_correct(LtcSurface surface, int k, vec4 cover, vec3 own) {
-    float share = ltc_form_factor(surface.space[k], cover.xyz);
-    vec4 as_point = ltc_as_point(surface, k, cover, share);
-    float schlick = surface.side > 0.0 ? ltc_schlick(surface.view, as_point.xyz) : 0.0;
-    vec4 weights = ltc_weights(surface, k, cover, share, schlick, 2.0, true);
-    vec3 color = surface.f0 * weights.x + surface.rise * weights.y
-        + min(own * as_point.w, max(surface.f0, surface.f0 + surface.rise) * weights.w) * weights.z;
+    vec4 mean = ltc_mean(surface.space[k], cover);
+    LtcChord chord = ltc_one_read(surface, k, mean.xyz, mean.w, cover.w);
+    vec4 light = ltc_node(surface, k, chord, 0, 1);
+    float schlick = surface.side > 0.0 ? ltc_schlick(surface.view, light.xyz) : 0.0;
+    vec3 most = max(surface.head_on, surface.grazing) * ltc_most_read(surface.lobe[k].magnitude, mean.w);
+    vec3 color = mix(min(own * (light.w * chord.weight), most) * surface.gain,
+        ltc_schlick_color(surface, ltc_table_integrals(surface, k, cover, schlick)), chord.doubt);
     return dot(cover.xyz, cover.xyz) > 0.0 ? color : vec3(0.0);
 }

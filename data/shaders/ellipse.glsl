@@ -43,10 +43,10 @@ vec3 ltc_cut_cone(vec3 up, vec3 axis, float size, float gap, float depth, float 
 // characteristic cubic p. The axis is L's eigenvector, and |F|^2 = det^2 / (L p'(L)). Written with
 // cross products, none of these cancels for a huge, thin or tiny ellipse.
 vec4 ltc_ellipse(LtcSpace space, vec3 center, vec3 u, vec3 v, bool shines) {
-    vec3 rise = vec3(dot(space.up, center) + space.lift, dot(space.up, u), dot(space.up, v));
-    bool cut = dot(rise.yz, rise.yz) > rise.x * rise.x;
+    vec3 heights = vec3(dot(space.up, center) + space.lift, dot(space.up, u), dot(space.up, v));
+    bool cut = dot(heights.yz, heights.yz) > heights.x * heights.x;
     vec4 cover = vec4(0.0);
-    if (shines && (rise.x > 0.0 || cut)) {
+    if (shines && (heights.x > 0.0 || cut)) {
         vec3 c = ltc_map(space, center);
         vec3 x = ltc_map(space, u);
         vec3 y = ltc_map(space, v);
@@ -84,20 +84,31 @@ vec4 ltc_ellipse(LtcSpace space, vec3 center, vec3 u, vec3 v, bool shines) {
 }
 @if disk
 
+LtcBox ltc_disk_box(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided) {
+    return ltc_flat_box(space, center, u, v, two_sided, true);
+}
+
 vec4 ltc_disk_cover(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided) {
-    bool shines = ltc_winding(cross(u, v), center, two_sided) != 0.0;
-    return ltc_widen(space, ltc_ellipse(space, center, u, v, shines), dot(u, u) + dot(v, v), center);
+    return ltc_ellipse(space, center, u, v, ltc_winding(cross(u, v), center, two_sided) != 0.0);
 }
 @end
 @if sphere
 
-// A sphere fills the same cone as a disk that faces the shaded point.
-vec4 ltc_sphere_cover(LtcSpace space, vec3 center, float radius) {
-    float reach = dot(center, center) - radius * radius;
+// A sphere fills the same cone as a disk of its radius that faces the shaded point.
+LtcBox ltc_sphere_box(LtcSpace space, vec3 center, float radius) {
+    float squared = dot(center, center) - radius * radius;
     vec3 axis = ltc_unit(center);
     vec3 u = ltc_perpendicular(axis) * radius;
-    vec4 cover = ltc_ellipse(space, axis * sqrt(max(reach, 0.0)), u, cross(axis, u),
-        reach > 0.0 && radius > 0.0);
-    return ltc_widen(space, cover, 2.0 * radius * radius, center);
+    LtcBox box = ltc_box(space, axis * sqrt(max(squared, 0.0)), u, cross(axis, u), true);
+    box.solid_angle = LTC_PI * radius * radius * box.nearness * box.nearness;
+    box.size = 2.0 * radius * radius * box.nearness * box.nearness;
+    box.slant = vec2(0.0);
+    box.shows = box.shows && squared > 0.0 && radius > 0.0;
+    return box;
+}
+
+vec4 ltc_sphere_cover(LtcSpace space, vec3 center, float radius) {
+    LtcBox disk = ltc_sphere_box(space, center, radius);
+    return ltc_ellipse(space, disk.center, disk.u, disk.v, disk.shows);
 }
 @end

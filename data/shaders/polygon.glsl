@@ -2,17 +2,55 @@
 // ---- Polygons -----------------------------------------------------------------------------------
 
 const int LTC_MAX_VERTICES = 16; // of ltc_polygon; raise it if you need more
+const float LTC_POLYGON_BOUND = 1.39; // how far its corners are taken to reach, in units of its box
+
+// A fan of triangles (0, a, b) about the first corner gives the moments: each has the centroid s / 3
+// and the second moment (a a' + b b' + s s') / 12, with s = a + b. The box has the same covariance C,
+// and its u lies along the first edge: for n across that edge, v = sqrt(3 / n'Cn) C n.
+LtcBox ltc_polygon_box(LtcSpace space, vec3 corners[LTC_MAX_VERTICES], int count, bool two_sided) {
+    vec3 origin = corners[0];
+    vec3 edge = corners[1] - origin;
+    vec3 normal = vec3(0.0);
+    vec3 first = vec3(0.0);
+    vec3 squares = vec3(0.0);  // xx, yy and zz
+    vec3 products = vec3(0.0); // xy, yz and zx
+    float top = max(dot(space.up, edge), 0.0);
+    vec3 a = edge;
+    for (int i = 2; i < min(count, LTC_MAX_VERTICES); i++) {
+        vec3 b = corners[i] - origin;
+        vec3 s = a + b;
+        vec3 area = cross(a, b);
+        float weight = dot(area, origin);
+        normal += area;
+        first += s * weight;
+        squares += (a * s + b * b) * weight;
+        products += (a * a.yzx + b * b.yzx + s * s.yzx) * weight;
+        top = max(top, dot(space.up, b));
+        a = b;
+    }
+    float away = dot(normal, origin);
+    float per_weight = ltc_sign(away) / max(abs(away), 1e-36);
+    vec3 middle = first * (per_weight / 3.0);
+    squares = squares * (0.5 * per_weight) - 3.0 * middle * middle;
+    products = products * (0.25 * per_weight) - 3.0 * middle * middle.yzx;
+    vec3 along = ltc_unit(edge + 1e-3 * middle);
+    vec3 across = ltc_unit(cross(normal, along));
+    vec3 spread = squares * across + products * across.yzx + products.zxy * across.zxy;
+    float trace = max(squares.x + squares.y + squares.z, 1e-24);
+    vec3 v = spread * inversesqrt(max(dot(spread, across), 1e-6 * trace));
+    LtcBox box = ltc_box(space, origin + middle, along * sqrt(max(trace - dot(v, v), 1e-6 * trace)), v, false);
+    box.bound = LTC_POLYGON_BOUND;
+    box.shows = dot(space.up, origin) + space.lift + top > 0.0 && (two_sided ? away != 0.0 : away < 0.0);
+    box.solid_angle = 0.5 * abs(away) * box.nearness * (box.nearness * box.nearness);
+    return box;
+}
 
 vec4 ltc_polygon_cover(LtcSpace space, vec3 corners[LTC_MAX_VERTICES], int count, bool two_sided) {
     LtcOutline outline = ltc_outline_start(space);
     vec3 normal = vec3(0.0);
-    vec3 mean = vec3(0.0);
     for (int i = 0; i < min(count, LTC_MAX_VERTICES); i++) {
         outline = ltc_outline_add(outline, corners[i]);
-        mean += ltc_unit(corners[i]) / float(min(count, LTC_MAX_VERTICES));
         normal += cross(corners[max(i - 1, 0)] - corners[0], corners[i] - corners[0]);
     }
-    float winding = ltc_winding(normal, corners[0], two_sided);
-    float spread = max(ltc_outline_spread(outline), space.wary ? 1.0 - dot(mean, mean) : 0.0);
-    return vec4(ltc_outline_close(outline) * winding, spread);
+    return vec4(ltc_outline_close(outline) * ltc_winding(normal, corners[0], two_sided), ltc_outline_spread(outline));
 }

@@ -68,11 +68,11 @@ vec4 ltc_small_parallelogram(vec3 c, vec3 x, vec3 y, float squares) {
 // clipping needs no cases. What does not depend on the lobe comes before the first branch, and there
 // is one way out, so that compilers share it between a pixel's surfaces.
 vec4 ltc_parallelogram(LtcSpace space, vec3 center, vec3 u, vec3 v, float winding, bool shines) {
-    vec2 rise = vec2(dot(space.up, u), dot(space.up, v));
+    vec2 slope = vec2(dot(space.up, u), dot(space.up, v));
     float height = dot(space.up, center) + space.lift;
-    vec2 fall = abs(rise) + 1e-30;
+    vec2 fall = abs(slope) + 1e-30;
     float top = 0.5 * (height + fall.x + fall.y);
-    vec2 turn = vec2(ltc_sign(rise.x), ltc_sign(rise.y));
+    vec2 turn = vec2(ltc_sign(slope.x), ltc_sign(slope.y));
     vec4 kept = vec4(top, top, top - fall.x, top - fall.y) * (1.0 / fall).xyyx;
     vec4 steps = -2.0 * turn.xyyx * clamp(kept, vec4(0.0), vec4(1.0, 1.0, 1.0, 1.0));
     float sense = winding * turn.x * turn.y;
@@ -83,7 +83,7 @@ vec4 ltc_parallelogram(LtcSpace space, vec3 center, vec3 u, vec3 v, float windin
         vec3 y = ltc_map(space, v);
         vec3 c = ltc_map(space, center);
         float squares = dot(x, x) + dot(y, y);
-        if (squares < 0.018 * dot(c, c) && !cut) {
+        if (squares < LTC_SERIES_SIZE * dot(c, c) && !cut) {
             cover = ltc_small_parallelogram(c, x, y, squares);
         } else {
             cover = ltc_pentagon(c + x * turn.x + y * turn.y, x, y, steps, cut, space.matte);
@@ -93,6 +93,10 @@ vec4 ltc_parallelogram(LtcSpace space, vec3 center, vec3 u, vec3 v, float windin
     return cover;
 }
 @if rect
+
+LtcBox ltc_rect_box(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided) {
+    return ltc_flat_box(space, center, u, v, two_sided, false);
+}
 
 vec4 ltc_rect_cover(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided) {
     float away = dot(cross(u, v), center);
@@ -106,6 +110,6 @@ vec4 ltc_rect_cover(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided)
     outline = ltc_outline_add(outline, center - u + v);
     cover = vec4(ltc_outline_close(outline) * ltc_winding(cross(u, v), center, two_sided), cover.w);
 @end
-    return ltc_widen(space, cover, dot(u, u) + dot(v, v), center);
+    return cover;
 }
 @end

@@ -42,12 +42,15 @@ LtcSurface ltc_surface_from_lobes(${table_parameter}LtcPoint at, LtcLobe lobes[$
 @end
     vec4 traits = ltc_traits(surface.table);
     surface.side = traits.x;
-    surface.fit_f0 = traits.y;
-    surface.gaussian = max(traits.z - 1.0, 0.0);
+    surface.fit_reflectance = traits.y;
     surface.correction = int(traits.w);
+    surface.samples = surface.correction == LTC_BRDF ? ${samples} : 1;
+    float mirrored = min(traits.z, 1.0);
+    float gaussian = traits.z - mirrored;
+    surface.family = at.symmetric ? vec4(mirrored - gaussian, gaussian, 0.0, 1.0 - mirrored) : vec4(0.0, 0.0, 1.0, 0.0);
     // Filtering moves a lobe by more than a near-mirror's width, so such a lobe is aimed anew.
     vec3 mirror = vec3(-at.view.xy, surface.view.z);
-    float aim = min(traits.z, 1.0) * clamp(2.0 - 40.0 * at.roughness, 0.0, 1.0);
+    float aim = mirrored * ltc_saturate(2.0 - at.roughness / LTC_MIRROR_ROUGHNESS);
     for (int k = 0; k < ${own_lobes}; k++) {
         LtcLobe lobe = lobes[k];
 @if view_frame
@@ -58,7 +61,7 @@ LtcSurface ltc_surface_from_lobes(${table_parameter}LtcPoint at, LtcLobe lobes[$
         lobe.x -= mirror * (aim * dot(lobe.x, mirror));
         lobe.y -= mirror * (aim * dot(lobe.y, mirror));
         surface = ltc_with_lobe(surface, k, lobe);
-        surface.lean[k] *= min(traits.z, 1.0);
+        surface.fresnel_slope[k] *= mirrored;
     }
     return ltc_with_horizon(surface, ${horizon}, true);
 }
@@ -106,31 +109,4 @@ LtcSurface ltc_surface(${surface_parameters}
     lobes[1] = ltc_lookup(${lobe_1} at);
 @end
     return ltc_surface_from_lobes(${table}at, lobes, f0, f90);
-}
-
-// ---- Lights -------------------------------------------------------------------------------------
-${brdf_sources}
-// For a direction in the table's frame: BRDF x cosine with Fresnel 1, (1 - V.H)^5, and how far it is
-// from any step in the BRDF.
-vec3 ltc_brdf(LtcSurface surface, vec3 light) {
-    vec3 view = surface.view;
-    vec2 alpha = surface.alpha;
-    int table = surface.table;
-${brdf_calls}}
-
-// What lobe k reflects of a light with this cover.
-vec3 ltc_reflected(LtcSurface surface, int k, vec4 cover) {
-    float share = ltc_form_factor(surface.space[k], cover.xyz);
-    vec3 color = vec3(0.0);
-    if (surface.correction == LTC_STOCK) {
-        color = surface.color[k] * share;
-    } else if (ltc_square(cover.xyz, 1e-36) > 2e-36) {
-        vec4 as_point = ltc_as_point(surface, k, cover, share);
-        vec3 brdf = ltc_brdf(surface, as_point.xyz);
-        vec4 weights = ltc_weights(surface, k, cover, share, brdf.y, brdf.z,
-            surface.correction == LTC_BRDF);
-        float direct = weights.z * min(brdf.x * as_point.w, weights.w);
-        color = surface.f0 * (weights.x + direct) + surface.rise * (weights.y + direct * brdf.y);
-    }
-    return color;
 }

@@ -42,7 +42,7 @@ LtcTaps ltc_rect_taps(LtcSurface surface, int k, vec2 size, vec3 center, vec3 u,
     LtcSpace space = surface.space[k];
     vec4 cover = ltc_rect_cover(space, center, u, v, two_sided);
     LtcTaps taps;
-    taps.color = ltc_reflected(surface, k, cover);
+    taps.color = ltc_reflected(surface, k, cover, ltc_rect_box(space, center, u, v, two_sided));
 
     // F meets the light at p = c + x hit.x + y hit.y.
     vec3 c = ltc_map(space, center);

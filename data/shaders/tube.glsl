@@ -1,7 +1,69 @@
 
 // ---- Tubes --------------------------------------------------------------------------------------
 
-@if exact
+// A tube as the shaded point sees it. Its side shows between two tangent lines, and so fills the
+// same directions as a rectangle between them, at the depth that keeps the area of the rims' arcs.
+struct LtcTube {
+    vec3 axis;   // unit vectors: along it and away from the point,
+    vec3 inward; // from the point to its axis,
+    vec3 across; // and across both
+    float along; // its centre is at axis along + inward away
+    float away;
+    float reach;   // half of its length
+    float tangent; // the length of a tangent from the point, which is 0 inside
+    float depth;   // of that rectangle
+    float width;   // half of the rectangle's width
+    float beyond;  // how far the point is in front of the nearer cap, or 0
+};
+
+LtcTube ltc_view_tube(vec3 center, vec3 half_axis, float radius, bool caps) {
+    LtcTube tube;
+    float squared = ltc_square(half_axis, 1e-36);
+    float per_reach = inversesqrt(squared);
+    float along = dot(center, half_axis) * per_reach;
+    tube.axis = half_axis * (per_reach * ltc_sign(along));
+    tube.along = abs(along);
+    tube.reach = squared * per_reach;
+    vec3 normal = cross(center, tube.axis);
+    float away2 = ltc_square(normal, 1e-36);
+    float per_away = inversesqrt(away2);
+    tube.away = away2 * per_away;
+    tube.across = normal * per_away;
+    if (tube.away < 1e-6 * tube.along) {
+        tube.across = ltc_perpendicular(tube.axis);
+    }
+    tube.inward = cross(tube.axis, tube.across);
+    float gap = max(tube.away - radius, 0.0);
+    float sine = ltc_saturate(radius * per_away);
+    float tangent2 = gap * (tube.away + radius);
+    float per_tangent = inversesqrt(tangent2 + 1e-36);
+    tube.tangent = tangent2 * per_tangent;
+    tube.depth = gap * (1.0 + sine * (0.215 - 0.06 * sine));
+    tube.width = radius * tube.depth * per_tangent;
+    tube.beyond = caps ? max(tube.along - tube.reach, 0.0) : 0.0;
+    return tube;
+}
+
+// A mix of the side's rectangle and of a square for the cap, by their shares of the solid angle.
+LtcBox ltc_tube_box(LtcSpace space, vec3 center, vec3 half_axis, float radius, bool caps) {
+    LtcTube tube = ltc_view_tube(center, half_axis, radius, caps);
+    vec2 side = vec2(tube.along, tube.depth);
+    vec2 cap = vec2(tube.beyond, tube.away);
+    vec2 nearness = inversesqrt(vec2(dot(side, side), dot(cap, cap)) + 1e-20);
+    vec2 angles = vec2(4.0 * tube.reach * tube.width * tube.depth, LTC_PI * radius * radius * tube.beyond) * nearness;
+    vec2 squares = nearness * nearness;
+    float share = angles.y / (angles.x + angles.y + 1e-30);
+    float half_side = 0.8660254 * radius;
+    vec2 middle = mix(side, cap, share);
+    LtcBox box = ltc_box(space, tube.axis * middle.x + tube.inward * middle.y,
+        tube.axis * (tube.reach * (1.0 - share)) - tube.inward * (half_side * share),
+        tube.across * mix(tube.width, half_side, share), false);
+    box.solid_angle = dot(angles, squares);
+    box.shows = dot(space.up, center) + space.lift + abs(dot(space.up, half_axis)) + radius > 0.0
+        && angles.x + angles.y > 0.0 && tube.reach > 2e-18 && radius > 0.0;
+    return box;
+}
+
 // Adds the arc center + x cos t + y sin t, for |t| <= spread, as a chain of corners. They stand off
 // the rim by just enough to keep the arc's area.
 LtcOutline ltc_outline_arc(LtcOutline outline, vec3 center, vec3 x, vec3 y, float spread,
@@ -19,62 +81,58 @@ LtcOutline ltc_outline_arc(LtcOutline outline, vec3 center, vec3 x, vec3 y, floa
     return next;
 }
 
-// A tube's silhouette is its two tangent lines, joined at each end by the rim's near arc, or by the
+// The true silhouette: the two tangent lines, joined at each end by the rim's near arc, or by the
 // far arc where the cap shows.
-vec3 ltc_exact_tube(LtcSpace space, vec3 center, vec3 half_axis, float radius, bool caps) {
-    vec3 axis = ltc_unit(half_axis);
-    vec3 outward = ltc_tangent(axis, -center);
-    float away = -dot(center, outward);
-    float along = -dot(center, axis);
-    float reach = length(half_axis);
-    if (reach <= 0.0 || radius <= 0.0 || (away <= radius && (!caps || abs(along) <= reach))) {
-        return vec3(0.0);
-    }
-    float spread = ltc_angle(radius, sqrt(max((away - radius) * (away + radius), 0.0)));
+vec3 ltc_round_tube(LtcSpace space, LtcTube tube, vec3 center, float radius) {
+    float spread = ltc_angle(radius, tube.tangent);
     LtcOutline outline = ltc_outline_start(space);
     for (int i = -1; i <= 1; i += 2) {
         float end = float(i);
-        bool cap = caps && end * along > reach;
-        outline = ltc_outline_arc(outline, center + half_axis * end,
-            outward * (cap ? -radius : radius), cross(axis, outward) * (end * radius),
+        bool cap = i < 0 && tube.beyond > 0.0;
+        outline = ltc_outline_arc(outline, center + tube.axis * (tube.reach * end),
+            tube.inward * (cap ? radius : -radius), tube.across * (end * radius),
             cap ? LTC_PI - spread : spread, cap ? 11 : 4);
     }
     return ltc_outline_close(outline);
 }
 
-@end
-// A tube's side shows between two tangent lines, so it is taken as the rectangle between them, at
-// the depth that keeps the area of the rims' arcs. A cap lengthens that rectangle by its own area,
-// until it is seen so nearly end on that it has to be a disk.
+// F of a small cap is det W r^2 beyond c / |c|^4, for its centre c in cosine space. Where the surface
+// cuts it, it is taken as a square.
+vec3 ltc_small_cap(LtcSpace space, LtcTube tube, vec3 center, float radius) {
+    vec3 upward = space.up - tube.axis * dot(space.up, tube.axis);
+    float per_slope = inversesqrt(ltc_square(upward, 1e-12));
+    float half_side = 0.8660254 * radius;
+    float share = ltc_saturate(0.5 + (dot(space.up, center) + space.lift) * per_slope * (0.5 / half_side));
+    vec3 c = ltc_map(space, center + upward * (per_slope * half_side * (1.0 - share)));
+    float nearness = 1.0 / ltc_square(c, 1e-30);
+    return (c * nearness) * (space.determinant * tube.beyond * (radius * radius * nearness) * share);
+}
+
+// While both ends are small in cosine space, a tube is its side's rectangle and a small cap.
 vec4 ltc_tube_cover(LtcSpace space, vec3 center, vec3 half_axis, float radius, bool caps) {
-    vec3 axis = ltc_unit(half_axis) * ltc_sign(dot(half_axis, center));
-    float reach = length(half_axis);
-    float along = dot(center, axis);
-    vec3 offset = center - axis * along;
-    float away = length(offset);
-    vec3 inward = offset / max(away, 1e-18);
-    float clear = max(away - radius, 0.0);
-    float sine = radius / max(max(away, radius), 1e-18);
-    float depth = clear * (1.0 + sine * (0.215 - 0.06 * sine));
-    float tangent = max(sqrt(clear * (away + radius)), 1e-18);
-    float beyond = caps ? max(along - reach, 0.0) : 0.0;
-    float merged = clamp(away / max(radius, 1e-18) - 1.5, 0.0, 1.0);
-    float area = merged * LTC_PI * radius * tangent;
-    float farther = sqrt(max(depth * depth + area, 0.0));
-    float extra = 0.5 * beyond * area / max(farther * (farther + depth), 1e-30);
-    bool solid = reach > 0.0 && radius > 0.0;
-    vec4 cover = ltc_parallelogram(space, inward * depth + axis * (along - extra),
-        axis * (reach + extra), cross(inward, axis) * (radius * depth / tangent),
-        1.0, solid && clear > 0.0);
-    if (solid && beyond > 0.0 && merged < 1.0) {
-        vec3 u = ltc_perpendicular(axis) * radius;
-        vec4 cap = ltc_ellipse(space, center - axis * reach, u, cross(axis, u), true);
-        vec2 sizes = vec2(min(length(cover.xyz), 1.0), length(cap.xyz) * (1.0 - merged));
-        float spread = (cover.w * sizes.x + cap.w * sizes.y) / max(sizes.x + sizes.y, 1e-30);
-        cover = vec4(cover.xyz + cap.xyz * (1.0 - merged), spread);
-    }
+    LtcTube tube = ltc_view_tube(center, half_axis, radius, caps);
+    vec4 cover = vec4(0.0);
+    if (tube.reach > 2e-18 && radius > 0.0 && tube.tangent + tube.beyond > 0.0) {
+        vec3 c = ltc_map(space, center);
+        vec3 axis = ltc_map(space, tube.axis);
+        float norm = space.matte ? 3.0 : dot(space.x, space.x) + dot(space.y, space.y) + dot(space.z, space.z);
+        vec3 nearer = c - axis * (tube.reach * ltc_sign(dot(c, axis)));
+        float size = radius * radius * max(norm - dot(axis, axis), 0.0) / ltc_square(nearer, 1e-30);
 @if exact
-    cover = vec4(ltc_exact_tube(space, center, half_axis, radius, caps), cover.w);
+        float roundness = 1.0;
+@else
+        float roundness = ltc_saturate(ltc_ramp(LTC_ROUND_END_SIZE, size));
 @end
-    return ltc_widen(space, cover, reach * reach + 2.0 * radius * radius, center);
+        cover = ltc_parallelogram(space, tube.inward * tube.depth + tube.axis * tube.along,
+            tube.axis * tube.reach, tube.across * tube.width, 1.0, tube.tangent > 0.0);
+        vec3 f = cover.xyz;
+        if (tube.beyond > 0.0 && roundness < 1.0) {
+            f += ltc_small_cap(space, tube, center - tube.axis * tube.reach, radius);
+        }
+        if (roundness > 0.0) {
+            f = mix(f, ltc_round_tube(space, tube, center, radius), roundness);
+        }
+        cover = vec4(f, max(cover.w, 1.0 - 1.0 / (1.0 + 0.75 * size)));
+    }
+    return cover;
 }

@@ -8,7 +8,7 @@ const int LTC_SPHERE = 1; // take the sphere that has the same vector form facto
 const int LTC_RATIO = 2;  // approximate that sphere by a ratio
 const int LTC_SMOOTH = 3; // let the cosine go on below 0; the surface has cut off nearly all of it
 
-// What is read at each light's mean direction, to correct the lobe there.
+// What is read on each light, to correct the lobe there.
 const int LTC_STOCK = 0; // nothing, as in engines' own shaders
 const int LTC_FRESNEL = 1;
 const int LTC_BRDF = 2; // and Fresnel
@@ -45,15 +45,14 @@ struct LtcSpace {
     float lift;
     vec3 tilt; // `up` in cosine space
     int horizon;
-    bool wary; // see ltc_widen
+    float determinant;
 };
 
-// The way back from cosine space to the table's frame: the columns of M, up to a positive factor.
+// The way back from cosine space to the table's frame: the columns of M, scaled so that pi det M = 1.
 struct LtcInverse {
     vec3 x;
     vec3 y;
     vec3 z;
-    float volume; // the square root of pi det M
 };
 
 // A material seen from one direction. Make it once and use it for every light.
@@ -61,23 +60,27 @@ struct LtcSurface {
     LtcSpace space[LTC_LOBES];
     LtcLobe lobe[LTC_LOBES];
     LtcInverse back[LTC_LOBES];
-    vec3 color[LTC_LOBES]; // what each lobe reflects in all
-    float sky[LTC_LOBES];  // what scales the share of each, less 1, so that the whole sky has 1
-    float fitted[LTC_LOBES]; // what each reflects in all at the F0 that it is shaped for
-    vec3 lean[LTC_LOBES]; // how each one's Fresnel part falls with F
+    vec3 color[LTC_LOBES];         // what each lobe reflects in all
+    float sky_gain[LTC_LOBES];     // the factor, less 1, that gives the whole sky a share of 1
+    vec3 fresnel_slope[LTC_LOBES]; // how the share of each one's Fresnel part falls with F
     int lobes;
     LtcPoint at;
-    vec3 f0;
-    vec3 rise;  // F90 - F0
-    vec3 view;  // in the table's frame, and with `alpha` held off 0 for the BRDF
+    vec3 head_on; // F0
+    vec3 grazing; // F90
+    vec3 gain;    // on all that it reflects
+    bool schlick; // false if its Fresnel term has one of the next two parts as well
+    vec3 edge_dip; // see ltc_with_f82
+    vec3 dielectric; // the weight of the exact term's excess over Schlick's, at the next index
+    float index;
+    vec3 view; // in the table's frame, and with `alpha` held off 0 for the BRDF
     vec2 alpha;
-    float power; // of |F|^2, in the weight of the table's means
     int table;
     float parameter; // of the BRDF, where its table varies one
     int correction;
-    float side;     // -1 if it is lit from underneath
-    float fit_f0;   // the reflectance that the lobes are shaped for
-    float gaussian; // 1 if the BRDF has Gaussian tails, where a lobe has long ones
+    int samples;           // how often the BRDF is read on a light: 1, 3 or 5
+    float side;            // -1 if it is lit from underneath
+    float fit_reflectance; // the F0 that the lobes are shaped for
+    vec4 family;           // which part of each tuned constant applies: one 1, and three 0s
 };
 
 // |a|^2 + least. The abs() is free, and stops compilers from breaking up the multiply-adds.
@@ -93,6 +96,10 @@ vec3 ltc_unit(vec3 a) {
 // Some unit vector at right angles to a unit vector.
 vec3 ltc_perpendicular(vec3 a) {
     return ltc_unit(abs(a.z) < 0.7 ? vec3(-a.y, a.x, 0.0) : vec3(0.0, -a.z, a.y));
+}
+
+float ltc_saturate(float x) {
+    return clamp(x, 0.0, 1.0);
 }
 
 // Unlike sign(), never 0.
@@ -127,14 +134,6 @@ vec3 ltc_tangent(vec3 normal, vec3 direction) {
 
 vec3 ltc_map(LtcSpace space, vec3 p) {
     return space.matte ? p : vec3(dot(space.x, p), dot(space.y, p), dot(space.z, p));
-}
-
-// Anisotropy and glass depart from their lobes in fine detail, which one direction cannot stand for
-// along a long light. So their spread is at least the light's width, from the sum of its squared
-// half-sizes.
-vec4 ltc_widen(LtcSpace space, vec4 cover, float squares, vec3 center) {
-    float width = squares / (squares + ltc_square(center, 1e-36));
-    return vec4(cover.xyz, space.wary ? max(cover.w, width) : cover.w);
 }
 
 // -1 in front of a flat light, 1 behind it, and 0 where it shows nothing.

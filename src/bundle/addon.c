@@ -24,7 +24,8 @@ static ltcfit_status add_file(ltc_bundle *bundle, const ltc_addon_file *file, lt
     LTC_TRY(ltc_bundle_add(bundle, file->name, &bytes, error));
     ltc_write_comment(bytes, "// ", bundle->origin.data);
     ltc_text_puts(bytes, "// You may use and change this file without any condition.\n\n");
-    return ltc_write_addon(file, own_target(bundle), bundle->tables[0], bytes, error);
+    return ltc_write_addon(file, own_target(bundle), bundle->tables[0],
+                           bundle->request.options.brdf_samples, bytes, error);
 }
 
 ltcfit_status ltc_bundle_add_addon(ltc_bundle *bundle, ltcfit_error *error) {

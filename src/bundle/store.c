@@ -78,7 +78,8 @@ static ltcfit_status add_engine_function(ltc_bundle *bundle, ltcfit_error *error
     bytes->failed |= note.failed;
     ltc_text_free(&note);
     LTC_TRY(ltc_write_engine_function(&target->shader, &layout, &bundle->manifest.brdfs[table],
-                                      bundle->manifest.f0[table], bytes, error));
+                                      bundle->manifest.f0[table],
+                                      bundle->request.options.brdf_samples, bytes, error));
     return ltc_names_add(&bundle->notes, error,
                          "for the full gain, also call the function in %s; "
                          "its first lines say where",
@@ -96,7 +97,8 @@ static ltcfit_shader_options shader_options(const ltc_bundle *bundle, ltcfit_lan
                                    asked->closed_form ? bundle->manifest.closed_forms : NULL,
                                    bundle->manifest.f0,
                                    asked->shapes,
-                                   part};
+                                   part,
+                                   asked->brdf_samples};
 }
 
 static ltcfit_status add_example(ltc_bundle *bundle, const ltc_shader_set *set,

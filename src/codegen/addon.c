@@ -54,8 +54,8 @@ bool ltc_addon_takes(const ltcfit_target *target, const ltcfit_layout *layout, c
 }
 
 /* The shader has a BRDF for each layer. addon.glsl makes their lobes, so its lookups go unused. */
-static ltcfit_status write_shader(const ltcfit_table *table, ltcfit_language language,
-                                  ltc_text *out, ltcfit_error *error) {
+static ltcfit_status write_shader(const ltcfit_table *table, int brdf_samples,
+                                  ltcfit_language language, ltc_text *out, ltcfit_error *error) {
     const ltcfit_grid grid = {4,
                               {{.kind = LTCFIT_AXIS_ROUGHNESS, .size = 8},
                                {.kind = LTCFIT_AXIS_THETA, .size = 8},
@@ -72,6 +72,7 @@ static ltcfit_status write_shader(const ltcfit_table *table, ltcfit_language lan
     const ltcfit_shader_options options = {.language = language,
                                            .prefix = PREFIX,
                                            .brdfs = brdfs,
+                                           .brdf_samples = brdf_samples,
                                            .f0s = (const double[]){table->f0, table->f0, 1}};
     char *library;
     LTC_TRY(ltcfit_shader(&layout, &options, &library, error));
@@ -119,13 +120,14 @@ static void write_module(const char *at, const ltcfit_target *target, ltc_text *
 }
 
 ltcfit_status ltc_write_addon(const ltc_addon_file *file, const ltcfit_target *target,
-                              const ltcfit_table *table, ltc_text *out, ltcfit_error *error) {
+                              const ltcfit_table *table, int brdf_samples, ltc_text *out,
+                              ltcfit_error *error) {
     if (file->text)
         write_module(file->text, target, out);
     else if (strcmp(file->source, "glsl.js") == 0)
-        LTC_TRY(write_shader(table, LTCFIT_LANGUAGE_GLSL, out, error));
+        LTC_TRY(write_shader(table, brdf_samples, LTCFIT_LANGUAGE_GLSL, out, error));
     else if (strcmp(file->source, "wgsl.js") == 0)
-        LTC_TRY(write_shader(table, LTCFIT_LANGUAGE_WGSL, out, error));
+        LTC_TRY(write_shader(table, brdf_samples, LTCFIT_LANGUAGE_WGSL, out, error));
     else
         write_coefficients(table->closed_form, out);
     return out->failed ? LTC_OUT_OF_MEMORY(error) : LTCFIT_OK;

@@ -20,7 +20,8 @@ bool ltc_addon_takes(const ltcfit_target *target, const ltcfit_layout *layout, c
 /* Both append JavaScript, for a table that has a closed form. three.js's table is one module that
  * stands alone, as it also takes the place of the engine's. */
 ltcfit_status ltc_write_addon(const ltc_addon_file *file, const ltcfit_target *target,
-                              const ltcfit_table *table, ltc_text *out, ltcfit_error *error);
+                              const ltcfit_table *table, int brdf_samples, ltc_text *out,
+                              ltcfit_error *error);
 void ltc_write_threejs_table(const ltcfit_closed_form *closed_form, ltc_text *out);
 
 #endif

@@ -38,7 +38,8 @@ static void write_bsl(const char *code, ltc_text *out) {
 
 ltcfit_status ltc_write_engine_function(const ltc_engine_shader *engine,
                                         const ltcfit_layout *layout, const ltcfit_brdf_label *brdf,
-                                        double f0, ltc_text *out, ltcfit_error *error) {
+                                        double f0, int brdf_samples, ltc_text *out,
+                                        ltcfit_error *error) {
     /* An engine whose table has no magnitude has both weights in a table of its own. */
     ltcfit_layout read = *layout;
     if (!ltc_layout_find(layout, LTCFIT_CHANNEL_MAGNITUDE, NULL, NULL))
@@ -49,6 +50,7 @@ ltcfit_status ltc_write_engine_function(const ltc_engine_shader *engine,
                                            .prefix = PREFIX,
                                            .brdfs = brdf,
                                            .f0s = &f0,
+                                           .brdf_samples = brdf_samples,
                                            .shapes = 1U << LTCFIT_SHAPE_RECT};
     ltc_variables variables = {0};
     ltc_variable_flag(&variables, "over_alpha", layout->grid.axes[0].kind == LTCFIT_AXIS_ALPHA);

@@ -2,9 +2,10 @@
 
 #include "light/light.h"
 
-extern const char ltc_data_types_glsl[], ltc_data_material_glsl[], ltc_data_correction_glsl[],
-    ltc_data_outline_glsl[], ltc_data_exact_ellipse_glsl[], ltc_data_rect_glsl[],
-    ltc_data_barn_doors_glsl[], ltc_data_ellipse_glsl[], ltc_data_tube_glsl[],
+extern const char ltc_data_types_glsl[], ltc_data_tuning_glsl[], ltc_data_box_glsl[],
+    ltc_data_chord_glsl[], ltc_data_estimator_glsl[], ltc_data_material_glsl[],
+    ltc_data_correction_glsl[], ltc_data_outline_glsl[], ltc_data_exact_ellipse_glsl[],
+    ltc_data_rect_glsl[], ltc_data_barn_doors_glsl[], ltc_data_ellipse_glsl[], ltc_data_tube_glsl[],
     ltc_data_polygon_glsl[], ltc_data_vector_glsl[], ltc_data_light_glsl[],
     ltc_data_textured_glsl[], ltc_data_sampling_glsl[];
 
@@ -75,14 +76,17 @@ void ltc_write_for_each_shape(const char *source, ltc_variables *variables, ltc_
 void ltc_write_shared_part(ltc_variables *variables, ltc_text *out) {
     const bool exact = has(variables, "exact"), tube = has(variables, "tube"),
                polygon = has(variables, "polygon"),
-               round = tube || has(variables, "disk") || has(variables, "sphere");
+               round = has(variables, "disk") || has(variables, "sphere");
     const struct {
         const char *source;
         bool wanted;
     } parts[] = {{ltc_data_types_glsl, true},
+                 {ltc_data_tuning_glsl, true},
                  {ltc_data_material_glsl, true},
+                 {ltc_data_box_glsl, true},
+                 {ltc_data_chord_glsl, true},
                  {ltc_data_correction_glsl, true},
-                 {ltc_data_outline_glsl, exact || polygon},
+                 {ltc_data_outline_glsl, exact || polygon || tube},
                  {ltc_data_exact_ellipse_glsl, exact && round},
                  {ltc_data_rect_glsl, tube || has(variables, "rect")},
                  {ltc_data_barn_doors_glsl, has(variables, "rect")},
@@ -98,6 +102,7 @@ void ltc_write_shared_part(ltc_variables *variables, ltc_text *out) {
 }
 
 void ltc_write_lights(ltc_variables *variables, ltc_text *out) {
+    ltc_template_expand(ltc_data_estimator_glsl, variables, out);
     ltc_write_for_each_shape(ltc_data_light_glsl, variables, out);
     if (has(variables, "textured"))
         ltc_template_expand(ltc_data_textured_glsl, variables, out);

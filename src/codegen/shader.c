@@ -109,6 +109,8 @@ static void set_variables(const ltcfit_layout *layout, const ltcfit_layout *seco
     ltc_variable_flag(variables, "second_lobe", layout->lobe_count > 1);
     ltc_text_printf(ltc_variable(variables, "lobes"), "%d", lobes);
     ltc_text_printf(ltc_variable(variables, "own_lobes"), "%d", layout->lobe_count);
+    ltc_text_printf(ltc_variable(variables, "samples"), "%d",
+                    ltc_brdf_samples(options->brdf_samples));
     ltc_text_puts(ltc_variable(variables, "horizon"), horizons[layout->horizon]);
     if (options->language != LTCFIT_LANGUAGE_WGSL)
         ltc_text_puts(ltc_variable(variables, "guard"),
@@ -208,6 +210,9 @@ ltcfit_status ltcfit_shader(const ltcfit_layout *layout, const ltcfit_shader_opt
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "the shader's language is of no known kind");
     if ((unsigned)options->part > LTCFIT_SHADER_LIGHTS || options->shapes >> (LTCFIT_SHAPES + 2))
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "the shader's part or a shape is of no known kind");
+    if (!ltc_brdf_samples(options->brdf_samples))
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, "a shader reads the BRDF 1, 3 or 5 times, not %d",
+                        options->brdf_samples);
     for (int table = 0; options->f0s && table < layout->table_count; table++)
         if (!(options->f0s[table] >= 1e-4 && options->f0s[table] <= 1))
             return LTC_FAIL(error, LTCFIT_BAD_CALL, "a table's F0 is from 0.0001 to 1, not %g",

@@ -50,6 +50,7 @@ static void describe(ltc_material *material, const ltcfit_lobe *lobes, int count
     ltc_traits_of((ltc_table_facts){.f0 = 1, .transmits = table && table->brdf.transmits},
                   material->traits);
     material->horizon = integrator->horizon;
+    material->samples = ltc_brdf_samples(integrator->brdf_samples);
     material->ignore_surface = integrator->ignore_surface;
     material->exact = integrator->stock || integrator->horizon == LTCFIT_HORIZON_CLIP;
     material->brdf.model = NULL;
@@ -187,6 +188,7 @@ ltcfit_response ltcfit_shade(const ltcfit_table *table, ltcfit_point point,
     ltcfit_lobe lobes[LTCFIT_MAX_LOBES];
     if (ltcfit_table_lookup(table, point, lobes) != LTCFIT_OK || !ltc_light_in_range(light) ||
         (integrator && ((unsigned)integrator->horizon > LTCFIT_HORIZON_SMOOTH ||
+                        !ltc_brdf_samples(integrator->brdf_samples) ||
                         (integrator->brdf && !integrator->brdf->model))))
         return not_a_response;
     return ltc_shade_lobes(table, lobes, point, light, integrator);

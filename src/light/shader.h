@@ -12,6 +12,7 @@ typedef struct ltc_material {
     float view[3], roughness[2];
     float traits[4]; /* as ltc_traits_of writes them */
     int horizon;     /* an ltcfit_horizon */
+    int samples;     /* of the BRDF on each light */
     bool ignore_surface;
     bool exact;       /* whether it takes the shader that is written for LTCFIT_HORIZON_CLIP */
     ltcfit_brdf brdf; /* with no model, only Fresnel is corrected */

@@ -50,6 +50,7 @@ typedef struct ltcfit_integrator {
     /* The BRDF that corrects each light. NULL means the built-in one that the table names, which is
      * found anew on each call; with none, only Fresnel is corrected. */
     const ltcfit_brdf *brdf;
+    int brdf_samples; /* how often that is read on a light: 1, 3 or 5; 0 means 3 */
 } ltcfit_integrator;
 
 /* How a table in this layout is read, by ltcfit's shader or else by a stock one: the target's, or

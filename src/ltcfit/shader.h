@@ -28,6 +28,7 @@ typedef struct ltcfit_shader_options {
     const double *f0s; /* each table's `f0`; NULL means 1 */
     uint32_t shapes;   /* 1 << shape, then a bit for textures and one for sampling; 0 is all */
     ltcfit_shader_part part;
+    int brdf_samples; /* how often the BRDF is read on a light: 1, 3 or 5; 0 means 3 */
 } ltcfit_shader_options;
 
 /* The code that reads textures in this layout and shades lights, with its horizon. It declares no

@@ -24,6 +24,7 @@ typedef struct ltcfit_store_options {
     bool engine_horizon; /* give them the target's own horizon, and not the smooth one */
     /* Also write the example shader of "openpbr" or "gltf", whose tables these are; or NULL. */
     const char *preset;
+    int brdf_samples; /* of every shader, as in ltcfit_shader_options */
 } ltcfit_store_options;
 
 typedef struct ltcfit_stored {

@@ -27,18 +27,8 @@ float ltc_albedo(LtcSurface surface, float f0) {
     return sum;
 }
 
-LtcSurface ltc_weighted(LtcSurface surface, vec3 weight) {
-    LtcSurface next = surface;
-    next.f0 *= weight;
-    next.rise *= weight;
-    for (int k = 0; k < LTC_LOBES; k++) {
-        next.color[k] *= weight;
-    }
-    return next;
-}
-
 bool ltc_shows(LtcSurface surface) {
-    return dot(2.0 * surface.f0 + surface.rise, vec3(1.0, 1.0, 1.0)) > 0.0;
+    return dot(surface.head_on + surface.grazing, surface.gain) > 0.0;
 }
 
 float ltc_f0_of(float ior) {

@@ -1,0 +1,157 @@
+
+// ---- Where the BRDF is read -----------------------------------------------------------------------
+//
+// In cosine space, a thin strip's vector form factor is in proportion to the integral of its unit
+// direction w over s, the sine of the angle from the strip's nearest point. So the BRDF is read at
+// Gauss-Legendre nodes in s, on the light's longest chord through its mean direction.
+
+struct LtcChord {
+    vec3 foot; // in the table's frame, a node lies along foot sqrt(1 - s^2) + along s
+    vec3 along;
+    float middle; // s runs over middle +- reach
+    float reach;
+    float weight; // of the mean over the nodes
+    float doubt;  // from 0 where they stand for the whole light, to 1 where the table must
+};
+
+// M w. A solid angle at a unit w grows by det M / |M w|^3 on the way.
+vec3 ltc_unwarp(LtcSurface surface, int k, vec3 w) {
+    LtcInverse back = surface.back[k];
+    vec2 in_plane = back.x.xz * w.x + back.z.xz * w.z;
+    return surface.at.symmetric ? vec3(in_plane.x, back.y.y * w.y, in_plane.y) : back.x * w.x + back.y * w.y + back.z * w.z;
+}
+
+// Where F meets the plane of a box, whose center, u and v are c, x and y in cosine space. It is in
+// units of u and v, and just inside the box.
+vec2 ltc_meeting(LtcBox box, vec3 c, vec3 x, vec3 y, vec3 f) {
+    vec3 across = cross(c, f);
+    float facing = dot(f, cross(x, y));
+    vec2 at = vec2(dot(across, y), -dot(across, x)) * ltc_sign(facing);
+    float limit = 0.97 * box.bound;
+    float least = abs(facing) + 1e-36;
+    return box.is_round ? at / max(least, length(at) / limit) : clamp(at / least, vec2(-limit, -limit), vec2(limit, limit));
+}
+
+// How far back and forth the line at + t way runs inside the box and above the surface.
+vec2 ltc_chord_ends(LtcBox box, vec2 at, vec2 way) {
+    vec2 per_way = 1.0 / (abs(way) + 1e-12);
+    vec2 passed = at * way * per_way * per_way;
+    vec2 back = box.bound * per_way + passed;
+    vec2 forth = box.bound * per_way - passed;
+    vec2 ends = vec2(min(back.x, back.y), min(forth.x, forth.y));
+    if (box.is_round) {
+        float along = dot(at, way);
+        ends = sqrt(max(box.bound * box.bound - dot(at, at) + along * along, 0.0)) + vec2(along, -along);
+    }
+    float slope = dot(box.heights.yz, way);
+    float to_surface = max(box.heights.x + dot(box.heights.yz, at), 0.0) / (abs(slope) + 1e-18);
+    return slope > 0.0 ? vec2(min(ends.x, to_surface), ends.y) : vec2(ends.x, min(ends.y, to_surface));
+}
+
+// `mean` is the direction of F, and `size` its length.
+LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size) {
+    vec3 c = ltc_map(surface.space[k], box.center);
+    vec3 x = ltc_map(surface.space[k], box.u);
+    vec3 y = ltc_map(surface.space[k], box.v);
+    vec2 at = ltc_meeting(box, c, x, y, mean);
+
+    // The longest chord follows the first eigenvector of the Gram matrix of x and y. The lobe errs
+    // less across the plane of incidence than in it, so that direction counts for less.
+    vec3 weights = vec3(1.0, ltc_tuned(surface, LTC_CHORD_WIDTH_WEIGHT), 1.0);
+    vec2 squares = vec2(dot(x * weights, x), dot(y * weights, y));
+    vec2 skew = vec2(squares.x - squares.y, 2.0 * dot(x * weights, y)) / (squares.x + squares.y + 1e-36);
+    float elongation = sqrt(dot(skew, skew) + 1e-12);
+    vec2 way = skew.x > 0.0 ? vec2(elongation + skew.x, skew.y) : vec2(skew.y, elongation - skew.x);
+    way = box.is_round ? normalize(way) : way;
+    vec2 ends = ltc_chord_ends(box, at, way);
+
+    vec3 p = c + x * at.x + y * at.y;
+    vec3 line = x * way.x + y * way.y;
+    float per_length = inversesqrt(ltc_square(line, 1e-36));
+    vec3 along = line * per_length;
+    float passed = dot(p, along);
+    vec3 foot = p - along * passed;
+    float squared = ltc_square(foot, 1e-30);
+    foot *= inversesqrt(squared);
+    vec3 t = passed + vec3(-ends.x, 0.0, ends.y) * dot(line, along);
+    vec3 sines = t * inversesqrt(t * t + squared);
+
+    // A strip reaches equally far both ways from its mean. A chord that does not has left the bulk of
+    // the light, and is trimmed. Where no chord is the longest, the nodes close up, so no seam shows.
+    vec2 sides = sines.yz - sines.xy;
+    vec2 kept = min(sides, sides.yx * ltc_tuned(surface, LTC_CHORD_BALANCE)) * sqrt(ltc_saturate(12.0 * elongation));
+    vec2 span = sines.y + vec2(-kept.x, kept.y);
+
+    // |F| over the length of the chord's own mean of w is the light's area in s and across the chord.
+    float area = size * inversesqrt(1.0 - ltc_tuned(surface, LTC_ARC_SHORTFALL) * (span.y - span.x) * (span.y - span.x));
+
+    // Far from the mirror direction a BRDF is broader than its lobe, so the nodes are spread as if the
+    // chord were farther away, by up to its real distance.
+    LtcChord chord;
+    chord.foot = ltc_unwarp(surface, k, foot);
+    chord.along = ltc_unwarp(surface, k, along);
+    float aside = length(chord.foot) + dot(chord.foot.xy, surface.view.xy) - chord.foot.z * surface.view.z;
+    float farther = 1.0 + ltc_tuned(surface, LTC_TAIL_SPREAD) * aside * aside / ltc_square(chord.along, 1e-30);
+    vec2 per_root = inversesqrt(span * span + farther * max(1.0 - span * span, vec2(0.0)));
+    vec2 spread = span * per_root;
+    chord.along *= sqrt(farther);
+    chord.middle = 0.5 * (spread.x + spread.y);
+    chord.reach = (spread.y - spread.x) * 0.5;
+    // A span too short to subtract takes the slope of that mapping.
+    float slope = span.y - span.x > 1e-3 ? (spread.y - spread.x) / (span.y - span.x) : farther * per_root.x * per_root.x * per_root.y;
+    chord.weight = area * sqrt(farther) * slope;
+    // Gaussian tails fall faster across the chord than the lobe does.
+    chord.weight *= 1.0 - ltc_tuned(surface, LTC_CHORD_EXCESS) * (1.0 - size) * (size * mean.z) * (size * mean.z);
+
+    // One chord cannot stand for a light that is wide across it, near the lobe's axis.
+    float width = ltc_saturate(ltc_tuned(surface, LTC_WIDTH_SCALE) * size / (sides.x + sides.y + 1e-12));
+    chord.doubt = ltc_tuned(surface, LTC_DOUBT_BY_WIDTH) * width * width * max(mean.z, 0.0)
+        + size * (ltc_tuned(surface, LTC_DOUBT_BY_SIZE) * size + ltc_tuned(surface, LTC_DOUBT_BY_ROUNDNESS) * (1.0 - elongation));
+    return chord;
+}
+
+// The chord of no length, for one read at the mean direction. In a reflection's tails the lobe is the
+// worse guess, however far the light spreads.
+LtcChord ltc_one_read(LtcSurface surface, int k, vec3 mean, float size, float spread) {
+    float height = surface.side > 0.0 && surface.at.symmetric ? ltc_saturate(mean.z) : 1.0;
+    float doubt = ltc_saturate(ltc_tuned(surface, LTC_DOUBT_BY_SPREAD) * height * spread + 0.56 * size);
+    LtcChord chord;
+    chord.foot = ltc_unwarp(surface, k, mean);
+    chord.along = vec3(0.0);
+    chord.middle = 0.0;
+    chord.reach = 0.0;
+    chord.weight = size;
+    chord.doubt = mix(doubt, 1.0, size);
+    return chord;
+}
+
+@if two_lobes
+// Lobe k's magnitude times its density, up to a factor, and held off 0 under its horizon.
+float ltc_lobe_value(LtcSurface surface, int k, vec3 light) {
+    LtcLobe lobe = surface.lobe[k];
+    vec3 w = vec3(dot(lobe.x, light), dot(lobe.y, light), dot(lobe.z, light));
+    float nearness = inversesqrt(ltc_square(w, 1e-24));
+    return (lobe.magnitude + 1e-12) * max(w.z * nearness, 1e-3) * (surface.space[k].determinant * nearness) * nearness * nearness;
+}
+
+@end
+// Node i of Gauss's rule: its direction L in the table's frame, and its weight times pi det M / |M w|^3.
+vec4 ltc_node(LtcSurface surface, int k, LtcChord chord, int i, int count) {
+    int rank = i - count / 2;
+    vec2 rule = count == 1 ? vec2(0.0, 1.0) : vec2(0.7745967, rank == 0 ? 0.4444444 : 0.2777778);
+    if (count == 5) {
+        rule = abs(rank) == 2 ? vec2(0.4530899, 0.1184634) : vec2(0.5384693, rank == 0 ? 0.2844444 : 0.2393143);
+    }
+    float sine = chord.middle + chord.reach * (rule.x * float(rank));
+    vec3 ray = chord.foot * sqrt(ltc_saturate(1.0 - sine * sine)) + chord.along * sine;
+    float nearness = inversesqrt(ltc_square(ray, 1e-20));
+    vec4 node = vec4(ray * nearness, (rule.y * nearness) * (nearness * nearness));
+@if two_lobes
+    if (surface.lobes > 1) {
+        // Each lobe answers for its part of their joint density.
+        float own = ltc_lobe_value(surface, k, node.xyz);
+        node.w *= own / (own + ltc_lobe_value(surface, 1 - k, node.xyz));
+    }
+@end
+    return node;
+}

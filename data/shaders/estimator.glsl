@@ -1,0 +1,111 @@
+
+// ---- Lights -------------------------------------------------------------------------------------
+${brdf_sources}
+// For a direction in the table's frame: BRDF x cosine with Fresnel 1, (1 - V.H)^5, and how far it is
+// from any step in the BRDF.
+vec3 ltc_brdf(LtcSurface surface, vec3 light) {
+    vec3 view = surface.view;
+    vec2 alpha = surface.alpha;
+    int table = surface.table;
+${brdf_calls}}
+
+// The surface's Fresnel term. For glass it is the share that passes, and V.H is taken in the thinner
+// medium.
+vec3 ltc_fresnel(LtcSurface surface, float v_dot_h) {
+    float rest = 1.0 - v_dot_h;
+    float weight = (rest * rest) * (rest * rest) * rest;
+    vec3 fresnel = mix(surface.head_on, surface.grazing, weight) - surface.edge_dip * (v_dot_h * rest * weight);
+    float index = surface.index;
+    if (index > 0.0) {
+        float refracted = sqrt(max(index * index - 1.0 + v_dot_h * v_dot_h, 0.0)); // index x cosine
+        vec3 incident = vec3(v_dot_h, v_dot_h * index * index, 1.0);
+        vec3 passed = vec3(refracted, refracted, index);
+        vec3 amplitudes = (incident - passed) / (incident + passed + 1e-12); // s, p and head on
+        vec3 squares = amplitudes * amplitudes;
+        fresnel += surface.dielectric * (0.5 * (squares.x + squares.y) - mix(squares.z, 1.0, weight));
+    }
+    return max(fresnel, vec3(0.0));
+}
+
+// That, from (1 - V.H)^5.
+vec3 ltc_fresnel_at(LtcSurface surface, float schlick) {
+    return ltc_fresnel(surface, 1.0 - pow(max(schlick, 1e-30), 0.2));
+}
+
+// A light that is small beside the lobe: the BRDF at its centre, times its solid angle. The term of
+// second order is that of ltc_small_form_factor in cosine space, with (u.z, v.z) / c.z taken as `slant`.
+vec3 ltc_small_light(LtcSurface surface, LtcBox box) {
+    vec3 color = surface.color[0] * ltc_small_form_factor(box);
+    if (!surface.space[0].matte) {
+        vec2 mapped = ltc_mapped_size(surface.space[0], box);
+        float magnitude = surface.lobe[0].magnitude;
+@if second_lobe
+        if (surface.lobes > 1) {
+            mapped = 0.5 * (mapped + ltc_mapped_size(surface.space[1], box));
+            magnitude += surface.lobe[1].magnitude;
+        }
+@end
+        vec3 light = vec3(dot(surface.at.x, box.center), dot(surface.at.y, box.center), box.heights.x);
+        vec3 brdf = ltc_brdf(surface, light * box.nearness);
+        float m = ltc_variance(box);
+        float value = brdf.x * box.solid_angle * (1.0 + (8.0 * m) * mapped.y - (2.0 * m) * mapped.x);
+        value = min(value, ltc_most_read(magnitude, mapped.x * (2.0 / LTC_PI)));
+        color = surface.schlick ? ltc_schlick_color(surface, vec2(value, value * brdf.y))
+            : ltc_fresnel_at(surface, brdf.y) * surface.gain * value;
+    }
+    return color;
+}
+
+// What lobe k reflects of a light with this cover, by a ratio estimator. With the nodes w_i, their
+// weights a_i, and J_i from ltc_unwarp, the integral of the BRDF f over the light is about
+//
+//     sum of a_i f(L_i) J_i  x  height(F) / height(sum of a_i w_i).
+//
+// That is exact wherever f is a multiple of the lobe, and for any f on a thin light it is Gauss's rule.
+// The chord's `doubt` mixes in the table's estimate. Another Fresnel term than Schlick's scales the
+// result by the ratio of the two over the same reads.
+vec3 ltc_reflected(LtcSurface surface, int k, vec4 cover, LtcBox box) {
+    vec3 color = vec3(0.0);
+    if (surface.correction == LTC_STOCK) {
+        color = surface.color[k] * ltc_form_factor(surface.space[k], cover.xyz);
+    } else if (ltc_square(cover.xyz, 1e-36) > 2e-36) {
+        vec4 mean = ltc_mean(surface.space[k], cover);
+        float size = mean.w;
+        LtcChord chord = ltc_one_read(surface, k, mean.xyz, size, cover.w);
+        if (surface.samples > 1) {
+            chord = ltc_chord(surface, k, box, mean.xyz, size);
+        }
+        vec2 sums = vec2(0.0);
+        vec3 fresnel = vec3(0.0);
+        float to_step = 2.0;
+        for (int i = 0; i < surface.samples; i++) {
+            vec4 node = ltc_node(surface, k, chord, i, surface.samples);
+            vec3 brdf = ltc_brdf(surface, node.xyz);
+            float value = brdf.x * node.w + 1e-20;
+            sums += vec2(value, value * brdf.y);
+            if (!surface.schlick) {
+                fresnel += ltc_fresnel_at(surface, brdf.y) * value;
+            }
+            to_step = min(to_step, brdf.z);
+        }
+        float schlick = sums.y / sums.x;
+        float scale = min(chord.weight, ltc_most_read(surface.lobe[k].magnitude, size) / sums.x);
+        float whole = (size * size) * (size * size);
+        float trust = ltc_saturate(1.0 - max(chord.doubt, whole));
+        vec2 table = ltc_table_integrals(surface, k, cover, schlick);
+        if (surface.correction != LTC_BRDF) {
+            trust = 0.0;
+        } else if (surface.side < 0.0) {
+            // A light that reaches across a step in the BRDF is left to the table.
+            trust *= min(to_step * inversesqrt(2.0 * max(cover.w, 0.0) + 1e-12), 1.0);
+        } else {
+            // A lobe's long tails and its second peak show nothing where the BRDF is dark.
+            table *= ltc_saturate(LTC_MOST_OVER_READS * sums.x * scale / (table.x + 1e-30) + whole * whole);
+        }
+        color = ltc_schlick_color(surface, table * (1.0 - trust) + sums * (scale * trust));
+        if (!surface.schlick) {
+            color *= fresnel / (mix(surface.head_on, surface.grazing, schlick) * sums.x + 1e-30);
+        }
+    }
+    return color;
+}

@@ -1,0 +1,43 @@
+
+// ---- Tuned constants ----------------------------------------------------------------------------
+
+// A light is a point while its `size`, the sum of its squared half-angles, is under the first value,
+// and is integrated from the second up. Between them the two results are mixed, so no seam shows.
+const vec2 LTC_POINT_SIZE = vec2(0.02, 0.04);      // in cosine space
+const vec2 LTC_POINT_REAL_SIZE = vec2(0.03, 0.06); // as the shaded point sees it
+// The same for how far it reaches down, as a share of its height over the surface.
+const vec2 LTC_POINT_DIP = vec2(0.55, 0.8);
+// The same for the end of a tube, which is round from the second value up.
+const vec2 LTC_ROUND_END_SIZE = vec2(0.06, 0.12);
+// Under this size, a series takes the place of a rectangle's edges.
+const float LTC_SERIES_SIZE = 0.018;
+// The table's estimate of a light counts as at most this multiple of what the BRDF's reads give.
+const float LTC_MOST_OVER_READS = 4.0;
+// Under twice this roughness, a lobe is aimed at the mirror direction.
+const float LTC_MIRROR_ROUGHNESS = 0.025;
+
+// Each constant below has a part for each family of BRDFs: those like GGX, those with Gaussian tails,
+// anisotropic ones, and the rest. They minimise the error of ordinary lights and of rooms.
+const vec4 LTC_CHORD_WIDTH_WEIGHT = vec4(0.838, 0.822, 1.07, 0.493);
+const vec4 LTC_CHORD_BALANCE = vec4(1.11, 1.29, 1.17, 1.05);
+const vec4 LTC_WIDTH_SCALE = vec4(4.57, 3.64, 4.5, 3.5);
+const vec4 LTC_DOUBT_BY_SIZE = vec4(0.416, 0.741, 0.781, 0.5);
+const vec4 LTC_DOUBT_BY_WIDTH = vec4(0.426, 0.228, 0.4, 0.118);
+const vec4 LTC_DOUBT_BY_ROUNDNESS = vec4(0.399, 0.309, 0.614, 1.16);
+const vec4 LTC_DOUBT_BY_SPREAD = vec4(1.07, 0.4, 2.5, 1.07);
+const vec4 LTC_AXIS_GAIN = vec4(0.0, 1.52, 0.0, 0.0);
+const vec4 LTC_RIM_LOSS = vec4(0.0, 0.553, 0.0, 0.0);
+const vec4 LTC_CHORD_EXCESS = vec4(0.0, 1.83, 0.0, 0.0);
+const vec4 LTC_SLOPE_BY_ROUGHNESS = vec4(0.188, 1.86, 0.3, 0.0);
+const vec4 LTC_SLOPE_BY_FRESNEL = vec4(0.474, 1.46, 1.72, 0.0);
+const vec4 LTC_ARC_SHORTFALL = vec4(0.0904, 0.0919, 0.0905, 0.0865);
+const vec4 LTC_TAIL_SPREAD = vec4(0.147, 0.569, 0.1, 0.0158);
+
+float ltc_tuned(LtcSurface surface, vec4 parts) {
+    return dot(surface.family, parts);
+}
+
+// 0 at limits.x and 1 at limits.y.
+float ltc_ramp(vec2 limits, float x) {
+    return x * (1.0 / (limits.y - limits.x)) - limits.x / (limits.y - limits.x);
+}
