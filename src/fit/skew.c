@@ -75,7 +75,7 @@ double ltc_skew_cost(const ltc_samples *samples, const ltc_lobes *mixture,
         const double mixed = g.m[1] - 2 * x * y, onset = skew2 / (r * r);
         const double x_by[] = {-x, 0, g.m[0] - 2 * x * x, 1, -y, mixed, 0};
         const double y_by[] = {0, -y, mixed, 0, 0, g.m[4] - 2 * y * y, 1};
-        const double pull = weight / r * onset, curvature = weight / r * (0.25 + 1.5 * onset);
+        const double pull = weight / r * onset, curvature = weight / r * (0.03 + 1.5 * onset);
         for (int a = 0, first = lobe * each; a < each; a++) {
             quadratic->terms[first + a] += pull * (x * x_by[a] + y * y_by[a]);
             for (int b = 0; b <= a; b++)

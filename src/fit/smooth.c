@@ -44,7 +44,7 @@ static size_t transposed(const ltc_smoother *smoother, size_t index, size_t rows
  * less weight. So do smooth surfaces at grazing views, until the axis is fine enough to follow
  * them: a lobe changes over a range of cos theta as long as the larger of that and alpha. */
 static float weight_for(const ltc_smoother *smoother, size_t size, size_t index, double range) {
-    const double fineness = (double)size / LTC_TUNED_SIDE;
+    const double fineness = (double)size / LTC_SMOOTHED_SIDE;
     const double part =
         fineness * fineness * (range < LTC_GRAZING_COSINE ? range / LTC_GRAZING_COSINE : 1);
     const double fade = part < 1 ? part : 1;
@@ -379,11 +379,12 @@ static double noise_of(const ltc_smoother *smoother) {
     return sqrt(sum / (smoother->stiffness * 70 * 2 * (double)(smoother->channels * cells)));
 }
 
-/* The weights hide a small table's noise by (size / 64)^4. The first blocks give back all but a
- * square root of that, and so aim at 0.0008 for 32 texels a side and 0.0012 for 16. What outlasts
- * them is the lobes' own change, and more smoothing would harm the fit. */
+/* The weights hide a small table's noise by the fourth power of its fineness. The first blocks give
+ * back all but a square root of that. What outlasts them is the lobes' own change, and more
+ * smoothing would harm the fit. */
 static double quiet_level(const ltcfit_grid *grid, int block) {
-    const double fineness = fmin(fmax(grid->axes[0].size, grid->axes[1].size) / LTC_TUNED_SIDE, 1);
+    const double fineness =
+        fmin(fmax(grid->axes[0].size, grid->axes[1].size) / LTC_SMOOTHED_SIDE, 1);
     return LTC_QUIET_NOISE *
            (block < LTC_STRICT_BLOCKS ? fineness * fineness * fineness * sqrt(fineness) : 1);
 }

@@ -44,10 +44,10 @@
 #define LTC_SPLIT_DENSE_ROUNDS 5 /* the last ones, which take every sample */
 
 /* Smoothing. Two lobes are smoothed in every round of their descent, so they need less. */
-#define LTC_ONE_LOBE_STIFFNESS 6
-#define LTC_TWO_LOBE_STIFFNESS 1
-#define LTC_TUNED_SIDE 64.0     /* the axis for which those hold; coarser ones get less */
-#define LTC_GRAZING_COSINE 0.25 /* and so do lobes whose cos theta and alpha are under this */
+#define LTC_ONE_LOBE_STIFFNESS 8
+#define LTC_TWO_LOBE_STIFFNESS 2
+#define LTC_SMOOTHED_SIDE 40.0  /* the axis for which those hold; coarser ones get less */
+#define LTC_GRAZING_COSINE 0.15 /* and so do lobes whose cos theta and alpha are under this */
 #define LTC_SMOOTHING_PASSES 40 /* in a block */
 #define LTC_QUIET_NOISE 0.0006  /* about the rounding of a half near 2 */
 #define LTC_UNSEEN_SHARE 0.002f /* of the brightest magnitude; a darker lobe shows no jump */
@@ -55,6 +55,7 @@
 #define LTC_MOST_BLOCKS 100
 
 /* Refining */
+#define LTC_TUNED_SIDE 64.0 /* a smaller table is refined more */
 #define LTC_REFINE_ROUNDS 4
 #define LTC_SMALL_TABLE_ROUNDS 6
 #define LTC_ANISOTROPIC_ROUNDS 8
