@@ -1,13 +1,8 @@
 /* ltcfit check: score a table, and say what is wrong with it. */
 #include <float.h>
 #include <limits.h>
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "arguments.h"
-#include "base/text.h"
 #include "brdf_options.h"
 #include "cases.h"
 #include "check/check.h"
@@ -19,25 +14,20 @@
 
 enum { POINTS_A_LAYER = 1024 };
 
-static const option_spec max_option = {
-    .name = "max",
-    .value = "METRIC=VALUE",
-    .help = "Fail if a metric is over this value, as in light=0.02; may be repeated"};
-static const option_spec json_option = {.name = "json", .help = "Print the result as JSON"};
-static const option_spec test_light_option = {.name = "light",
-                                              .value = "SHAPE",
-                                              .help = "The lights to score on (default: rect)",
-                                              .choice_at = ltc_test_light_name};
-static const option_spec seed_option = {
-    .name = "seed", .value = "N", .help = "Picks the points and the lights (default: 0)"};
-static const option_spec points_option = {
-    .name = "points",
-    .value = "N",
-    .help = "Points to try the table at (default: 4096, or 1024 for each layer)"};
-static const option_spec lights_option = {
-    .name = "lights", .value = "N", .help = "Lights at each point (default: 8)"};
-static const option_spec samples_option = {
-    .name = "samples", .value = "N", .help = "Ground-truth samples a point (default: 4096)"};
+// clang-format off
+static const option_spec
+    max_option = {"max", .value = "METRIC=VALUE",
+        .help = "Fail if a metric is over this value, as in light=0.02; may be repeated"},
+    json_option = {"json", .help = "Print the result as JSON"},
+    test_light_option = {"light", .value = "SHAPE", .choice_at = ltc_test_light_name,
+        .help = "The lights to score on (default: rect)"},
+    seed_option = {"seed", .value = "N", .help = "Picks the points and the lights (default: 0)"},
+    points_option = {"points", .value = "N",
+        .help = "Points to try the table at (default: 4096, or 1024 for each layer)"},
+    lights_option = {"lights", .value = "N", .help = "Lights at each point (default: 8)"},
+    samples_option = {"samples", .value = "N",
+        .help = "Ground-truth samples a point (default: 4096)"};
+// clang-format on
 
 static size_t metric_of(const char *limit) {
     char name[32], names[256] = "";
@@ -106,23 +96,19 @@ static void examine(const arguments *call, size_t index, const double *limits, f
     if (options.points == 0 && found->subject.label.layer_count > 0)
         options.points = POINTS_A_LAYER;
     options.f0 = fmax(f0_of(call, brdf), DBL_MIN);
-    ltcfit_error error;
-    require(ltcfit_check(loaded->table, brdf, &options, &runtime, &found->scores, &error), &error);
+    must(ltcfit_check(loaded->table, brdf, &options, &runtime, &found->scores, &fault));
     if (loaded->corrected) {
         const ltcfit_brdf *best = &found->subject.diagnosis.best_brdf;
         ltcfit_loaded reread = *loaded;
         reread.table = loaded->corrected;
         const ltcfit_integrator shader = integrator_of(call, &reread, best);
         options.integrator = &shader;
-        require(ltcfit_check(reread.table, best, &options, &runtime, &found->corrected, &error),
-                &error);
+        must(ltcfit_check(reread.table, best, &options, &runtime, &found->corrected, &fault));
     }
     found->in_halves = ends_up_in_halves(loaded);
     if (!found->in_halves)
         found->scores.faults.flushed = found->scores.faults.flushed_blends = 0;
-    require(ltcfit_judge(loaded->table, brdf, &found->scores, &runtime, &found->verdict, &error),
-            &error);
-    end_progress();
+    must(ltcfit_judge(loaded->table, brdf, &found->scores, &runtime, &found->verdict, &fault));
     ltc_explain(loaded, &found->subject.diagnosis, &found->verdict);
     judge_halfway(call, &found->subject, &found->verdict);
     for (size_t metric = 0; metric < LTCFIT_METRICS; metric++)

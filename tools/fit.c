@@ -1,6 +1,3 @@
-#include <stdlib.h>
-#include <string.h>
-
 #include "arguments.h"
 #include "brdf_options.h"
 #include "codegen/addon.h"
@@ -10,23 +7,19 @@
 #include "set_options.h"
 #include "table/table.h"
 
-static const option_spec lobes_option = {
-    .name = "lobes",
-    .value = "N",
-    .help = "Lobes a texel, 1 or 2; two halve the error again, for twice the shading (default: 1)"};
-static const option_spec objective_option = {
-    .name = "objective",
-    .value = "NAME",
-    .help = "What to minimise; paper is the published method (default: l1)",
-    .choice_at = ltc_objective_name};
-static const option_spec unrefined_option = {
-    .name = "unrefined",
-    .help = "Keep each texel's own best lobe, for a shader that does not filter"};
-static const option_spec f0_option = {
-    .name = "f0",
-    .value = "X",
-    .help = "The reflectance that the lobes are shaped for, 0.01 to 1 (default: one that suits "
-            "both metals and dielectrics)"};
+// clang-format off
+static const option_spec
+    lobes_option = {"lobes", .value = "N",
+        .help = "Lobes a texel, 1 or 2; two halve the error again, for twice the shading (default: "
+                "1)"},
+    objective_option = {"objective", .value = "NAME", .choice_at = ltc_objective_name,
+        .help = "What to minimise; paper is the published method (default: l1)"},
+    unrefined_option = {"unrefined",
+        .help = "Keep each texel's own best lobe, for a shader that does not filter"},
+    f0_option = {"f0", .value = "X",
+        .help = "The reflectance that the lobes are shaped for, 0.01 to 1 (default: one that suits "
+                "both metals and dielectrics)"};
+// clang-format on
 
 /* What passes through a surface is weighed by (1 - F0) (1 - (1 - V.H)^5), whose shape has no F0. */
 static bool takes_f0(const ltcfit_model *model) {
@@ -107,13 +100,9 @@ static int run(const arguments *call) {
     size_t count = 0;
     for (size_t i = 0; i < set.count; i++) {
         const set_member *member = &set.members[i];
-        ltcfit_error error;
         shape_member(&set, i, &storing.layout, &fitting);
         fitting.f0 = takes_f0(member->brdf.model) ? f0 : 0;
-        const ltcfit_status status =
-            ltcfit_fit(&member->brdf, &fitting, &runtime, &tables[i], &error);
-        end_progress();
-        require(status, &error);
+        must(ltcfit_fit(&member->brdf, &fitting, &runtime, &tables[i], &fault));
         memcpy(tables[i]->brdf.role, member->role, sizeof member->role);
         for (int layer = 0; layer < ltc_grid_layers(&fitting.grid); layer++, count++) {
             layers[count] = ltc_table_layer(tables[i], layer);

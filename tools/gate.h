@@ -1,6 +1,5 @@
 /* What keeps fit and convert from writing a table that check would fail. */
-#ifndef TOOLS_GATE_H
-#define TOOLS_GATE_H
+#pragma once
 
 #include "arguments.h"
 
@@ -16,5 +15,3 @@ typedef enum gate_mode {
  * pass or the call has --unchecked. */
 void pass_gate(const arguments *call, ltcfit_table *const *tables, size_t count,
                const ltcfit_store_options *options, gate_mode mode);
-
-#endif

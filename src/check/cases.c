@@ -2,7 +2,6 @@
 #include "check/cases.h"
 
 #include "base/vmath.h"
-#include "light/truth.h"
 #include "light/vec3.h"
 
 #define FIRST_TITLES                                                                               \

@@ -3,7 +3,6 @@
 #include <gsl/gsl_statistics_double.h>
 
 #include "check/check.h"
-#include "light/truth.h"
 #include "table/table.h"
 
 const char *ltcfit_metric_name(size_t metric) {

@@ -1,8 +1,6 @@
 /* Scoring tables against ground truth. */
-#ifndef LTC_CHECK_CHECK_H
-#define LTC_CHECK_CHECK_H
+#pragma once
 
-#include "base/error.h"
 #include "base/runtime.h"
 #include "light/truth.h"
 
@@ -196,5 +194,3 @@ ltcfit_status ltc_mend_texels(ltcfit_table *table, const ltcfit_brdf *brdf,
 
 /* Adds a reason why the table fails. */
 void ltc_verdict_fail(ltcfit_verdict *verdict, const char *format, ...) LTC_PRINTF(2);
-
-#endif

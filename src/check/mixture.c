@@ -1,7 +1,6 @@
 #include "check/check.h"
 
 #include <float.h>
-#include <string.h>
 
 #include "base/mat3.h"
 #include "base/vmath.h"
@@ -74,11 +73,9 @@ double ltc_mixture_leak(const ltc_mixture *mixture, bool transmits) {
 
 /* A direction is M c, normalised, for c drawn from the cosine; its density is c.z |M c|^3 / pi.
  * Taking the density from c keeps it exact for a lobe too sharp for a float direction. */
-LTC_KERNEL(draw_term, isa,
-           (ltc_term term, const ltc_square_points *points, ltcfit_isa isa, ltcfit_batch *batch,
-            float *own),
-           (term, points, isa, batch, own)) {
-    (void)isa;
+LTC_ISA_KERNEL(draw_term,
+               (ltc_term term, const ltc_square_points *points, ltcfit_batch *batch, float *own),
+               (term, points, batch, own)) {
     const float *m = term.m;
     LTC_EACH(i, points->count) {
         const float radius = sqrtf(points->u[i]), cz = sqrtf(1 - points->u[i]);
@@ -94,10 +91,8 @@ LTC_KERNEL(draw_term, isa,
     }
 }
 
-LTC_KERNEL(term_density, isa,
-           (ltc_term term, const ltcfit_batch *batch, ltcfit_isa isa, float *density),
-           (term, batch, isa, density)) {
-    (void)isa;
+LTC_ISA_KERNEL(term_density, (ltc_term term, const ltcfit_batch *batch, float *density),
+               (term, batch, density)) {
     const float *w = term.w;
     LTC_EACH(i, batch->count) {
         const float x = batch->x[i], y = batch->y[i], z = batch->z[i];
@@ -110,27 +105,22 @@ LTC_KERNEL(term_density, isa,
 
 /* Where f is 0 its sampler may have rejected the draw, so it is no strategy there: its density is
  * 0, and its own draws get an infinite one, which gives them no weight. */
-LTC_KERNEL(drop_black, isa, (ltcfit_batch * batch, float black_density, ltcfit_isa isa),
-           (batch, black_density, isa)) {
-    (void)isa;
+LTC_ISA_KERNEL(drop_black, (ltcfit_batch * batch, float black_density), (batch, black_density)) {
     LTC_EACH(i, batch->count) {
         const float density = batch->density[i];
         batch->density[i] = batch->value[i] > 0 ? density : black_density;
     }
 }
 
-LTC_KERNEL(add_term, isa, (ltc_draws * draws, float weight, const float *density, ltcfit_isa isa),
-           (draws, weight, density, isa)) {
-    (void)isa;
+LTC_ISA_KERNEL(add_term, (ltc_draws * draws, float weight, const float *density),
+               (draws, weight, density)) {
     LTC_EACH(i, draws->batch.count) {
         draws->mixture[i] += weight * density[i];
         draws->batch.density[i] += density[i];
     }
 }
 
-LTC_KERNEL(add_distances, isa, (const ltc_draws *draws, ltcfit_isa isa, double *sum),
-           (draws, isa, sum)) {
-    (void)isa;
+LTC_ISA_KERNEL(add_distances, (const ltc_draws *draws, double *sum), (draws, sum)) {
     const ltcfit_batch *batch = &draws->batch;
     float lanes[LTC_LANES] = {0};
     for (size_t first = 0; first < batch->count; first += LTC_LANES)
@@ -149,9 +139,9 @@ void ltc_mixture_draw(const ltc_mixture *mixture, ltc_closure *closure, int sour
     memset(draws->mixture, 0, batch->count * sizeof *draws->mixture);
     if (source < 0) {
         ltc_closure_sample(closure, points->u, points->v, batch);
-        drop_black(batch, INFINITY, isa);
+        drop_black(isa, batch, INFINITY);
     } else {
-        draw_term(mixture->terms[source], points, isa, batch, density);
+        draw_term(isa, mixture->terms[source], points, batch, density);
         if (closure) {
             ltc_closure_evaluate(closure, batch);
             ltc_closure_density(closure, batch);
@@ -159,14 +149,14 @@ void ltc_mixture_draw(const ltc_mixture *mixture, ltc_closure *closure, int sour
             memset(batch->value, 0, sizeof batch->value);
             memset(batch->density, 0, sizeof batch->density);
         }
-        drop_black(batch, 0, isa);
-        add_term(draws, mixture->terms[source].weight, density, isa);
+        drop_black(isa, batch, 0);
+        add_term(isa, draws, mixture->terms[source].weight, density);
     }
     for (int k = 0; k < mixture->count; k++) {
         if (k == source)
             continue;
-        term_density(mixture->terms[k], batch, isa, density);
-        add_term(draws, mixture->terms[k].weight, density, isa);
+        term_density(isa, mixture->terms[k], batch, density);
+        add_term(isa, draws, mixture->terms[k].weight, density);
     }
 }
 
@@ -183,7 +173,7 @@ double ltc_mixture_distance(const ltc_mixture *mixture, ltc_closure *closure, in
         for (int source = closure ? -1 : 0; source < mixture->count; source++) {
             ltc_draws draws;
             ltc_mixture_draw(mixture, closure, source, &points, isa, &draws);
-            add_distances(&draws, isa, &sum);
+            add_distances(isa, &draws, &sum);
         }
     }
     return sum / lattice.count;

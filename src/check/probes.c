@@ -34,11 +34,9 @@ static ltc_square_points first_points(int count, ltcfit_isa isa) {
 }
 
 /* The means over the draws of f / p times 1, Schlick's factor, and |L.a| or L.a for three axes. */
-LTC_KERNEL(moments, isa,
-           (const ltcfit_batch *batch, const float *axes, bool absolute, ltcfit_isa isa,
-            double *means),
-           (batch, axes, absolute, isa, means)) {
-    (void)isa;
+LTC_ISA_KERNEL(moments,
+               (const ltcfit_batch *batch, const float *axes, bool absolute, double *means),
+               (batch, axes, absolute, means)) {
     float lanes[5][LTC_LANES] = {{0}};
     const float mirrored = absolute ? -1 : 1;
     for (size_t first = 0; first < batch->count; first += LTC_LANES)
@@ -75,12 +73,12 @@ ltc_outline ltc_outline_of(ltc_closure *closure) {
     ltc_closure_sample(closure, points.u, points.v, &batch);
     ltc_closure_schlick(closure, &batch);
     double means[5];
-    moments(&batch, identity, false, closure->surface.isa, means);
+    moments(closure->surface.isa, &batch, identity, false, means);
     ltc_outline outline = {.whole = {{means[3]}, {means[4]}}};
     frame_about(closure,
                 ltc_unit((ltcfit_vec3){means[0], means[1], means[2] + 1e-20 * closure->side}),
                 outline.frame);
-    moments(&batch, outline.frame, true, closure->surface.isa, means);
+    moments(closure->surface.isa, &batch, outline.frame, true, means);
     for (int k = 0; k < 2; k++)
         outline.spread[k] = means[k] / (means[3] + 1e-30);
     return outline;
@@ -114,10 +112,8 @@ LTC_INLINE float beyond(float distance) { return ltc_clampf(0.5f + distance * (1
 
 typedef float probe_sums[INTEGRANDS][LTC_PROBES + 1][LTC_LANES];
 
-LTC_KERNEL(add_draws, isa,
-           (const ltc_draws *draws, probe_frame frame, ltcfit_isa isa, probe_sums sums),
-           (draws, frame, isa, sums)) {
-    (void)isa;
+LTC_ISA_KERNEL(add_draws, (const ltc_draws *draws, probe_frame frame, probe_sums sums),
+               (draws, frame, sums)) {
     const ltcfit_batch *batch = &draws->batch;
     for (size_t first = 0; first < batch->count; first += LTC_LANES)
         LTC_EACH(lane, LTC_LANES) {
@@ -186,7 +182,7 @@ ltc_shares ltc_probe(ltc_closure *closure, const ltcfit_brdf *brdf, const ltc_ou
         ltc_draws draws;
         ltc_mixture_draw(&strategies, closure, source, &points, isa, &draws);
         ltc_closure_schlick(closure, &draws.batch);
-        add_draws(&draws, frame, isa, sums);
+        add_draws(isa, &draws, frame, sums);
     }
     float lit[INTEGRANDS][LTC_PROBES + 1];
     float *const of[INTEGRANDS] = {shares.table, shares.metal, shares.dielectric};

@@ -5,7 +5,6 @@
 #include "codegen/excerpt.h"
 #include "codegen/own_code.h"
 #include "codegen/template.h"
-#include "codegen/translate.h"
 
 extern const char ltc_data_microfacet_glsl[], ltc_data_specular_glsl[], ltc_data_transmit_glsl[],
     ltc_data_diffuse_glsl[], ltc_data_sheen_glsl[];

@@ -66,7 +66,7 @@ static const ltc_target targets[] = {
       "Put ltc.ktx2 in place of crates/bevy_pbr/src/ltc/ltc.ktx2 and rebuild.",
       {REFERENCE_LAYOUT, .binding = LTCFIT_BINDING_ARRAY}},
      {{"ltc.ktx2", NULL}}, LTCFIT_FORMAT_KTX2, .zstd = true,
-     .shader = {LTCFIT_LANGUAGE_WGSL, ltc_data_bevy_txt}},
+     .shader = {LTCFIT_LANGUAGE_WGSL, .where = ltc_data_bevy_txt}},
 
     {{"godot", "Godot 4.7",
       "Put both files in place of those in servers/rendering/storage/ltc/ and rebuild the engine.",
@@ -75,7 +75,7 @@ static const ltc_target targets[] = {
        TEXTURES(2, RGBA(XX, ZX, YY, XZ), RGBA(ZZ, MAGNITUDE, FRESNEL, ZERO))}},
      {{"ltc_lut1.dds", NULL}, {"ltc_lut2.dds", NULL}}, .format = LTCFIT_FORMAT_DDS10,
      .brdfs = {{"ggx", "visibility", "linear"}},
-     .shader = {LTCFIT_LANGUAGE_GLSL, ltc_data_godot_txt}},
+     .shader = {LTCFIT_LANGUAGE_GLSL, .where = ltc_data_godot_txt}},
 
     {{"o3de", "Open 3D Engine",
       "Put both files in place of those in Gems/Atom/Feature/Common/Assets/Textures/LTC/ and let the\n"
@@ -83,25 +83,25 @@ static const ltc_target targets[] = {
       {PAPER_LAYOUT(32, FRESNEL)}},
      {{"ltc_mat_lutrgba32f.dds", NULL}, {"ltc_amp_lutrg32f.dds", NULL}},
      .format = LTCFIT_FORMAT_DDS10,
-     .shader = {LTCFIT_LANGUAGE_HLSL, ltc_data_o3de_txt}},
+     .shader = {LTCFIT_LANGUAGE_HLSL, .where = ltc_data_o3de_txt}},
 
     {{"unity-hdrp", "Unity HDRP where its tables are ushort[], as in Unity 6; a file for each BRDF",
       UNITY_ADVICE("Generated/") "\nIf that one holds double[,], use the target unity-hdrp14.",
       {UNITY_LAYOUT(SQRT_ONE_MINUS_COS)}},
      {{"LtcData.BRDF_$n.cs", &ltc_syntax_unity}}, .format = LTCFIT_FORMAT_CS, UNITY_BRDFS,
-     .shader = {LTCFIT_LANGUAGE_HLSL, ltc_data_unity_area_txt}},
+     .shader = {LTCFIT_LANGUAGE_HLSL, .where = ltc_data_unity_area_txt}},
 
     {{"unity-hdrp14", "Unity HDRP 12 to 14 (Unity 2021.2 to 2022.3), whose tables are double[,]",
       UNITY_ADVICE("Generated/"),
       {UNITY_LAYOUT(SQRT_ONE_MINUS_COS)}},
      {{"LtcData.BRDF_$n.cs", &ltc_syntax_unity14}}, LTCFIT_FORMAT_CS, .floats = true, UNITY_BRDFS,
-     .shader = {LTCFIT_LANGUAGE_HLSL, ltc_data_unity_rect_txt}},
+     .shader = {LTCFIT_LANGUAGE_HLSL, .where = ltc_data_unity_rect_txt}},
 
     {{"unity-hdrp11", "Unity HDRP 10 and 11 (Unity 2020.2 to 2021.1), for ggx and disney-diffuse",
       UNITY_ADVICE(""),
       {UNITY_LAYOUT(THETA)}},
      {{"LtcData.$o.cs", &ltc_syntax_unity11}}, LTCFIT_FORMAT_CS, .floats = true,
-     .shader = {LTCFIT_LANGUAGE_HLSL, ltc_data_unity_rect_txt}},
+     .shader = {LTCFIT_LANGUAGE_HLSL, .where = ltc_data_unity_rect_txt}},
 
     {{"blender", "Blender's EEVEE",
       "Paste the three arrays of eevee_lut_ltc.h over those of the same names in eevee_lut.cc, under\n"
@@ -110,14 +110,14 @@ static const ltc_target targets[] = {
       {REFERENCE_GRID, .horizon = LTCFIT_HORIZON_SPHERE,
        TEXTURES(3, RGBA(XX, ZX, XZ, ZZ), RG(MAGNITUDE, FRESNEL), R(SPHERE))}},
      {{"eevee_lut_ltc.h", &ltc_syntax_blender}}, LTCFIT_FORMATS, .floats = true,
-     .shader = {LTCFIT_LANGUAGE_GLSL, ltc_data_blender_txt, .bsl = true}},
+     .shader = {LTCFIT_LANGUAGE_GLSL, .where = ltc_data_blender_txt, .bsl = true}},
 
     {{"unreal", "Unreal Engine (unverified)",
       "Put LTC.h in place of the renderer's own and rebuild; if that one also holds a sheen table,\n"
       "keep that part. This is unverified: compare the names with your version's SystemTextures.cpp.",
       {REFERENCE_LAYOUT, .horizon = LTCFIT_HORIZON_SPHERE}},
      {{"LTC.h", &ltc_syntax_unreal}}, LTCFIT_FORMATS, .floats = true,
-     .shader = {LTCFIT_LANGUAGE_HLSL, ltc_data_unreal_txt}},
+     .shader = {LTCFIT_LANGUAGE_HLSL, .where = ltc_data_unreal_txt}},
 
     {{"ogre", "Ogre",
       "Put ltc_1.dds and ltc_2.dds in place of those in Ogre's media folder. Its Cook-Torrance\n"
@@ -125,13 +125,13 @@ static const ltc_target targets[] = {
       "--axes alpha,sqrt-one-minus-cos they match.",
       {REFERENCE_LAYOUT, .horizon = LTCFIT_HORIZON_SPHERE}},
      {{"ltc_1.dds", NULL}, {"ltc_2.dds", NULL}}, .format = LTCFIT_FORMAT_DDS, .reads_alpha = true,
-     .shader = {LTCFIT_LANGUAGE_GLSL, ltc_data_ogre_txt}},
+     .shader = {LTCFIT_LANGUAGE_GLSL, .where = ltc_data_ogre_txt}},
 
     {{"learnopengl", "LearnOpenGL's article on area lights",
       "Put ltc_matrix.hpp in place of src/8.guest/2022/7.area_lights/ltc_matrix.hpp.",
       {REFERENCE_LAYOUT, .horizon = LTCFIT_HORIZON_SPHERE}},
      {{"ltc_matrix.hpp", &ltc_syntax_learnopengl}}, LTCFIT_FORMATS, .floats = true,
-     .shader = {LTCFIT_LANGUAGE_GLSL, ltc_data_learnopengl_txt}},
+     .shader = {LTCFIT_LANGUAGE_GLSL, .where = ltc_data_learnopengl_txt}},
 
     {{"paper2016", "the code published with the 2016 paper",
       "Put ltc_mat.dds and ltc_amp.dds, or ltc_tables.js for the WebGL demos, in place of the 2016\n"
