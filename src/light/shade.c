@@ -49,7 +49,7 @@ static void describe(ltc_material *material, const ltcfit_lobe *lobes, int count
     material->roughness[0] = material->roughness[1] = 1;
     ltc_traits_of((ltc_table_facts){.f0 = 1, .transmits = table && table->brdf.transmits},
                   material->traits);
-    material->horizon = integrator->horizon;
+    material->horizon = (int)integrator->horizon;
     material->samples = ltc_brdf_samples(integrator->brdf_samples);
     material->ignore_surface = integrator->ignore_surface;
     material->exact = integrator->stock || integrator->horizon == LTCFIT_HORIZON_CLIP;
@@ -89,7 +89,7 @@ void ltc_material_init(ltc_material *material, const ltcfit_table *table, const 
             material->brdf = *integrator->brdf;
         else if (!ltc_brdf_of_label(&table->brdf, &material->brdf))
             material->brdf.model = NULL;
-        material->function = ltc_function_of(&material->brdf);
+        material->function = (int)ltc_function_of(&material->brdf);
         if (ltc_is_simulated(&material->brdf)) /* no shader can hold it */
             material->brdf.model = NULL;
         ltc_traits_of((ltc_table_facts){material->brdf.model, table->f0, table->has_magnitude,
