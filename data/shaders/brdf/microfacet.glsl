@@ -62,7 +62,9 @@ vec2 ltc_v_correlated(vec3 view, vec3 light, float alpha) {
 // Height-correlated Smith masking for anisotropic GGX (Heitz 2014).
 vec2 ltc_v_anisotropic(vec3 view, vec3 light, vec2 alpha) {
     float of_view = 2.0 * length(vec3(alpha * view.xy, view.z));
-    return vec2(light.z, (2.0 * view.z) * length(vec3(alpha * light.xy, light.z)) + of_view * light.z);
+    // Nothing is left of a light straight under the surface.
+    float of_light = max(length(vec3(alpha * light.xy, light.z)), 1e-5);
+    return vec2(light.z, (2.0 * view.z) * of_light + of_view * light.z);
 }
 
 // Separable Smith masking for GGX (Walter et al. 2007).
