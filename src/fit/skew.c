@@ -49,8 +49,7 @@ double ltc_skew_limit(ltc_samples *samples) {
     const double behind = samples->f0 * value_behind(&samples->closure) / samples->total;
     const ltc_skew_rule *rule = samples->skew_rule;
     const double contrast = (behind + rule->unseen_density) / (3 * samples->mean_density);
-    const double need = 1 - contrast / LTC_NO_SECOND_PEAK;
-    return need > 0 ? rule->least + rule->room * sqrt(sqrt(contrast / (0.105 * need))) : INFINITY;
+    return rule->least + rule->room * sqrt(sqrt(contrast / 0.105));
 }
 
 /* With K the limit and r = (K^4 + |k|^4)^(1/4), the cost is s (r - K): next to nothing under K, and
@@ -61,12 +60,17 @@ double ltc_skew_cost(const ltc_samples *samples, const ltc_lobes *mixture,
                      ltc_quadratic *quadratic) {
     const ltc_family family = mixture->family;
     const int each = ltc_lobe_parameters(family), n = ltc_parameters(family);
-    const double limit = samples->skew_limit, weight = LTC_SKEW_SLOPE / family.lobes;
+    const double weight = LTC_SKEW_SLOPE / family.lobes;
     double cost = 0;
-    for (int lobe = 0; lobe < family.lobes && limit < INFINITY; lobe++) {
+    for (int lobe = 0; lobe < family.lobes && samples->skew_limit < INFINITY; lobe++) {
         const ltc_mat3 m = ltc_mat3_adjugate(mixture->w[lobe]);
         const ltc_mat3 unscaled = ltc_mat3_product(ltc_mat3_transpose(m), m);
         const ltc_mat3 g = ltc_mat3_scale(unscaled, 1 / unscaled.m[8]);
+        /* A lobe that is wider than the cosine has no peak on its axis, and so no second one. */
+        const double area2 = ltc_mat3_determinant(g),
+                     limit = samples->skew_limit * (1 + area2 * area2);
+        if (!(limit < 1e3))
+            continue;
         const double x = -g.m[2], y = -g.m[5], skew2 = x * x + y * y;
         const double r = sqrt(sqrt(limit * limit * limit * limit + skew2 * skew2));
         cost += weight * (r - limit);

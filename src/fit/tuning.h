@@ -32,8 +32,7 @@
 #define LTC_SKEW_FOR_CLIP 0.03, 2.7, 0.025
 #define LTC_SKEW_FOR_ANISOTROPY 0.03, 1.6, 0.08
 #define LTC_SKEW_FOR_RATIO 0.0003, 1.5, 0
-#define LTC_NO_SECOND_PEAK 0.3 /* a BRDF with this share of its peak behind it hides one */
-#define LTC_SKEW_SLOPE 0.75    /* twice the most that the distance gains by skew */
+#define LTC_SKEW_SLOPE 0.75 /* twice the most that the distance gains by skew */
 
 /* Two lobes */
 #define LTC_SEED_ROUGHNESS 0.65 /* rough and oblique, where lobes are least like one LTC */
