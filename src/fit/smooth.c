@@ -390,10 +390,11 @@ static double quiet_level(const ltcfit_grid *grid, int block) {
 }
 
 /* What all the blocks cannot quiet is a true jump, which they would only spread over its
- * neighbours, so the table then stays as it was. One among black cells gets no warning. */
+ * neighbours, so the table then stays as it was. */
 ltcfit_status ltc_smooth_until_quiet(ltc_smoother *smoother, const ltc_runner *runner,
                                      ltcfit_error *error) {
     LTC_TRY(ltc_run(runner, smoother->height, load_line, smoother, error));
+    ignore_unseen(smoother);
     int block = 0;
     while (block < LTC_MOST_BLOCKS &&
            noise_of(smoother) > quiet_level(&smoother->table->grid, block))
@@ -403,7 +404,6 @@ ltcfit_status ltc_smooth_until_quiet(ltc_smoother *smoother, const ltc_runner *r
     if (block < LTC_MOST_BLOCKS)
         LTC_TRY(ltc_run(runner, smoother->height, store_line, smoother, error));
     LTC_TRY(ltc_run(runner, smoother->height, load_line, smoother, error)); /* some may refuse */
-    ignore_unseen(smoother);
     if (noise_of(smoother) > (block < LTC_MOST_BLOCKS ? 2 : 1) * LTC_QUIET_NOISE)
         ltc_warn(runner,
                  "the lobes of %s jump between neighbouring texels, and smoothing would only "
