@@ -98,3 +98,10 @@ SCENES = {
     "sphere, softbox": Scene(ball(), (0, 0.5, 4), ORIGIN, 29, facing((2.4, 1.8, 1.5), ORIGIN, 1, 0.8), 22, 22),
     "sphere, rim": Scene(ball(), (0, 0.5, 4), ORIGIN, 29, facing((-2.2, 1, -2), ORIGIN, 0.8, 1.4), 22, 22),
 }
+# Where anisotropy and sheen are hardest: long lights close by, and a light that fills the sky.
+HARD_SCENES = {
+    "floor, low strip": Scene(floor, (0, 0.7, 1), (0, 0, 0), 40, Light((0, 0.5, -0.4), (1, 0, 0), (0, 0, 0.025))),
+    "floor, window": Scene(floor, (0, 1.5, 3), ORIGIN, 40, Light((0, 1.5, -3), (2.5, 0, 0), (0, 0.75, 0))),
+    "floor, long strip": Scene(floor, (1, 1.5, 3), ORIGIN, 40, Light((0, 1, -1), (0.05, 0, 0), (0, 0, 3))),
+    "sphere, ceiling": Scene(ball(), (0, 0.5, 4), ORIGIN, 29, Light((0, 1.5, 0), (4, 0, 0), (0, 0, 4)), 22, 22),
+}
