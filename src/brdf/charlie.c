@@ -9,7 +9,7 @@
 /* Under a roughness of 0.07 the lobe at normal incidence is too dark for a float. */
 #define MIN_ALPHA (0.07f * 0.07f)
 
-enum { CHARLIE, ASHIKHMIN };
+enum { CHARLIE, ASHIKHMIN, CLAMPED };
 
 LTC_INLINE float alpha_of(const ltcfit_surface *surface) {
     return ltc_maxf(surface->alpha_x, MIN_ALPHA);
@@ -54,6 +54,8 @@ static void evaluate_charlie(const ltcfit_surface *surface, ltcfit_batch *batch)
     distribute(surface, batch);
     if ((int)surface->params[0] == ASHIKHMIN)
         ltc_apply_ashikhmin(surface, batch);
+    else if ((int)surface->params[0] == CLAMPED)
+        ltc_apply_clamped(surface, batch);
     else
         apply_masking(surface, batch);
 }
@@ -107,7 +109,7 @@ const ltc_built_in ltc_model_charlie = {
     .model.name = "charlie",
     .model.summary = "Sheen, as in glTF",
     .model.citation = "Conty Estevez and Kulla 2017",
-    LTC_CHOICE("visibility", "The masking term", "charlie", "ashikhmin"),
+    LTC_CHOICE("visibility", "The masking term", "charlie", "ashikhmin", "clamped"),
     LTC_MODEL(charlie, density),
     .function = LTC_BRDF_charlie,
 };

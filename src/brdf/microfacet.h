@@ -98,4 +98,4 @@ LTC_INLINE float ltc_second_u(float u, float share) { return ltc_minf((1 - u) / 
 typedef void ltc_visibility(const ltcfit_surface *surface, ltcfit_batch *batch);
 ltc_visibility ltc_apply_ggx_separable, ltc_apply_ggx_linear, ltc_apply_schlick, ltc_apply_karis,
     ltc_apply_kelemen, ltc_apply_implicit, ltc_apply_v_cavity, ltc_apply_beckmann, ltc_apply_ward,
-    ltc_apply_ashikhmin;
+    ltc_apply_ashikhmin, ltc_apply_clamped;

@@ -66,6 +66,9 @@ LTC_INLINE float ashikhmin(geometry g) {
     return 0.25f * g.light / (g.view + g.light - g.view * g.light);
 }
 
+/* The same, with G / (4 V.z L.z) held to 1, as in three.js. */
+LTC_INLINE float clamped(geometry g) { return ltc_minf(ashikhmin(g), g.light); }
+
 LTC_INLINE geometry geometry_of(const ltcfit_surface *surface) {
     const float alpha = surface->alpha_x, z = surface->view[2], sine = fabsf(surface->view[0]);
     return (geometry){alpha, surface->roughness, z, .view_sine = sine,
@@ -102,3 +105,4 @@ TERM(v_cavity)
 TERM(beckmann)
 TERM(ward)
 TERM(ashikhmin)
+TERM(clamped)

@@ -45,3 +45,11 @@ float ltc_brdf_charlie_ashikhmin(vec3 view, vec3 light, vec2 alpha) {
     float held = max(alpha.x, LTC_LEAST_SHEEN_ALPHA);
     return ltc_facets(ltc_d_charlie(view + above, held), ltc_v_ashikhmin(view, above));
 }
+
+// The same, with G / (4 V.z L.z) held to 1, as in three.js.
+float ltc_brdf_charlie_clamped(vec3 view, vec3 light, vec2 alpha) {
+    vec3 above = ltc_above(light);
+    vec2 visibility = ltc_v_ashikhmin(view, above);
+    float held = max(alpha.x, LTC_LEAST_SHEEN_ALPHA);
+    return ltc_facets(ltc_d_charlie(view + above, held), vec2(visibility.x, max(visibility.y, 1.0)));
+}

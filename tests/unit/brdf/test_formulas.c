@@ -110,6 +110,7 @@ static double charlie(angles a) {
                       1 / (1 + sheen_lambda(a.v, a.alpha) + sheen_lambda(a.l, a.alpha)));
 }
 static double ashikhmin(angles a) { return sheen_d(a) / (4 * (a.v + a.l - a.v * a.l)); }
+static double clamped(angles a) { return fmin(ashikhmin(a), sheen_d(a)); }
 
 static angles random_angles(uint64_t *seed) {
     angles a = {.r = 0.3 + 0.7 * next_random(seed)};
@@ -147,6 +148,7 @@ TEST(reflection_follows_the_papers) {
         {"oren-nayar", "form", "classic", oren_nayar, 1e-4},
         {"charlie", NULL, NULL, charlie, 1e-4},
         {"charlie", "visibility", "ashikhmin", ashikhmin, 1e-4},
+        {"charlie", "visibility", "clamped", clamped, 1e-4},
     };
     uint64_t seed = 3;
     for (size_t i = 0; i < LTC_COUNT(rows); i++) {
