@@ -14,10 +14,10 @@
 
 _Static_assert(LTC_CLOSED_FORM_VERSION == 1, "data/web/lib/table.js has this version's formula");
 
-extern const char ltc_data_addon_glsl[], ltc_data_sheen_lobe_glsl[], ltc_data_patch_js[],
-    ltc_data_table_js[], ltc_data_three_js[], ltc_data_three_webgpu_js[], ltc_data_three_table_js[],
-    ltc_data_babylon_js[], ltc_data_playcanvas_js[], ltc_data_install_d_ts[],
-    ltc_data_playcanvas_d_ts[];
+extern const char ltc_data_addon_glsl[], ltc_data_sheen_lobe_glsl[], ltc_data_pieces_glsl[],
+    ltc_data_patch_js[], ltc_data_table_js[], ltc_data_three_js[], ltc_data_three_webgpu_js[],
+    ltc_data_three_table_js[], ltc_data_babylon_js[], ltc_data_playcanvas_js[],
+    ltc_data_install_d_ts[], ltc_data_playcanvas_d_ts[];
 
 static const ltc_addon_file files[] = {
     {"threejs", "three.js", "area-lights.js", ltc_data_three_js},
@@ -64,7 +64,8 @@ static ltcfit_status write_shader(const ltcfit_table *table, int brdf_samples,
     const ltcfit_brdf_label brdfs[] = {
         table->brdf,
         {.name = "ggx-aniso"},
-        {.name = "charlie", .param_count = 1, .params = {{"visibility", "ashikhmin"}}}};
+        {.name = "charlie", .param_count = 1, .params = {{"visibility", "ashikhmin"}}},
+        {.name = "charlie", .param_count = 1, .params = {{"visibility", "clamped"}}}};
     ltcfit_layout layout =
         ltcfit_layout_for(&grid, (ltcfit_form){.unit = LTCFIT_UNIT_NONE, .tangent_frame = true});
     layout.horizon = LTCFIT_HORIZON_SMOOTH;
@@ -73,11 +74,12 @@ static ltcfit_status write_shader(const ltcfit_table *table, int brdf_samples,
                                            .prefix = PREFIX,
                                            .brdfs = brdfs,
                                            .brdf_samples = brdf_samples,
-                                           .f0s = (const double[]){table->f0, table->f0, 1}};
+                                           .f0s = (const double[]){table->f0, table->f0, 1, 1}};
     char *library;
     LTC_TRY(ltcfit_shader(&layout, &options, &library, error));
     ltc_text own = {0}, code = {0}, callers = {0};
-    ltc_text_printf(&own, "%s%s", ltc_data_sheen_lobe_glsl, ltc_data_addon_glsl);
+    ltc_text_printf(&own, "%s%s%s", ltc_data_sheen_lobe_glsl, ltc_data_addon_glsl,
+                    ltc_data_pieces_glsl);
     const ltcfit_status status = ltc_translate(&own, language, PREFIX, error);
     ltc_text_printf(&code, "%s%s", library, own.failed ? "" : own.data);
     for (size_t i = 0; i < LTC_COUNT(files); i++)

@@ -6,7 +6,7 @@ endforeach
 
 library_sources += [files('engine.c', 'excerpt.c'), embed.process('../../data/shaders/engine.glsl')]
 library_sources += files('addon.c')
-foreach part : ['addons/addon.glsl', 'addons/sheen_lobe.glsl']
+foreach part : ['addons/addon.glsl', 'addons/pieces.glsl', 'addons/sheen_lobe.glsl']
   library_sources += embed.process('../../data' / part)
 endforeach
 foreach part : ['patch.js', 'table.js', 'three.js', 'three-webgpu.js', 'three-table.js', 'babylon.js',

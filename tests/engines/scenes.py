@@ -29,6 +29,10 @@ def facing(center, target, half_width, half_height, **settings):
     return Light(center, tuple(u * half_width), tuple(np.cross(normal, u) * half_height), **settings)
 
 
+def material(color, metalness, roughness, **layers):
+    return {"color": color, "metalness": metalness, "roughness": roughness, **layers}
+
+
 def floor(eye, rays):
     """The square |x|, |z| < 4 of y = 0. Returns the distance along each ray, or infinity, and the normals."""
     distance = -eye[1] / np.minimum(rays[:, 1], -1e-9)
@@ -59,6 +63,7 @@ class Scene:
     hidden_by: tuple = ()  # other surfaces, which cover this one but cast no shadow
     part: tuple = (0, 1)  # keeps part i of n of the pixels
     mirrored: bool = False  # its texture coordinates
+    has_tangents: bool = True
     back: bool = False  # shows the back of a two-sided surface
 
     def under(self, **changes):
@@ -86,7 +91,8 @@ class Scene:
         return {"eye": self.eye, "focus": self.focus, "fov": self.fov, "width": self.width, "height": self.height,
                 "lights": [vars(light) for light in (self.light, *self.more_lights)], "materials": materials,
                 "mirrored": self.mirrored, "back": self.back,
-                **{name: np.asarray(value).tolist() for name, value in self.seen().items()}}
+                **{name: np.asarray(value).tolist() for name, value in self.seen().items()
+                   if name != "tangents" or self.has_tangents}}
 
 
 ORIGIN = (0, 0, 0)

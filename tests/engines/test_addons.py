@@ -6,18 +6,12 @@ import numpy as np
 import pytest
 import truth
 from browser import draw
-from scenes import ORIGIN, SCENES, Light, facing, unit
+from scenes import ORIGIN, SCENES, Light, facing, material, unit
 from truth import error, errors
 
 GOLD, BLACK, RUST = (1, 0.78, 0.34), (0, 0, 0), (0.6, 0.2, 0.1)
 KINDS = {"metal": (GOLD, 1), "dielectric": (BLACK, 0), "mixed": (RUST, 0.5)}
 ROUGHNESSES = 0.15, 0.3, 0.5, 0.8
-
-
-def material(color, metalness, roughness, **layers):
-    return {"color": color, "metalness": metalness, "roughness": roughness, **layers}
-
-
 PLAIN = [material(*kind, roughness) for kind in KINDS.values() for roughness in ROUGHNESSES]
 SHOTS = [(scene, PLAIN) for scene in SCENES.values()]
 FLOOR, SPHERE = SCENES["floor, grazing"], SCENES["sphere, softbox"]
@@ -112,6 +106,11 @@ def test_playcanvas_disks_spheres_and_clear_coat(driver, job):
     shots = [(FLOOR, [coated]), (lamp.under(shape="disk"), [material(RUST, 0.5, 0.4), coated]),
              (globe, [material(GOLD, 1, 0.4), coated])]
     assert (errors(draw(driver, shots, addon=True, **job), truth.playcanvas, shots) < [0.04, *[0.01] * 4]).all()
+
+
+def test_the_oldest_playcanvas(ours):
+    pictures = draw("playcanvas", SHOTS[:1], addon=True, version="playcanvas-oldest")
+    assert np.max([error(*pair) for pair in zip(pictures, ours("playcanvas"))]) < 0.005
 
 
 def test_playcanvas_can_keep_its_stock_roughness(ours):

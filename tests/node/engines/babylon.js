@@ -94,7 +94,7 @@ export async function draw(canvas, { addon, summed, precision, webgpu, webgl1, s
       samplingMode: Constants.TEXTURE_NEAREST_SAMPLINGMODE,
     });
     const mesh = new Mesh("surface", world);
-    Object.assign(new VertexData(), meshOf(scene, true)).applyToMesh(mesh);
+    Object.assign(new VertexData(), meshOf(scene, true), scene.tangents ? {} : { tangents: null }).applyToMesh(mesh);
     for (const light of scene.lights) addLight(world, light);
 
     for (const settings of scene.materials) {

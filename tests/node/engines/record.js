@@ -1,5 +1,6 @@
 // Runs before a page's scripts. Keeps in `lastDraw` all that is needed to repeat its last large WebGL draw outside a
 // browser: the shaders, uniforms, buffers and textures. Bytes are in base 64.
+globalThis.recorded = []; // scene.js adds that of each picture
 const sources = new Map();
 const uploads = new Map();
 

@@ -1,6 +1,7 @@
 // node run.js SITE JOB: serves a built project, and prints what its driver's `draw` returns in Chromium for the JSON
 // file JOB. The engine's own table is the stock one, or the one in the job's folder `table`. With `record`, the result
-// also holds what record.js kept of the last draw. `seconds` is the browser's CPU time at the start and at each picture.
+// also holds what record.js kept of each picture. With `timed`,
+// `seconds` is the browser's CPU time at the start and at each picture.
 import { existsSync, readFileSync } from "node:fs";
 import http from "node:http";
 import path from "node:path";
@@ -48,7 +49,7 @@ try {
       async (text) => JSON.stringify(await globalThis.draw(globalThis.document.querySelector("canvas"), JSON.parse(text))),
       JSON.stringify(job),
     );
-    const recorded = await page.evaluate(() => globalThis.lastDraw);
+    const recorded = await page.evaluate(() => globalThis.recorded);
     return { pictures: JSON.parse(drawn), recorded, seconds, errors, requests: requests.map((url) => url.replace(origin, "/")) };
   });
   console.log(JSON.stringify(result));

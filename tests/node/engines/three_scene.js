@@ -3,12 +3,12 @@ import { BUMPS, coloursOf, meshOf } from "./scene.js";
 function geometryOf(THREE, scene) {
   const { positions, normals, tangents, uvs, indices } = meshOf(scene);
   const attribute = (values, size) => new THREE.Float32BufferAttribute(values, size);
-  return new THREE.BufferGeometry()
+  const geometry = new THREE.BufferGeometry()
     .setIndex(indices)
     .setAttribute("position", attribute(positions, 3))
     .setAttribute("normal", attribute(normals, 3))
-    .setAttribute("tangent", attribute(tangents, 4))
     .setAttribute("uv", attribute(uvs, 2));
+  return scene.tangents ? geometry.setAttribute("tangent", attribute(tangents, 4)) : geometry;
 }
 
 function placed(THREE, lamp, { center, u, v, color, intensity }) {
