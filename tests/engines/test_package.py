@@ -39,6 +39,14 @@ def test_the_basic_entry_is_small_and_holds_nothing_unused(project):
     assert "ltcfit_rect(" in bundle and "ltcfit_disk(" not in bundle and "vec3f" not in bundle
 
 
+@pytest.mark.parametrize("language", ["glsl", "wgsl"])
+def test_no_loop_over_lobes_is_left_to_the_compiler(language):
+    script = f"""import * as all from "./{language}.js"; import {{ link }} from "./patch.js";
+                 console.log(link(Object.values(all)));"""
+    code = output_of("node", "--input-type=module", "-e", script, cwd=ROOT / "data/web/lib")
+    assert "k=0;" in code and "<LTCFIT_LOBES;" not in code and "k<1;" not in code
+
+
 def test_type_declarations(project):
     for target in PACKAGES:
         shutil.copytree(ROOT / "data/web" / target, project / target)

@@ -11,6 +11,16 @@
  */
 
 /**
+ * A declaration's code, for surfaces with one lobe and Schlick's Fresnel term. That changes no result. But some
+ * compilers keep a struct in memory if a loop indexes it, and then take twice as long, as do the frames.
+ * @param {Declaration} declaration
+ */
+export const codeOf = ([code]) => code
+  .replace(/for\((highp int|var) k[^;]*=0;k<(?:1|LTCFIT_LOBES);[^)]*\)\{/g, (_, type) => `{const ${type === "var" ? "" : "int "}k=0;`)
+  .replace(/\b((?:surface|next)\.\w+)\[k\]/g, "$1[0]")
+  .replace(/\bsurface\.schlick\b(?!=)/g, "true");
+
+/**
  * The code of these declarations and of all that they use, each once and after what it uses.
  * @param {Declaration[]} declarations
  */
@@ -22,7 +32,7 @@ export function link(declarations) {
     ordered.add(declaration);
   };
   declarations.forEach(add);
-  return Array.from(ordered, ([code]) => `${code}\n`).join("");
+  return Array.from(ordered, (declaration) => `${codeOf(declaration)}\n`).join("");
 }
 
 /**

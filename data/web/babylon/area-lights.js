@@ -37,8 +37,8 @@ import * as wgsl from "./area-lights-wgsl.js";
 const LANGUAGES = [
   {
     includes: ShaderStore.IncludesShadersStore,
-    library: [glsl.ltcfit_glossy_uv, glsl.ltcfit_glossy, glsl.ltcfit_brushed_uv, glsl.ltcfit_brushed, glsl.ltcfit_sheen,
-      glsl.ltcfit_rect_factors, glsl.ltcfit_matte_rect, glsl.ltcfit_matte_vector, glsl.ltcfit_matte_point, glsl.ltcfit_map_first],
+    library: [glsl.ltcfit_glossy_uv, glsl.ltcfit_glossy, glsl.ltcfit_brushing, glsl.ltcfit_brushed_uv, glsl.ltcfit_brushed, glsl.ltcfit_sheen, glsl.ltcfit_brushed_rect,
+      glsl.ltcfit_sheen_rect, glsl.ltcfit_rect_factors, glsl.ltcfit_matte_rect, glsl.ltcfit_matte_vector, glsl.ltcfit_matte_point, glsl.ltcfit_map_first],
     able: "(defined(WEBGL2) || defined(WEBGPU))",
     finish: highp,
     declare: (type, name) => `${type} ${name}`,
@@ -49,8 +49,8 @@ const LANGUAGES = [
   },
   {
     includes: ShaderStore.IncludesShadersStoreWGSL,
-    library: [wgsl.ltcfit_glossy_uv, wgsl.ltcfit_glossy, wgsl.ltcfit_brushed_uv, wgsl.ltcfit_brushed, wgsl.ltcfit_sheen,
-      wgsl.ltcfit_rect_factors, wgsl.ltcfit_matte_rect, wgsl.ltcfit_matte_vector, wgsl.ltcfit_matte_point, wgsl.ltcfit_map_first],
+    library: [wgsl.ltcfit_glossy_uv, wgsl.ltcfit_glossy, wgsl.ltcfit_brushing, wgsl.ltcfit_brushed_uv, wgsl.ltcfit_brushed, wgsl.ltcfit_sheen, wgsl.ltcfit_brushed_rect,
+      wgsl.ltcfit_sheen_rect, wgsl.ltcfit_rect_factors, wgsl.ltcfit_matte_rect, wgsl.ltcfit_matte_vector, wgsl.ltcfit_matte_point, wgsl.ltcfit_map_first],
     able: "defined(AREALIGHTSUPPORTED)",
     finish: (code) => code,
     declare: (type, name) => `var ${name}: ${{ float: "f32", int: "i32" }[type] ?? type.replace(/^vec\d/, "$&f")}`,
@@ -104,14 +104,14 @@ function withFactors(source, { declare, sampled, read, finish }, textured) {
 
 /** @param {Language} language */
 function patchedHelpers(language) {
-  const { includes: { ltcHelperFunctions: stock }, library, able, finish } = language;
+  const { includes: { ltcHelperFunctions: stock }, library, able } = language;
   needWords(stock, "ltcHelperFunctions", "areaLightData Diffuse Specular Fresnel");
   let ours = withFactors(stock, language, false);
   if (/WithEmission|FetchDiffuseFilteredTexture/.test(stock)) {
     functionIn(stock, "FetchDiffuseFilteredTexture", language.sampled("").length + 4);
     ours = withFactors(ours, language, true);
   }
-  return `#if ${able}\n${finish(link(library))}${ours}\n#else\n${stock}\n#endif\n`;
+  return `#if ${able}\n${link(library)}${ours}\n#else\n${stock}\n#endif\n`;
 }
 
 /** Light {X} as its centre and half-axes. @param {Language} language */
@@ -147,10 +147,9 @@ function loopOverLights({ declare, sampled, read, position, uniforms }, f90) {
   const surface = (/** @type {string} */ name) => declare("LtcfitSurface", `ltcfit_${name}_layer`);
   const alpha = (/** @type {string[]} */ ...roughnesses) => `convertRoughnessToAverageSlope(max(${roughnesses}))`;
   const forEachLight = (/** @type {string} */ step) => `#include<ltcfit${step}>[0..maxSimultaneousLights]`;
-  const brushed = "normalW, anisotropicOut.anisotropicTangent, viewDirectionW, ltcfit_roughness";
   const coat = `clearcoatOut.clearCoatNormalW, viewDirectionW, sqrt(${alpha("clearcoatOut.clearCoatRoughness", "clearcoatOut.clearCoatAARoughnessFactors.x")})`;
   const sheen = (/** @type {string} */ roughness) =>
-    `${surface("sheen")} = ltcfit_sheen(normalW, viewDirectionW, sqrt(${alpha(roughness, "AARoughnessFactors.x")}), vec3(1.0));`;
+    `${surface("sheen")} = ltcfit_sheen(normalW, viewDirectionW, sqrt(${alpha(roughness, "AARoughnessFactors.x")}), vec3(1.0), false);`;
   return `
 ${declare("vec2", "ltcfit_uv")};
 #ifdef SPECULARTERM
@@ -160,8 +159,9 @@ ltcfit_f90 = mix(ltcfit_f90, clearcoatOut.specularEnvironmentR0, iridescenceInte
 #endif
 #ifdef ANISOTROPIC
 ${declare("vec2", "ltcfit_roughness")} = max(sqrt(getAnisotropicRoughness(${alpha("roughness", "0.0")}, anisotropicOut.anisotropy)), AARoughnessFactors.xx);
-ltcfit_uv = ltcfit_brushed_uv(${brushed});
-${surface("base")} = ltcfit_brushed(${texels}, ${brushed}, clearcoatOut.specularEnvironmentR0, ltcfit_f90);
+${declare("LtcfitBrushing", "ltcfit_axes")} = ltcfit_brushing(normalW, anisotropicOut.anisotropicTangent, anisotropicOut.anisotropicBitangent, viewDirectionW, ltcfit_roughness);
+ltcfit_uv = ltcfit_brushed_uv(ltcfit_axes);
+${surface("base")} = ltcfit_brushed(${texels}, ltcfit_axes, clearcoatOut.specularEnvironmentR0, ltcfit_f90);
 #else
 ${declare("float", "ltcfit_roughness")} = sqrt(${alpha("roughness", "AARoughnessFactors.x")});
 ltcfit_uv = ltcfit_glossy_uv(normalW, viewDirectionW, ltcfit_roughness);
@@ -185,15 +185,17 @@ for (${declare("int", "ltcfit_i")} = 0; ltcfit_i < ltcfit_count; ltcfit_i++) {
 ${["center", "u", "v", "specular", "coat", "sheen"].map((name) => `${declare("vec3", name)} = vec3(0.0);`).join(" ")}
 ${forEachLight("Choose")}
 center -= ${position};
-${declare("vec4", "point")} = ltcfit_matte_point(normalW, ltcfit_matte_vector(normalW, center, u, v));
-#ifdef SPECULARTERM
+${declare("vec4", "point")} = ltcfit_matte_point(normalW, ltcfit_matte_vector(normalW, center, u, v, false));
+#if defined(SPECULARTERM) && defined(ANISOTROPIC)
+specular = ltcfit_brushed_rect(ltcfit_base_layer, ltcfit_axes, center, u, v);
+#elif defined(SPECULARTERM)
 specular = ltcfit_rect(ltcfit_base_layer, center, u, v, false);
 #endif
 #ifdef CLEARCOAT
 coat = ltcfit_rect(ltcfit_coat_layer, center, u, v, false) * clearcoatOut.clearCoatIntensity;
 #endif
 #ifdef SHEEN
-sheen = ltcfit_rect(ltcfit_sheen_layer, center, u, v, false);
+sheen = ltcfit_sheen_rect(ltcfit_sheen_layer, center, u, v);
 #endif
 ${forEachLight("Keep")}
 }`;
@@ -224,7 +226,7 @@ function patchedLights(language) {
   need(first >= 0, "a branch for PBR in lightFragment");
   const stock = branchAt(lines, first);
   needWords(stock, "lightFragment", "computeDirectionalPreLightingInfo areaLightsLTC1Sampler areaLightsLTC2Sampler vLightWidth vLightHeight " +
-    "viewDirectionW normalW AARoughnessFactors specularEnvironmentR0 anisotropicTangent clearCoatNormalW clearCoatRoughness " +
+    "viewDirectionW normalW AARoughnessFactors specularEnvironmentR0 anisotropicTangent anisotropicBitangent clearCoatNormalW clearCoatRoughness " +
     "clearCoatAARoughnessFactors clearCoatIntensity sheenRoughness sheenIntensity iridescenceIntensity");
   const f90 = hasWord(stock, "colorReflectanceF90") ? "reflectivityOut.colorReflectanceF90" : "specularEnvironmentR90";
 

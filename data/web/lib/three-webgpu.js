@@ -1,7 +1,7 @@
 // The add-on for three.js's WebGPURenderer, on either of its backends.
 import * as THREE from "three/webgpu";
 import * as glsl from "./glsl.js";
-import { attempt, need, needWords, parametersOf } from "./patch.js";
+import { attempt, codeOf, need, needWords, parametersOf } from "./patch.js";
 import { RectAreaLightTexturesLib } from "./three-table.js";
 import * as wgsl from "./wgsl.js";
 
@@ -35,7 +35,7 @@ let revision = 0;
 
 /** @param {Declaration} declaration */
 function codeNode(declaration) {
-  if (!codeNodes.has(declaration)) codeNodes.set(declaration, TSL.code(declaration[0], declaration.slice(1).map(codeNode)));
+  if (!codeNodes.has(declaration)) codeNodes.set(declaration, TSL.code(codeOf(declaration), declaration.slice(1).map(codeNode)));
   return codeNodes.get(declaration);
 }
 

@@ -95,7 +95,7 @@ function patchedFunctions({ ltcPS: source, clusteredLightPS }, { library, finish
     edit(`get${shape}LightDiffuse`, 4, ([normal]) => `return ltcfit_matte_${shape.toLowerCase()}(${normal}, ltcfit_center, ltcfit_u, ltcfit_v, true);`);
   }
   const globals = [["LtcfitSurface", "d"], ["LtcfitSurface", "cc"], ["vec3", "center"], ["vec3", "u"], ["vec3", "v"]];
-  return finish(link(library) + globals.map(([type, name]) => `${global(type, `ltcfit_${name}`)}\n`).join("")) + `${source}
+  return link(library) + finish(globals.map(([type, name]) => `${global(type, `ltcfit_${name}`)}\n`).join("")) + `${source}
     ${clustered} = vec3(0.0);
       ${byShape(clusteredLightPS, "rect", "disk", (shape) => `color = ${SHAPES[shape]("surface")};`)}
       return color;
@@ -139,6 +139,22 @@ function patchedClusters(stock) {
 /** @type {WeakMap<object, Record<string, string>[]>} Each device's chunks as they were found, by language. */
 const stockChunks = new WeakMap();
 
+let revision = 0;
+
+/**
+ * Has materials that were drawn compile again. The engine finds a shader by its defines, whatever its chunks are.
+ * @param {pc.AppBase} app
+ */
+function refreshMaterials(app) {
+  app.scene.updateShaders = true;
+  if (revision++) return;
+  const { prototype } = pc.ProgramLibrary, { getProgram } = prototype;
+  prototype.getProgram = function (name, options, ...rest) {
+    options.defines?.set("LTCFIT_REVISION", String(revision));
+    return getProgram.call(this, name, options, ...rest);
+  };
+}
+
 /** @param {pc.AppBase} app */
 function setTable(app) {
   const [matrices, weights] = tableTexels().map((texels) => Array.from(texels));
@@ -153,7 +169,7 @@ function setTable(app) {
 function patchEngine(app, stockRoughness) {
   const device = app?.graphicsDevice;
   if (!device) throw new Error("installAreaLights was not given the application");
-  need(pc.ShaderChunks?.get, "ShaderChunks.get");
+  need(pc.ShaderChunks?.get && pc.ProgramLibrary?.prototype.getProgram, "ShaderChunks.get and ProgramLibrary.getProgram");
   const stores = LANGUAGES.map(({ name }) => pc.ShaderChunks.get(device, name));
   const stock = stockChunks.get(device) ??
     stores.map((store) => Object.fromEntries(["ltcPS", "clusteredLightPS", "lightFunctionLightPS"].map((name) => [name, store.get(name) ?? ""])));
@@ -169,7 +185,7 @@ function patchEngine(app, stockRoughness) {
   stores.forEach((store, i) => store.add(patches[i]));
   setTable(app);
   app.setAreaLightLuts = () => {}; // the shader is right only with this table
-  app.scene.updateShaders = true; // of materials that have been drawn
+  refreshMaterials(app);
 }
 
 /**

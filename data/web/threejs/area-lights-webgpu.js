@@ -4,12 +4,13 @@
 // You may use and change this file without any condition.
 
 // The add-on for three.js's WebGPURenderer, on either of its backends.
-import * as TSL from "three/tsl";
 import * as THREE from "three/webgpu";
 import * as glsl from "./area-lights-glsl.js";
-import { attempt, need, needWords, parametersOf } from "./area-lights-patch.js";
+import { attempt, codeOf, need, needWords, parametersOf } from "./area-lights-patch.js";
 import { RectAreaLightTexturesLib } from "./RectAreaLightTexturesLib.js";
 import * as wgsl from "./area-lights-wgsl.js";
+
+const { TSL } = THREE; // which has more nodes than three/tsl in 0.185
 
 /** @typedef {any} Node A node of three.js's shading language, for which its package has no types. */
 /** @typedef {import("./area-lights-patch.js").Declaration} Declaration */
@@ -39,7 +40,7 @@ let revision = 0;
 
 /** @param {Declaration} declaration */
 function codeNode(declaration) {
-  if (!codeNodes.has(declaration)) codeNodes.set(declaration, TSL.code(declaration[0], declaration.slice(1).map(codeNode)));
+  if (!codeNodes.has(declaration)) codeNodes.set(declaration, TSL.code(codeOf(declaration), declaration.slice(1).map(codeNode)));
   return codeNodes.get(declaration);
 }
 
@@ -77,18 +78,20 @@ function layersOf(model, builder) {
     const uv = native(builder, glsl.ltcfit_glossy_uv, wgsl.ltcfit_glossy_uv)(facing, view, rough).toVar();
     return native(builder, glsl.ltcfit_glossy, wgsl.ltcfit_glossy)(...texels(uv), facing, view, rough, ...reflectances).toConst();
   };
+  const brushing = model.anisotropy && native(builder, glsl.ltcfit_brushing, wgsl.ltcfit_brushing)(
+    normal, TSL.anisotropyT, TSL.anisotropyB, view, TSL.vec2(TSL.alphaT.sqrt(), roughness)).toConst();
   /** @type {(...reflectances: Node[]) => Node} */
   const brushed = (...reflectances) => {
-    const geometry = [normal, TSL.anisotropyT, view, TSL.vec2(TSL.alphaT.sqrt().max(roughness), roughness)];
-    const uv = native(builder, glsl.ltcfit_brushed_uv, wgsl.ltcfit_brushed_uv)(...geometry).toVar();
-    return native(builder, glsl.ltcfit_brushed, wgsl.ltcfit_brushed)(...texels(uv), ...geometry, ...reflectances).toConst();
+    const uv = native(builder, glsl.ltcfit_brushed_uv, wgsl.ltcfit_brushed_uv)(brushing).toVar();
+    return native(builder, glsl.ltcfit_brushed, wgsl.ltcfit_brushed)(...texels(uv), brushing, ...reflectances).toConst();
   };
   const reflectances = [TSL.specularColorBlended, vec3(TSL.specularF90)].map((f) =>
     (model.iridescence ? TSL.mix(f, model.iridescenceFresnel, TSL.iridescence) : f).mul(model.multiScatteringCompensation ?? 1));
   return {
+    brushing,
     base: model.anisotropy ? brushed(...reflectances) : glossy(normal, roughness, ...reflectances),
     coat: model.clearcoat && glossy(TSL.clearcoatNormalView, TSL.clearcoatRoughness, vec3(0.04), vec3(1)),
-    sheen: model.sheen && native(builder, glsl.ltcfit_sheen, wgsl.ltcfit_sheen)(normal, view, TSL.sheenRoughness, TSL.sheen).toConst(),
+    sheen: model.sheen && native(builder, glsl.ltcfit_sheen, wgsl.ltcfit_sheen)(normal, view, TSL.sheenRoughness, TSL.sheen, TSL.bool(true)).toConst(),
   };
 }
 
@@ -120,19 +123,20 @@ function shade(model, builder, layers, [color, ...place], hooks) {
   const { directDiffuse, directSpecular } = builder.context.reflectedLight;
   const shape = hooks.find((hook) => hook.reflected);
   /** @type {(surface: Node) => Node} */
-  const reflected = (surface) =>
-    shape?.reflected(surface, place) ?? native(builder, glsl.ltcfit_rect, wgsl.ltcfit_rect)(surface, ...place, TSL.bool(false));
+  const glossy = (surface) => shape?.reflected(surface, place) ?? native(builder, glsl.ltcfit_rect, wgsl.ltcfit_rect)(surface, ...place, TSL.bool(false));
   /** @type {(surface: Node, matte: boolean) => Node} */
   const arriving = (surface, matte) => hooks.reduce((passed, { filter }) => (filter ? passed.mul(filter(surface, place, matte)) : passed), color);
 
-  const vector = shape?.vector(normal, place) ?? native(builder, glsl.ltcfit_matte_vector, wgsl.ltcfit_matte_vector)(normal, ...place);
+  const vector = shape?.vector(normal, place) ?? native(builder, glsl.ltcfit_matte_vector, wgsl.ltcfit_matte_vector)(normal, ...place, TSL.bool(false));
   const point = native(builder, glsl.ltcfit_matte_point, wgsl.ltcfit_matte_point)(normal, vector).toVar();
   const diffuseColor = arriving(native(builder, glsl.ltcfit_lambert, wgsl.ltcfit_lambert)(normal, vec3(1)), true).toVar();
   const covered = reflectPoint(model, builder, point.xyz, model.sheen);
   const bare = model.sheen ? reflectPoint(model, builder, point.xyz, false) : covered;
   directDiffuse.addAssign(covered.diffuse.mul(diffuseColor, point.w));
 
-  let specular = reflected(layers.base).mul(arriving(layers.base, false));
+  const base = model.anisotropy && !shape
+    ? native(builder, glsl.ltcfit_brushed_rect, wgsl.ltcfit_brushed_rect)(layers.base, layers.brushing, ...place) : glossy(layers.base);
+  let specular = base.mul(arriving(layers.base, false));
   if (!model.multiScatteringCompensation) {
     // These versions add a wide lobe for the light that bounces more than once.
     const once = TSL.BRDF_GGX({
@@ -144,10 +148,11 @@ function shade(model, builder, layers, [color, ...place], hooks) {
   if (model.sheen) {
     // The share that sheen lets through is not exported, so it is found as a ratio.
     specular = specular.mul(covered.specular.add(1e-30).div(bare.specular.add(1e-30)));
-    model.sheenSpecularDirect.addAssign(reflected(layers.sheen).mul(diffuseColor));
+    const sheen = shape ? glossy(layers.sheen) : native(builder, glsl.ltcfit_sheen_rect, wgsl.ltcfit_sheen_rect)(layers.sheen, ...place);
+    model.sheenSpecularDirect.addAssign(sheen.mul(diffuseColor));
   }
   directSpecular.addAssign(specular);
-  if (model.clearcoat) model.clearcoatSpecularDirect.addAssign(reflected(layers.coat).mul(arriving(layers.coat, false)));
+  if (model.clearcoat) model.clearcoatSpecularDirect.addAssign(glossy(layers.coat).mul(arriving(layers.coat, false)));
 }
 
 /** @type {(light: Record<string, Node>) => Node[]} */
@@ -181,7 +186,7 @@ function shadeAll(model, builder, lights) {
 function patchModel() {
   const model = THREE.PhysicalLightingModel?.prototype;
   need(model?.start && model.direct && model.directRectArea, "PhysicalLightingModel's start, direct and directRectArea");
-  need(TSL.specularColorBlended && TSL.alphaT && TSL.anisotropyT && TSL.clearcoatNormalView && TSL.BRDF_GGX, "the material's nodes in three/tsl");
+  need(TSL.specularColorBlended && TSL.alphaT && TSL.anisotropyT && TSL.anisotropyB && TSL.clearcoatNormalView && TSL.BRDF_GGX, "the material's nodes in TSL");
   // Bundlers rename variables but not properties.
   needWords(String(model.directRectArea), "directRectArea", "lightColor lightPosition halfWidth halfHeight");
   needWords(String(model.direct), "PhysicalLightingModel.direct", "lightDirection lightColor reflectedLight directDiffuse directSpecular " +

@@ -31,16 +31,21 @@ let revision = 0;
 function featureCode() {
   const each = (/** @type {string} */ part) => Array.from(features, (feature) => feature[part] ?? "").join("\n");
   const place = "vec3 center, vec3 u, vec3 v";
+  /** @type {(layer: string, rectangle: string, further?: string) => string} */
+  const reflected = (layer, rectangle, further = "") => `
+vec3 ltcfit_light_${layer}(int light, LtcfitSurface surface, ${further}${place}) {
+  ${each("reflected")}
+  return ${rectangle};
+}`;
   return /* glsl */ `
 ${each("declarations")}
 vec3 ltcfit_light_vector(int light, LtcfitSpace space, ${place}) {
   ${each("vector")}
-  return ltcfit_rect_vector(space, center, u, v, false);
+  return ltcfit_matte_vector(space.z, center, u, v, false);
 }
-vec3 ltcfit_light_reflected(int light, LtcfitSurface surface, ${place}) {
-  ${each("reflected")}
-  return ltcfit_rect(surface, center, u, v, false);
-}
+${reflected("glossy", "ltcfit_rect(surface, center, u, v, false)")}
+${reflected("brushed", "ltcfit_brushed_rect(surface, brushing, center, u, v)", "LtcfitBrushing brushing, ")}
+${reflected("sheen", "ltcfit_sheen_rect(surface, center, u, v)")}
 vec3 ltcfit_light_filter(int light, LtcfitSurface surface, bool matte, vec3 position, ${place}) {
   vec3 passed = vec3(1.0);
   ${each("filter")}
@@ -81,7 +86,7 @@ void ltcfit_layered(LtcfitIncident ${light}, vec3 ${position}, vec3 ${normal}, v
 /** @param {string} chunk */
 function shadingCode(chunk) {
   const members = blockIn(chunk, /\bstruct PhysicalMaterial\b/, "the struct PhysicalMaterial").body;
-  needWords(members, "PhysicalMaterial", "roughness specularColor specularF90 iridescence iridescenceFresnel alphaT anisotropyT " +
+  needWords(members, "PhysicalMaterial", "roughness specularColor specularF90 iridescence iridescenceFresnel alphaT anisotropyT anisotropyB " +
     "sheenColor sheenRoughness clearcoatRoughness clearcoatF0 clearcoatF90");
   const f0 = `material.specularColor${hasWord(members, "specularColorBlended") ? "Blended" : ""}`;
   // The engine works this out only if the scene has punctual lights.
@@ -91,6 +96,9 @@ function shadingCode(chunk) {
   return /* glsl */ `
 struct LtcfitLayers {
   LtcfitSurface base;
+  #ifdef USE_ANISOTROPY
+    LtcfitBrushing brushing;
+  #endif
   #ifdef USE_CLEARCOAT
     LtcfitSurface coat;
   #endif
@@ -111,9 +119,10 @@ LtcfitLayers ltcfit_layers(${geometry}) {
     }
   #endif
   #ifdef USE_ANISOTROPY
-    vec2 roughness = vec2(max(sqrt(material.alphaT), material.roughness), material.roughness);
-    vec2 uv = ltcfit_brushed_uv(normal, material.anisotropyT, view, roughness);
-    layers.base = ltcfit_brushed(LTCFIT_TEXELS, normal, material.anisotropyT, view, roughness, f0, f90);
+    vec2 roughness = vec2(sqrt(material.alphaT), material.roughness);
+    layers.brushing = ltcfit_brushing(normal, material.anisotropyT, material.anisotropyB, view, roughness);
+    vec2 uv = ltcfit_brushed_uv(layers.brushing);
+    layers.base = ltcfit_brushed(LTCFIT_TEXELS, layers.brushing, f0, f90);
   #else
     vec2 uv = ltcfit_glossy_uv(normal, view, material.roughness);
     layers.base = ltcfit_glossy(LTCFIT_TEXELS, normal, view, material.roughness, f0, f90);
@@ -123,7 +132,7 @@ LtcfitLayers ltcfit_layers(${geometry}) {
     layers.coat = ltcfit_glossy(LTCFIT_TEXELS, coatNormal, view, material.clearcoatRoughness, material.clearcoatF0, vec3(material.clearcoatF90));
   #endif
   #ifdef USE_SHEEN
-    layers.sheen = ltcfit_sheen(normal, view, material.sheenRoughness, material.sheenColor);
+    layers.sheen = ltcfit_sheen(normal, view, material.sheenRoughness, material.sheenColor, true);
   #endif
   return layers;
 }
@@ -135,8 +144,12 @@ void ltcfit_shade(LtcfitLayers layers, int light, RectAreaLight lamp, ${geometry
   LtcfitSurface matte = ltcfit_lambert(normal, vec3(1.0));
   vec4 point = ltcfit_matte_point(normal, ltcfit_light_vector(light, matte.space[0], center, u, v));
   vec3 color = lamp.color * ltcfit_light_filter(light, matte, true, position, center, u, v);
-  vec3 specular = lamp.color * ltcfit_light_reflected(light, layers.base, center, u, v)
-    * ltcfit_light_filter(light, layers.base, false, position, center, u, v);
+  #ifdef USE_ANISOTROPY
+    vec3 specular = ltcfit_light_brushed(light, layers.base, layers.brushing, center, u, v);
+  #else
+    vec3 specular = ltcfit_light_glossy(light, layers.base, center, u, v);
+  #endif
+  specular *= lamp.color * ltcfit_light_filter(light, layers.base, false, position, center, u, v);
   #if ${Number(compensates)} && defined(STANDARD)
     material.multiScatteringCompensation = 1.0 + ${f0} * (1.0 / (material.dfg.x + material.dfg.y) - 1.0);
   #endif
@@ -146,11 +159,11 @@ void ltcfit_shade(LtcfitLayers layers, int light, RectAreaLight lamp, ${geometry
   reflected.directDiffuse += base.directDiffuse * color * point.w;
   reflected.directSpecular += base.directSpecular;
   #ifdef USE_CLEARCOAT
-    clearcoatSpecularDirect += lamp.color * ltcfit_light_reflected(light, layers.coat, center, u, v)
+    clearcoatSpecularDirect += lamp.color * ltcfit_light_glossy(light, layers.coat, center, u, v)
       * ltcfit_light_filter(light, layers.coat, false, position, center, u, v);
   #endif
   #ifdef USE_SHEEN
-    sheenSpecularDirect += color * ltcfit_light_reflected(light, layers.sheen, center, u, v);
+    sheenSpecularDirect += color * ltcfit_light_sheen(light, layers.sheen, center, u, v);
   #endif
 }
 
@@ -215,11 +228,11 @@ function patchChunks() {
   needWords(ShaderChunk.lights_pars_begin, "lights_pars_begin", "ltc_1 ltc_2 rectAreaLights halfWidth halfHeight");
   needWords(stock.functions, "lights_physical_pars_fragment", "RE_Direct_RectArea clearcoatSpecularDirect sheenSpecularDirect");
   const library = link([
-    glsl.ltcfit_glossy_uv, glsl.ltcfit_glossy, glsl.ltcfit_brushed_uv, glsl.ltcfit_brushed, glsl.ltcfit_sheen,
-    glsl.ltcfit_lambert, glsl.ltcfit_matte_point, glsl.ltcfit_rect, glsl.ltcfit_rect_vector,
+    glsl.ltcfit_glossy_uv, glsl.ltcfit_glossy, glsl.ltcfit_brushing, glsl.ltcfit_brushed_uv, glsl.ltcfit_brushed, glsl.ltcfit_sheen,
+    glsl.ltcfit_lambert, glsl.ltcfit_matte_point, glsl.ltcfit_matte_vector, glsl.ltcfit_rect, glsl.ltcfit_brushed_rect, glsl.ltcfit_sheen_rect,
     ...Array.from(features, ({ needs = [] }) => needs).flat(),
   ]);
-  const code = highp(library + featureCode() + layeringCode(stock.functions) + shadingCode(stock.functions));
+  const code = library + highp(featureCode() + layeringCode(stock.functions) + shadingCode(stock.functions));
   const loops = withRolledLoop(stock.loops);
 
   // Other code may have edited the chunks since the first call, so later ones replace only our part.
