@@ -79,14 +79,15 @@ float ltc_extent(LtcSurface surface, LtcBox box) {
 // The form factor is the integral of p.z / |p|^4 over a flat light, times its distance over pi. To
 // second order, that integrand's mean over a box whose points have the variance m along u and v is
 //
-//     (c.z (1 + m (12 |slant|^2 - 2 size)) - 4 m slant.(u.z, v.z)) / |c|^4.
+//     (c.z (1 + 12 m |slant|^2) - 4 m slant.(u.z, v.z)) / (|c|^4 (1 + 2 m size)),
+//
+// which is exact for a sphere.
 float ltc_variance(LtcBox box) {
     return box.is_round ? 0.25 : 1.0 / 3.0;
 }
 
 float ltc_small_form_factor(LtcBox box) {
     float m = ltc_variance(box);
-    float z = box.heights.x * (1.0 + (12.0 * m) * dot(box.slant, box.slant) - (2.0 * m) * box.size)
-        - (4.0 * m) * dot(box.slant, box.heights.yz);
-    return z * (box.solid_angle * box.nearness) * (1.0 / LTC_PI);
+    float z = box.heights.x * (1.0 + (12.0 * m) * dot(box.slant, box.slant)) - (4.0 * m) * dot(box.slant, box.heights.yz);
+    return z * (box.solid_angle * box.nearness) / (LTC_PI + (2.0 * m * LTC_PI) * box.size);
 }

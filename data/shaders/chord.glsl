@@ -55,9 +55,9 @@ LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size)
     vec3 y = ltc_map(surface.space[k], box.v);
     vec2 at = ltc_meeting(box, c, x, y, mean);
 
-    // The longest chord follows the first eigenvector of the Gram matrix of x and y. The lobe errs
-    // less across the plane of incidence than in it, so that direction counts for less.
-    vec3 weights = vec3(1.0, ltc_tuned(surface, LTC_CHORD_WIDTH_WEIGHT), 1.0);
+    // The longest chord follows the first eigenvector of the Gram matrix of x and y. At a slanting
+    // view the lobe errs most in the plane of incidence, so the other direction counts for less.
+    vec3 weights = vec3(1.0, 1.0 - ltc_tuned(surface, LTC_WIDTH_DISCOUNT) * surface.view.x * surface.view.x, 1.0);
     vec2 squares = vec2(dot(x * weights, x), dot(y * weights, y));
     vec2 skew = vec2(squares.x - squares.y, 2.0 * dot(x * weights, y)) / (squares.x + squares.y + 1e-36);
     float elongation = sqrt(dot(skew, skew) + 1e-12);
@@ -137,12 +137,12 @@ float ltc_lobe_value(LtcSurface surface, int k, vec3 light) {
 @end
 // Node i of Gauss's rule: its direction L in the table's frame, and its weight times pi det M / |M w|^3.
 vec4 ltc_node(LtcSurface surface, int k, LtcChord chord, int i, int count) {
-    int rank = i - count / 2;
-    vec2 rule = count == 1 ? vec2(0.0, 1.0) : vec2(0.7745967, rank == 0 ? 0.4444444 : 0.2777778);
+    float rank = float(i) - 0.5 * float(count - 1);
+    vec2 rule = count == 1 ? vec2(0.0, 1.0) : vec2(0.7745967, rank == 0.0 ? 0.4444444 : 0.2777778);
     if (count == 5) {
-        rule = abs(rank) == 2 ? vec2(0.4530899, 0.1184634) : vec2(0.5384693, rank == 0 ? 0.2844444 : 0.2393143);
+        rule = abs(rank) == 2.0 ? vec2(0.4530899, 0.1184634) : vec2(0.5384693, rank == 0.0 ? 0.2844444 : 0.2393143);
     }
-    float sine = chord.middle + chord.reach * (rule.x * float(rank));
+    float sine = chord.middle + chord.reach * (rule.x * rank);
     vec3 ray = chord.foot * sqrt(ltc_saturate(1.0 - sine * sine)) + chord.along * sine;
     float nearness = inversesqrt(ltc_square(ray, 1e-20));
     vec4 node = vec4(ray * nearness, (rule.y * nearness) * (nearness * nearness));

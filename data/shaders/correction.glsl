@@ -56,7 +56,7 @@ vec2 ltc_table_integrals(LtcSurface surface, int k, vec4 cover, float schlick) {
         share *= 1.0 + (1.0 - surface.alpha.x) * (1.0 - size) * excess;
     }
     float fit = surface.fit_reflectance;
-    float at_mean = share * mix(lobe.fresnel, lobe.magnitude, fit) / (fit + (1.0 - fit) * schlick);
+    float at_mean = min(share * mix(lobe.fresnel, lobe.magnitude, fit) / (fit + (1.0 - fit) * schlick), lobe.magnitude);
     return mix(vec2(at_mean, at_mean * schlick), vec2(share * lobe.magnitude, fresnel_share * lobe.fresnel),
         (size * size) * (size * size));
 }

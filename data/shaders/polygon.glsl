@@ -15,6 +15,7 @@ LtcBox ltc_polygon_box(LtcSpace space, vec3 corners[LTC_MAX_VERTICES], int count
     vec3 squares = vec3(0.0);  // xx, yy and zz
     vec3 products = vec3(0.0); // xy, yz and zx
     float top = max(dot(space.up, edge), 0.0);
+    float weights = 1e-30; // without their signs, which cancel where the polygon is seen edge on
     vec3 a = edge;
     for (int i = 2; i < min(count, LTC_MAX_VERTICES); i++) {
         vec3 b = corners[i] - origin;
@@ -22,6 +23,7 @@ LtcBox ltc_polygon_box(LtcSpace space, vec3 corners[LTC_MAX_VERTICES], int count
         vec3 area = cross(a, b);
         float weight = dot(area, origin);
         normal += area;
+        weights += abs(weight);
         first += s * weight;
         squares += (a * s + b * b) * weight;
         products += (a * a.yzx + b * b.yzx + s * s.yzx) * weight;
@@ -29,12 +31,12 @@ LtcBox ltc_polygon_box(LtcSpace space, vec3 corners[LTC_MAX_VERTICES], int count
         a = b;
     }
     float away = dot(normal, origin);
-    float per_weight = ltc_sign(away) / max(abs(away), 1e-36);
+    float per_weight = ltc_sign(away) / max(abs(away), 1e-3 * weights);
     vec3 middle = first * (per_weight / 3.0);
     squares = squares * (0.5 * per_weight) - 3.0 * middle * middle;
     products = products * (0.25 * per_weight) - 3.0 * middle * middle.yzx;
     vec3 along = ltc_unit(edge + 1e-3 * middle);
-    vec3 across = ltc_unit(cross(normal, along));
+    vec3 across = cross(ltc_unit(normal), along);
     vec3 spread = squares * across + products * across.yzx + products.zxy * across.zxy;
     float trace = max(squares.x + squares.y + squares.z, 1e-24);
     vec3 v = spread * inversesqrt(max(dot(spread, across), 1e-6 * trace));

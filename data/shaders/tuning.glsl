@@ -18,7 +18,7 @@ const float LTC_MIRROR_ROUGHNESS = 0.025;
 
 // Each constant below has a part for each family of BRDFs: those like GGX, those with Gaussian tails,
 // anisotropic ones, and the rest. They minimise the error of ordinary lights and of rooms.
-const vec4 LTC_CHORD_WIDTH_WEIGHT = vec4(0.838, 0.822, 1.07, 0.493);
+const vec4 LTC_WIDTH_DISCOUNT = vec4(0.25, 0.25, 0.0, 0.25);
 const vec4 LTC_CHORD_BALANCE = vec4(1.11, 1.29, 1.17, 1.05);
 const vec4 LTC_WIDTH_SCALE = vec4(4.57, 3.64, 4.5, 3.5);
 const vec4 LTC_DOUBT_BY_SIZE = vec4(0.416, 0.741, 0.781, 0.5);

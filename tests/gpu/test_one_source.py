@@ -32,7 +32,7 @@ def test_every_model_agrees_with_mesa_under_every_shape(ltcfit, shade, table, an
 
 
 def test_one_edit_of_the_shader_changes_what_check_scores(ltcfit, run, root, build, fitted, tmp_path):
-    """Repeats the steps of the build that follow from types.glsl, with a wrong pi in a copy of it."""
+    """Repeats the steps of the build that follow from tuning.glsl, with a wrong constant in a copy of it."""
     commands = [shlex.split(line) for line in run("ninja", "-C", build, "-t", "commands", "tools/ltcfit").splitlines()]
 
     def repeat(mark, changes, *more):
@@ -40,9 +40,9 @@ def test_one_edit_of_the_shader_changes_what_check_scores(ltcfit, run, root, bui
         run(*(next((new for end, new in changes.items() if word.endswith(end)), word) for word in command), *more,
             cwd=build)
 
-    source = (root / "data/shaders/types.glsl").read_text()
-    (tmp_path / "types.glsl").write_text(source.replace("LTC_PI = 3.14", "LTC_PI = 3.54"))
-    repeat("shader_to_cpp.py", {"types.glsl": tmp_path / "types.glsl", ".hpp": tmp_path / "shader_classes.hpp"})
+    source = (root / "data/shaders/tuning.glsl").read_text()
+    (tmp_path / "tuning.glsl").write_text(source.replace("LTC_MOST_OVER_READS = ", "LTC_MOST_OVER_READS = 0.1 * "))
+    repeat("shader_to_cpp.py", {"tuning.glsl": tmp_path / "tuning.glsl", ".hpp": tmp_path / "shader_classes.hpp"})
     repeat("/shader.cpp", {".o": tmp_path / "shader.o", ".o.d": tmp_path / "shader.d"}, "-iquote", tmp_path, "-O0")
     repeat("-o tools/ltcfit ", {"tools/ltcfit": tmp_path / "ltcfit", "--as-needed": tmp_path / "shader.o"})
 
