@@ -58,11 +58,9 @@ LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size)
     // The longest chord follows the first eigenvector of the Gram matrix of x and y. At a slanting
     // view the lobe errs most in the plane of incidence, so the other direction counts for less.
     vec3 weights = vec3(1.0, 1.0 - ltc_tuned(surface, LTC_WIDTH_DISCOUNT) * surface.view.x * surface.view.x, 1.0);
-    vec2 squares = vec2(dot(x * weights, x), dot(y * weights, y));
-    vec2 skew = vec2(squares.x - squares.y, 2.0 * dot(x * weights, y)) / (squares.x + squares.y + 1e-36);
-    float elongation = sqrt(dot(skew, skew) + 1e-12);
-    vec2 way = skew.x > 0.0 ? vec2(elongation + skew.x, skew.y) : vec2(skew.y, elongation - skew.x);
-    way = box.is_round ? normalize(way) : way;
+    vec3 major = ltc_major_axis(vec3(dot(x * weights, x), dot(x * weights, y), dot(y * weights, y)));
+    float elongation = major.z;
+    vec2 way = box.is_round ? normalize(major.xy) : major.xy;
     vec2 ends = ltc_chord_ends(box, at, way);
 
     vec3 p = c + x * at.x + y * at.y;

@@ -18,24 +18,26 @@ float ltc_largest_root(float t, float s, float d) {
     return max(t > 0.0 ? small : x, 1e-24);
 }
 
-// What a plane leaves of a cone with the unit axis `axis` and the form factor `size`. The cone is
-// taken as the round one that reaches as far above and below the plane (Snyder 1996), and what the
-// cut adds is scaled to the true cone's heights. That is exact for round cones. `gap` and `depth`
-// are G and L in ltc_ellipse, and `derivative` is its p'(L).
-vec3 ltc_cut_cone(vec3 up, vec3 axis, float size, float gap, float depth, float derivative) {
-    float z = dot(up, axis);
-    float level = max(1.0 - z * z, 1e-6);
-    float reach = gap + depth * z * z;
-    float sine2 = max(reach / (gap + depth), 1e-24);
-    vec2 roots = sqrt(vec2(gap, depth));
-    float product = roots.x * roots.y / (gap + depth);
-    float arc = ltc_angle(-z * roots.y, roots.x) / LTC_PI;
-    float rim = (ltc_angle(roots.y, roots.x) - level * product) / (LTC_PI * sine2);
-    float added = clamp(z * arc + rim - max(z, 0.0), 0.0, 0.5 * sqrt(sine2));
-    float height2 = size * size + depth * reach / max(level * derivative, 1e-36);
-    added *= max(sqrt(min(height2 / sine2, 1.0)) + 0.375 * (size - sine2), 0.0);
-    float along = clamp(arc + z * product / (LTC_PI * sine2), 0.0, 1.0);
-    return size * ((axis - up * z) * along + up * (max(z, 0.0) + added));
+// F of the cone p = (a cos t, b sin t, 1), with `axes` = (a, b), where dot(up, p) > 0. Along the arc
+// p x dp = (-b cos t, -a sin t, a b) dt, and |p|^2 = (1 + a^2) cos^2 t + (1 + b^2) sin^2 t, so each
+// part's integral is elementary. A straight edge closes the outline.
+vec3 ltc_cut_cone(vec2 axes, vec3 up) {
+    vec2 slope = up.xy * axes;
+    float per_slope = inversesqrt(dot(slope, slope) + 1e-36);
+    vec2 highest = slope * per_slope;
+    float cosine = clamp(-up.z * per_slope, -1.0, 1.0); // of half of the arc
+    float sine = sqrt((1.0 - cosine) * (1.0 + cosine) + 1e-18);
+    vec2 start = highest * cosine + vec2(highest.y, -highest.x) * sine;
+    vec2 stop = highest * cosine - vec2(highest.y, -highest.x) * sine;
+    vec2 squares = 1.0 + axes * axes;
+    float product = sqrt(squares.x) * sqrt(squares.y);
+    float turn = LTC_PI + ltc_angle(-dot(start * squares, stop), -2.0 * product * sine * cosine);
+    vec3 arc = vec3(
+        ltc_rational(start.y, start.x, squares.x, squares.y) - ltc_rational(stop.y, stop.x, squares.x, squares.y),
+        ltc_rational(stop.x, stop.y, squares.y, squares.x) - ltc_rational(start.x, start.y, squares.y, squares.x),
+        turn / product);
+    return (arc * vec3(axes.y, axes.x, axes.x * axes.y)
+        + ltc_edge(ltc_unit(vec3(stop * axes, 1.0)), ltc_unit(vec3(start * axes, 1.0)))) / (2.0 * LTC_PI);
 }
 
 // The cone through c + x cos t + y sin t has the matrix x x' + y y' - c c', whose eigenvalues are
@@ -68,11 +70,20 @@ vec4 ltc_ellipse(LtcSpace space, vec3 center, vec3 u, vec3 v, bool shines) {
         float size = min(abs(volume) * inversesqrt(max(depth * derivative, 1e-36)), 1.0);
         vec3 f = axis * size;
         if (cut) {
-            // G, the squared reach of the rim over the plane less that of the centre, is the same for
-            // every ellipse in the cone.
-            vec3 over = vec3(dot(space.tilt, c), dot(space.tilt, x), dot(space.tilt, y));
-            float gap = max(dot(over.yz, over.yz) - over.x * over.x, 0.0);
-            f = ltc_cut_cone(space.tilt, axis, size, gap, depth, derivative);
+            // Across the axis, the cone's matrix has the eigenvectors `major` and `minor`.
+            vec3 first = ltc_perpendicular(axis);
+            vec3 second = cross(axis, first);
+            vec3 one = vec3(dot(x, first), dot(y, first), dot(c, first));
+            vec3 two = vec3(dot(x, second), dot(y, second), dot(c, second));
+            vec3 signs = vec3(1.0, 1.0, -1.0);
+            vec3 form = vec3(dot(one * signs, one), dot(one * signs, two), dot(two * signs, two));
+            vec3 way = ltc_major_axis(form);
+            vec3 major = ltc_unit(first * way.x + second * way.y);
+            vec3 minor = cross(axis, major);
+            float a = sqrt(clamp(0.5 * (1.0 + way.z) * (form.x + form.z) / depth, 1e-18, 1e14));
+            float b = min(abs(volume) * inversesqrt(depth) / (depth * a), a);
+            f = ltc_cut_cone(vec2(a, b), vec3(dot(space.tilt, major), dot(space.tilt, minor), dot(space.tilt, axis)));
+            f = major * f.x + minor * f.y + axis * f.z;
         }
         float width = 0.75 * max(t + depth, 0.0);
 @if exact

@@ -65,16 +65,6 @@ vec3 ltc_rim(LtcEllipse e, float t) {
     return ltc_unit(e.c.xyz + e.u.xyz * cos(t) + e.v.xyz * sin(t));
 }
 
-// The integral of ds / (a + (b - a) s^2) from 0, where rest^2 = 1 - s^2.
-float ltc_rational(float s, float rest, float a, float b) {
-    float x = (b - a) / a * s * s;
-    if (x > -0.04) {
-        return s / a * ltc_atan_ratio(x);
-    }
-    float root = sqrt(-x);
-    return s / a * log((1.0 + root) * inversesqrt(rest * rest + b / a * s * s)) / root;
-}
-
 // With a = 1 + |u|^2 and b = 1 + |v|^2, the antiderivative of
 // (u x v + c x v cos t - c x u sin t) / (a cos^2 t + b sin^2 t).
 vec3 ltc_rim_integral(LtcEllipse e, float t) {

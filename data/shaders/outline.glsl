@@ -25,6 +25,16 @@ vec3 ltc_edge(vec3 a, vec3 b) {
     return cross(sum, difference) * (2.0 * scale * ratio);
 }
 
+// For elliptic arcs: the integral of ds / (a + (b - a) s^2) from 0, where rest^2 = 1 - s^2.
+float ltc_rational(float s, float rest, float a, float b) {
+    float x = (b - a) / a * s * s;
+    if (x > -0.04) {
+        return s / a * ltc_atan_ratio(x);
+    }
+    float root = sqrt(-x);
+    return s / a * log((1.0 + root) * inversesqrt(rest * rest + b / a * s * s)) / root;
+}
+
 // The direction in which an edge meets a plane, given its ends' heights on opposite sides.
 vec3 ltc_crossing(vec3 a, float height_a, vec3 b, float height_b) {
     float span = max(abs(height_a) + abs(height_b), 1e-36);

@@ -125,6 +125,14 @@ float ltc_angle(float x, float y) {
     return ltc_sign(y) * (x < 0.0 ? LTC_PI - quadrant : quadrant);
 }
 
+// For the positive matrix [m.x m.y; m.y m.z]: the eigenvector of its larger eigenvalue, of no set
+// length, and then the difference of the eigenvalues over their sum.
+vec3 ltc_major_axis(vec3 m) {
+    vec2 skew = vec2(m.x - m.z, 2.0 * m.y) / max(m.x + m.z, 1e-30);
+    float elongation = sqrt(dot(skew, skew) + 1e-12);
+    return vec3(skew.x > 0.0 ? vec2(elongation + skew.x, skew.y) : vec2(skew.y, elongation - skew.x), elongation);
+}
+
 // The unit tangent towards a direction; any tangent if that direction is along the normal.
 vec3 ltc_tangent(vec3 normal, vec3 direction) {
     vec3 across = cross(normal, direction);

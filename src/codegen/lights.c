@@ -86,7 +86,7 @@ void ltc_write_shared_part(ltc_variables *variables, ltc_text *out) {
                  {ltc_data_box_glsl, true},
                  {ltc_data_chord_glsl, true},
                  {ltc_data_correction_glsl, true},
-                 {ltc_data_outline_glsl, exact || polygon || tube},
+                 {ltc_data_outline_glsl, exact || polygon || tube || round},
                  {ltc_data_exact_ellipse_glsl, exact && round},
                  {ltc_data_rect_glsl, tube || has(variables, "rect")},
                  {ltc_data_barn_doors_glsl, has(variables, "rect")},
