@@ -72,32 +72,40 @@ LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size)
     float squared = ltc_square(foot, 1e-30);
     foot *= inversesqrt(squared);
     vec3 t = passed + vec3(-ends.x, 0.0, ends.y) * dot(line, along);
-    vec3 sines = t * inversesqrt(t * t + squared);
+    vec3 nearness = inversesqrt(t * t + squared);
+    vec3 sines = t * nearness;
 
-    // A strip reaches equally far both ways from its mean. A chord that does not has left the bulk of
-    // the light, and is trimmed. Where no chord is the longest, the nodes close up, so no seam shows.
-    vec2 sides = sines.yz - sines.xy;
-    vec2 kept = min(sides, sides.yx * ltc_tuned(surface, LTC_CHORD_BALANCE)) * sqrt(ltc_saturate(12.0 * elongation));
-    vec2 span = sines.y + vec2(-kept.x, kept.y);
-
-    // |F| over the length of the chord's own mean of w is the light's area in s and across the chord.
-    float area = size * inversesqrt(1.0 - ltc_tuned(surface, LTC_ARC_SHORTFALL) * (span.y - span.x) * (span.y - span.x));
-
-    // Far from the mirror direction a BRDF is broader than its lobe, so the nodes are spread as if the
-    // chord were farther away, by up to its real distance.
+    // Far from the mirror direction a BRDF is broader than its lobe. There the nodes are spread as if
+    // the chord were farther off: its squared distance grows by `tail` times itself.
     LtcChord chord;
     chord.foot = ltc_unwarp(surface, k, foot);
     chord.along = ltc_unwarp(surface, k, along);
     float aside = length(chord.foot) + dot(chord.foot.xy, surface.view.xy) - chord.foot.z * surface.view.z;
-    float farther = 1.0 + ltc_tuned(surface, LTC_TAIL_SPREAD) * aside * aside / ltc_square(chord.along, 1e-30);
-    vec2 per_root = inversesqrt(span * span + farther * max(1.0 - span * span, vec2(0.0)));
-    vec2 spread = span * per_root;
-    chord.along *= sqrt(farther);
+    float tail = ltc_tuned(surface, LTC_TAIL_SPREAD) * aside * aside / ltc_square(chord.along, 1e-30);
+    float farther = sqrt(1.0 + tail);
+    chord.along *= farther;
+
+    // A strip reaches equally far both ways from its mean. A chord that does not has left the bulk of
+    // the light, and is trimmed. Where no chord is the longest, the nodes close up, so no seam shows.
+    vec2 sides = sines.yz - sines.xy;
+    vec2 kept = min(sides, sides.yx * ltc_tuned(surface, LTC_CHORD_BALANCE));
+    vec2 trim = (sides - kept * sqrt(ltc_saturate(12.0 * elongation))) * vec2(1.0, -1.0);
+    vec2 span = sines.xz + trim;
+    float span_length = span.y - span.x;
+
+    // The same ends in the sine from that farther distance, and its mean slope against the first sine.
+    vec2 cosines2 = max(squared * nearness.xz * nearness.xz - trim * (span + sines.xz), vec2(0.0));
+    vec2 shrink = inversesqrt(1.0 + tail * cosines2);
+    vec2 spread = span * shrink;
     chord.middle = 0.5 * (spread.x + spread.y);
-    chord.reach = (spread.y - spread.x) * 0.5;
-    // A span too short to subtract takes the slope of that mapping.
-    float slope = span.y - span.x > 1e-3 ? (spread.y - spread.x) / (span.y - span.x) : farther * per_root.x * per_root.x * per_root.y;
-    chord.weight = area * sqrt(farther) * slope;
+    chord.reach = 0.5 * (spread.y - spread.x);
+    float both = farther * shrink.x * shrink.y;
+    vec2 slope = span.x * span.y > 0.0 ? vec2(both * both * (span.x + span.y), spread.x + spread.y)
+        : vec2(spread.y - spread.x + 1e-20 * shrink.x, span_length + 1e-20);
+
+    // |F| over the length of the chord's mean w is the light's area, in s and across the chord.
+    float area = size * inversesqrt(1.0 - ltc_tuned(surface, LTC_ARC_SHORTFALL) * span_length * span_length);
+    chord.weight = area * farther * slope.x / slope.y;
     // Gaussian tails fall faster across the chord than the lobe does.
     chord.weight *= 1.0 - ltc_tuned(surface, LTC_CHORD_EXCESS) * (1.0 - size) * (size * mean.z) * (size * mean.z);
 

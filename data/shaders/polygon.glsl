@@ -2,7 +2,7 @@
 // ---- Polygons -----------------------------------------------------------------------------------
 
 const int LTC_MAX_VERTICES = 16; // of ltc_polygon; raise it if you need more
-const float LTC_POLYGON_BOUND = 1.39; // how far its corners are taken to reach, in units of its box
+const float LTC_POLYGON_BOUND = 1.35; // how far its corners are taken to reach, in units of its box
 
 // A fan of triangles (0, a, b) about the first corner gives the moments: each has the centroid s / 3
 // and the second moment (a a' + b b' + s s') / 12, with s = a + b. The box has the same covariance C,

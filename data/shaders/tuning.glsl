@@ -18,20 +18,20 @@ const float LTC_MIRROR_ROUGHNESS = 0.025;
 
 // Each constant below has a part for each family of BRDFs: those like GGX, those with Gaussian tails,
 // anisotropic ones, and the rest. They minimise the error of ordinary lights and of rooms.
-const vec4 LTC_WIDTH_DISCOUNT = vec4(0.25, 0.25, 0.0, 0.25);
+const vec4 LTC_WIDTH_DISCOUNT = vec4(0.231, 0.25, 0.0, 0.25);
 const vec4 LTC_CHORD_BALANCE = vec4(1.11, 1.29, 1.17, 1.05);
-const vec4 LTC_WIDTH_SCALE = vec4(4.57, 3.64, 4.5, 3.5);
-const vec4 LTC_DOUBT_BY_SIZE = vec4(0.416, 0.741, 0.781, 0.5);
-const vec4 LTC_DOUBT_BY_WIDTH = vec4(0.426, 0.228, 0.4, 0.118);
-const vec4 LTC_DOUBT_BY_ROUNDNESS = vec4(0.399, 0.309, 0.614, 1.16);
+const vec4 LTC_WIDTH_SCALE = vec4(4.56, 3.64, 4.5, 3.5);
+const vec4 LTC_DOUBT_BY_SIZE = vec4(0.414, 0.741, 0.781, 0.5);
+const vec4 LTC_DOUBT_BY_WIDTH = vec4(0.421, 0.228, 0.4, 0.118);
+const vec4 LTC_DOUBT_BY_ROUNDNESS = vec4(0.407, 0.309, 0.614, 1.16);
 const vec4 LTC_DOUBT_BY_SPREAD = vec4(1.07, 0.4, 2.5, 1.07);
 const vec4 LTC_AXIS_GAIN = vec4(0.0, 1.52, 0.0, 0.0);
 const vec4 LTC_RIM_LOSS = vec4(0.0, 0.553, 0.0, 0.0);
 const vec4 LTC_CHORD_EXCESS = vec4(0.0, 1.83, 0.0, 0.0);
-const vec4 LTC_SLOPE_BY_ROUGHNESS = vec4(0.188, 1.86, 0.3, 0.0);
-const vec4 LTC_SLOPE_BY_FRESNEL = vec4(0.474, 1.46, 1.72, 0.0);
-const vec4 LTC_ARC_SHORTFALL = vec4(0.0904, 0.0919, 0.0905, 0.0865);
-const vec4 LTC_TAIL_SPREAD = vec4(0.147, 0.569, 0.1, 0.0158);
+const vec4 LTC_SLOPE_BY_ROUGHNESS = vec4(0.214, 1.86, 0.3, 0.0);
+const vec4 LTC_SLOPE_BY_FRESNEL = vec4(0.472, 1.46, 1.72, 0.0);
+const vec4 LTC_ARC_SHORTFALL = vec4(0.0905, 0.0919, 0.0905, 0.0865);
+const vec4 LTC_TAIL_SPREAD = vec4(0.148, 0.569, 0.1, 0.0158);
 
 float ltc_tuned(LtcSurface surface, vec4 parts) {
     return dot(surface.family, parts);
