@@ -71,9 +71,14 @@ LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size)
     vec3 foot = p - along * passed;
     float squared = ltc_square(foot, 1e-30);
     foot *= inversesqrt(squared);
-    vec3 t = passed + vec3(-ends.x, 0.0, ends.y) * dot(line, along);
-    vec3 nearness = inversesqrt(t * t + squared);
-    vec3 sines = t * nearness;
+    vec2 t = passed + vec2(-ends.x, ends.y) * dot(line, along);
+    vec2 nearness = inversesqrt(t * t + squared);
+    vec2 sines = t * nearness;
+
+    // A thin light's edges nearly cancel, which leaves F with an error out of the chord's plane.
+    vec2 in_plane = vec2(dot(mean, foot), dot(mean, along));
+    float per_part = inversesqrt(dot(in_plane, in_plane) + 1e-12);
+    float mean_sine = clamp(in_plane.y * per_part, sines.x, sines.y);
 
     // Far from the mirror direction a BRDF is broader than its lobe. There the nodes are spread as if
     // the chord were farther off: its squared distance grows by `tail` times itself.
@@ -87,14 +92,14 @@ LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size)
 
     // A strip reaches equally far both ways from its mean. A chord that does not has left the bulk of
     // the light, and is trimmed. Where no chord is the longest, the nodes close up, so no seam shows.
-    vec2 sides = sines.yz - sines.xy;
+    vec2 sides = vec2(mean_sine - sines.x, sines.y - mean_sine);
     vec2 kept = min(sides, sides.yx * ltc_tuned(surface, LTC_CHORD_BALANCE));
     vec2 trim = (sides - kept * sqrt(ltc_saturate(12.0 * elongation))) * vec2(1.0, -1.0);
-    vec2 span = sines.xz + trim;
+    vec2 span = sines + trim;
     float span_length = span.y - span.x;
 
     // The same ends in the sine from that farther distance, and its mean slope against the first sine.
-    vec2 cosines2 = max(squared * nearness.xz * nearness.xz - trim * (span + sines.xz), vec2(0.0));
+    vec2 cosines2 = max(squared * nearness * nearness - trim * (span + sines), vec2(0.0));
     vec2 shrink = inversesqrt(1.0 + tail * cosines2);
     vec2 spread = span * shrink;
     chord.middle = 0.5 * (spread.x + spread.y);
@@ -104,7 +109,7 @@ LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size)
         : vec2(spread.y - spread.x + 1e-20 * shrink.x, span_length + 1e-20);
 
     // |F| over the length of the chord's mean w is the light's area, in s and across the chord.
-    float area = size * inversesqrt(1.0 - ltc_tuned(surface, LTC_ARC_SHORTFALL) * span_length * span_length);
+    float area = size * (dot(in_plane, in_plane) * per_part) * inversesqrt(1.0 - ltc_tuned(surface, LTC_ARC_SHORTFALL) * span_length * span_length);
     chord.weight = area * farther * slope.x / slope.y;
     // Gaussian tails fall faster across the chord than the lobe does.
     chord.weight *= 1.0 - ltc_tuned(surface, LTC_CHORD_EXCESS) * (1.0 - size) * (size * mean.z) * (size * mean.z);

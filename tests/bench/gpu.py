@@ -26,8 +26,9 @@ CALLS = {
     "rect": "ltc_rect(S, center, u, v, false)",
     "barn doors": "ltc_barn_rect(S, center, u, v, 0.6, 0.5)",
     "disk": "ltc_disk(S, center, u, v, false)",
-    "sphere": "ltc_sphere(S, center, 0.5)",
-    "tube": "ltc_tube(S, center, u, 0.05, true)",
+    "sphere": "ltc_sphere(S, center, 0.5 * bench_size)",
+    "tube": "ltc_tube(S, center, u, 0.05 * bench_size, true)",
+    "polygon": "ltc_polygon(S, corners, 4, false)",
     "textured": "ltc_textured_rect(S, picture, vec2(256.0), center, u, v, false)",
 }
 # Each row is a shape, then what changes the specular surface.
@@ -39,13 +40,18 @@ ROWS = {
 }
 OURS = """
 uniform sampler2D {samplers};
+uniform float bench_size;
 LtcSurface glossy, matte;
 void begin(vec3 normal, vec3 view, float roughness, vec3 f0, vec3 albedo) {{
     glossy = ltc_surface({arguments}normal, view, roughness, f0, vec3(1.0));
     glossy = {change};
     matte = ltc_lambert(normal, albedo);
 }}
-vec3 lit(vec3 center, vec3 u, vec3 v) {{ return {specular} + {diffuse}; }}
+vec3 lit(vec3 center, vec3 u, vec3 v) {{
+    vec3 corners[LTC_MAX_VERTICES];
+    corners[0] = center - u - v, corners[1] = center + u - v, corners[2] = center + u + v, corners[3] = center - u + v;
+    return {specular} + {diffuse};
+}}
 """
 FLOOR = """
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -101,10 +107,11 @@ class Device:
         assert linked.value, log.value.decode()
         return program, seconds
 
-    def frame_time(self, program, lights, count, frames):
+    def frame_time(self, program, height, size, count, frames):
         """Milliseconds a frame, and the frame's mean, which shows whether two shaders drew the same."""
-        call = self.gl.call
+        call, lights = self.gl.call, ring_of_lights(height, size)
         call("glUseProgram", program)
+        call("glUniform1f", call("glGetUniformLocation", program, b"bench_size"), ctypes.c_float(size))
         for name, value in {**self.units, "bench_count": count}.items():
             call("glUniform1i", call("glGetUniformLocation", program, name.encode()), value)
         call("glUniform4fv", call("glGetUniformLocation", program, b"bench_lights"), 64, c_void_p(lights.ctypes.data))
@@ -140,15 +147,14 @@ def main():
         sources[f"ltcfit {row}"] = shaders.source("glsl") + OURS.format(
             samplers=", ".join([*shaders.textures, "picture"]), arguments="".join(f"{t}, " for t in shaders.textures),
             change=change, specular=CALLS[shape].replace("S", "glossy"), diffuse=CALLS[shape].replace("S", "matte"))
-    scenes = {"16 high lights": (5, 1, 16), "16 on the floor": (0.7, 1, 16), "16 large": (5, 4, 16),
-              "1 light": (5, 1, 1)}
+    scenes = {"16 small lights": (5, 0.35, 16), "16 high": (5, 1, 16), "16 on the floor": (0.7, 1, 16),
+              "16 large": (5, 4, 16), "1 light": (5, 1, 1)}
     print(f"{device.gl.renderer()}, milliseconds a frame of {asked.size[0]}×{asked.size[1]}\n")
     print(f"| Shader | {' | '.join(scenes)} | Seconds to compile | Mean red |\n|---|{'--:|' * (len(scenes) + 2)}")
     for name, source in sources.items():
         programs, seconds = zip(*(device.compile(source) for _ in range(3)))
-        times, means = zip(*(device.frame_time(programs[0], ring_of_lights(height, size), count, asked.frames)
-                             for height, size, count in scenes.values()))
-        print(f"| {name} | {' | '.join(f'{t:.3f}' for t in times)} | {min(seconds):.3f} | {means[0]:.3f} |", flush=True)
+        times, means = zip(*(device.frame_time(programs[0], *scene, asked.frames) for scene in scenes.values()))
+        print(f"| {name} | {' | '.join(f'{t:.3f}' for t in times)} | {min(seconds):.3f} | {means[1]:.3f} |", flush=True)
 
 
 if __name__ == "__main__":
