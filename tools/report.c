@@ -3,7 +3,6 @@
 #include "arguments.h"
 #include "base/system.h"
 #include "brdf_options.h"
-#include "import/explain.h"
 #include "io/files.h"
 #include "layout_options.h"
 #include "light_options.h"
@@ -25,11 +24,6 @@ static const option_spec csv_option = {
 static const option_spec json_option = {
     .name = "json", .value = "FILE", .help = "Also write each cell's errors as JSON"};
 
-static void join(const char *const *paths, size_t count, char name[NAME_SIZE]) {
-    for (size_t i = 0; i < count; i++)
-        ltc_list_add(name, NAME_SIZE, paths[i]);
-}
-
 static size_t other_paths(const arguments *call, const char *paths[MOST_PATHS + 1]) {
     size_t count = 0;
     while ((paths[count] = arg_nth(call, &against_option, count)))
@@ -49,44 +43,78 @@ static bool same(const char *a, const char *b) {
                                  ltc_same_file(folders[0], folders[1]));
 }
 
-/* Prints a verdict, and returns whether it fails the table. */
-static bool print_verdict(const char *name, const ltcfit_integrator *shader,
-                          const ltcfit_verdict *verdict) {
-    printf("%s, under %s shader: %s\n", name, shader->stock ? "a stock" : "ltcfit's",
+/* A or B: the call's operands or those of --against, and the table of theirs that is in hand. */
+typedef struct side {
+    const char *const *paths;
+    size_t path_count, table_count;
+    diagnosed_table found;
+    char name[NAME_SIZE];
+    ltcfit_integrator shader;
+} side;
+
+static void load_side(const arguments *call, side *of, size_t index) {
+    of->found =
+        load_diagnosed(call, of->paths == call->operands ? NULL : of->paths, of->path_count, index);
+    of->table_count = tables_asked_for(call, &of->found.loaded);
+    char paths[NAME_SIZE] = "";
+    for (size_t i = 0; i < of->path_count; i++)
+        ltc_list_add(paths, sizeof paths, of->paths[i]);
+    ltc_format(of->name, NAME_SIZE, of->table_count > 1 ? "%s: %s" : "%s", paths,
+               table_title(of->found.loaded.table));
+}
+
+static ltcfit_subject subject_of(const arguments *call, side *of, const ltcfit_brdf *brdf) {
+    ltcfit_loaded *loaded = &of->found.loaded;
+    of->shader = integrator_of(call, loaded, brdf);
+    if (of->found.label.name[0]) /* the page says if that is another BRDF */
+        loaded->table->brdf = of->found.label;
+    const bool chosen = arg_given(call, &material_option);
+    return (ltcfit_subject){of->name,
+                            loaded->table,
+                            &loaded->layout,
+                            &of->shader,
+                            chosen ? fmax(f0_of(call, brdf), DBL_MIN) : 0,
+                            loaded,
+                            &of->found.diagnosis};
+}
+
+static void print_verdict(const side *of, const ltcfit_verdict *verdict) {
+    printf("%s, under %s shader: %s\n", of->name, of->shader.stock ? "a stock" : "ltcfit's",
            verdict->headline);
     for (int i = 0; i < verdict->failure_count; i++)
         printf("  FAIL: %s\n", verdict->failures[i]);
     if (verdict->failure_count > 0)
         printf("  %s\n", verdict->detail);
-    return verdict->failure_count > 0;
 }
 
-/* The page is on one table of a set. The others still count towards the exit status, as in check.
- */
-static bool others_fail(const arguments *given, size_t table_count, const ltcfit_runtime *runtime) {
-    command_spec by_layers = *given->command;
-    by_layers.reads_sets = true;
-    arguments whole_set = *given;
-    whole_set.command = &by_layers;
-    const arguments *call = &whole_set;
-    bool failed = false;
-    for (size_t index = 1; index < table_count; index++) {
-        diagnosed_table other = load_diagnosed(call, NULL, 0, index);
-        char name[NAME_SIZE];
-        ltc_format(name, sizeof name, "%s, which is not on the page",
-                   table_title(other.loaded.table));
-        const ltc_candidate candidate = {other.loaded.table,
-                                         integrator_of(call, &other.loaded, &other.brdf)};
-        ltcfit_verdict verdict;
-        ltcfit_error error;
-        require(ltc_find_failures(&candidate, &other.brdf, runtime, &verdict, &error), &error);
-        ltc_explain(&other.loaded, &other.diagnosis, &verdict);
-        judge_halfway(call, &other, &verdict);
-        end_progress();
-        failed |= print_verdict(name, &candidate.integrator, &verdict);
-        ltcfit_loaded_free(&other.loaded);
+/* Adds one of A's tables to the report, and returns whether it passes. B's table at the same place
+ * stands beside it, past the first only if it is of the same model. */
+static bool add_table(const arguments *call, side sides[2], size_t index, report_files *outputs,
+                      json_t *studies, json_t *cells) {
+    const size_t loaded = index < sides[1].table_count ? 2 : 1;
+    const ltcfit_brdf *brdf = &sides->found.brdf;
+    ltcfit_subject subjects[2];
+    for (size_t i = 0; i < loaded; i++) {
+        load_side(call, &sides[i], index);
+        require_report_outputs(call, outputs, &sides[i].found.loaded.files);
+        subjects[i] = subject_of(call, &sides[i], brdf);
     }
-    return failed;
+    const size_t count = index == 0 || sides[1].found.brdf.model == brdf->model ? loaded : 1;
+    const ltcfit_runtime runtime = runtime_of(call);
+    static ltcfit_verdict verdicts[2];
+    must(ltc_report_study(subjects, count, brdf, &runtime, studies, verdicts, &fault));
+    judge_halfway(call, &sides->found, verdicts);
+    must(ltc_report_verdict(json_array_get(studies, index), 0, verdicts, &fault));
+    ltc_text *csv = outputs->paths[REPORT_CSV] ? &outputs->texts[REPORT_CSV] : NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (csv || cells)
+            must(ltc_report_cells(&subjects[i], brdf, &runtime, csv, cells, &fault));
+        end_progress();
+        print_verdict(&sides[i], &verdicts[i]);
+    }
+    for (size_t i = 0; i < loaded; i++)
+        ltcfit_loaded_free(&sides[i].found.loaded);
+    return verdicts->failure_count == 0;
 }
 
 static int run(const arguments *call) {
@@ -94,48 +122,22 @@ static int run(const arguments *call) {
     const char *csv = arg_text(call, &csv_option), *json = arg_text(call, &json_option);
     if (same(page, csv) || same(page, json) || same(csv, json))
         die(EXIT_WRONG_CALL, "--output, --csv and --json each need a file of their own");
-    const size_t other_count = other_paths(call, others), count = other_count ? 2 : 1;
-    const ltcfit_runtime runtime = runtime_of(call);
-    diagnosed_table tables[2];
-    for (size_t i = 0; i < count; i++)
-        tables[i] = load_diagnosed(call, i ? others : NULL, other_count, 0);
-    const ltcfit_brdf *brdf = &tables[0].brdf;
-
-    char names[2][NAME_SIZE] = {"", ""};
-    join(call->operands, call->operand_count, names[0]);
-    join(others, other_count, names[1]);
-    const double f0 = arg_given(call, &material_option) ? fmax(f0_of(call, brdf), DBL_MIN) : 0;
+    const size_t other_count = other_paths(call, others);
+    side sides[2] = {{call->operands, call->operand_count, .table_count = 1},
+                     {others, other_count, .table_count = other_count > 0}};
     report_files outputs = {.paths = {page, csv, json}};
-    ltcfit_subject subjects[2];
-    ltcfit_integrator shaders[2];
-    ltcfit_error error;
-    for (size_t i = 0; i < count; i++) {
-        ltcfit_loaded *loaded = &tables[i].loaded;
-        require_report_outputs(call, &outputs, &loaded->files);
-        const ltcfit_brdf_label fitted_to = loaded->table->brdf;
-        shaders[i] = integrator_of(call, loaded, brdf);
-        if (fitted_to.name[0]) /* the page says if that is another */
-            loaded->table->brdf = fitted_to;
-        subjects[i] = (ltcfit_subject){names[i], loaded->table, &loaded->layout,     &shaders[i],
-                                       f0,       loaded,        &tables[i].diagnosis};
-    }
-
-    ltcfit_verdict verdicts[2];
-    require(ltcfit_report(subjects, count, brdf, &runtime, page, verdicts, &error), &error);
-    seal_report(&outputs, false);
-    require(ltc_report_cells(subjects, count, brdf, &runtime, csv, json, &error), &error);
-    if (csv || json)
-        seal_report(&outputs, true);
-    end_progress();
-    judge_halfway(call, &tables[0], &verdicts[0]);
-    bool failed = print_verdict(names[0], &shaders[0], &verdicts[0]);
-    failed |= others_fail(call, tables_asked_for(call, &tables[0].loaded), &runtime);
-    if (other_count)
-        print_verdict(names[1], &shaders[1], &verdicts[1]);
+    json_t *studies = json_array(), *cells = json_pack("{s[]}", "tables");
+    bool passed = true;
+    for (size_t index = 0; index < sides->table_count; index++)
+        passed &= add_table(call, sides, index, &outputs, studies, json ? cells : NULL);
+    ltc_report_page(studies, &outputs.texts[REPORT_PAGE]);
+    ltc_json_inline(cells, &outputs.texts[REPORT_JSON]);
+    ltc_text_puts(&outputs.texts[REPORT_JSON], "\n");
+    json_decref(studies);
+    json_decref(cells);
+    write_report(&outputs);
     printf("Wrote %s\n", page);
-    for (size_t i = 0; i < count; i++)
-        ltcfit_loaded_free(&tables[i].loaded);
-    return failed ? EXIT_FAILED_CHECK : 0;
+    return passed ? EXIT_SUCCESS : EXIT_FAILED_CHECK;
 }
 
 static const option_spec *const options[] = {&output_option,
@@ -156,4 +158,5 @@ const command_spec report_command = {.name = "report",
                                      .example =
                                          "ltcfit report table --against old-table -o report.html",
                                      .options = options,
+                                     .reads_sets = true,
                                      .run = run};

@@ -6,6 +6,7 @@
 #include "import/manifest.h"
 #include "io/files.h"
 #include "layout_options.h"
+#include "report/study.h"
 
 #define OPENING "<!-- checksums"
 
@@ -53,15 +54,11 @@ void require_report_outputs(const arguments *call, report_files *files,
                              (ltc_output){files->paths[k], files->checksums[k], .inputs = inputs});
 }
 
-void seal_report(report_files *files, bool cells) {
-    for (size_t k = REPORT_CSV; cells && k < REPORT_FILES; k++)
+void write_report(report_files *files) {
+    for (size_t k = REPORT_CSV; k < REPORT_FILES; k++)
         if (files->paths[k])
-            ltc_file_checksum(files->paths[k], &files->checksums[k]);
-    char *seal;
-    LTC_LOCAL(ltc_text) page = read_page(files->paths[REPORT_PAGE], &seal);
-    if (page.size > 0) { /* it did not go to a pipe */
-        add_seal(&page, files);
-        must(page.failed ? LTC_OUT_OF_MEMORY(&fault)
-                         : ltc_write_file(files->paths[REPORT_PAGE], page.data, page.size, &fault));
-    }
+            files->checksums[k] = ltc_checksum(files->texts[k].data, files->texts[k].size);
+    add_seal(&files->texts[REPORT_PAGE], files);
+    for (size_t k = 0; k < REPORT_FILES; k++)
+        must(ltc_save_text(&files->texts[k], files->paths[k], LTCFIT_OK, &fault));
 }

@@ -1,8 +1,8 @@
 // Heat maps that can be read by pointer, touch and keyboard.
-/* global element, styled, percent, niceCeiling, plot, picture, drawing, colourBar, figure, row, centreOf */
+/* global element, styled, percent, niceCeiling, plot, picture, drawing, colourBar, figure, row, centreOf, shareAlong */
 
 /** @typedef {{ name: string, unit: string, from: number, to: number, count: number }} Axis */
-/** @typedef {{ x: Axis, y: Axis, values: (number | null)[], threshold?: number }} Grid */
+/** @typedef {{ x: Axis, y: Axis, values: (number | null)[], threshold?: number, covered?: number }} Grid */
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
 const LARGEST_SCALE = 2; // the error of a lobe that misses the BRDF altogether
@@ -25,27 +25,34 @@ function outline({ x, y, values, threshold }) {
   return drawing("outline", x.count, y.count, [{ path: edges, colour: "mark" }]);
 }
 
-/** The mark starts on the worst cell, and goes back there on Home. @param {Grid} grid */
-function heatMap(grid, title, top, ramp) {
-  const { x, y, values } = grid;
-  const worst = values.indexOf(Math.max(...values));
+/**
+ * The mark starts on the worst cell that the verdict covers, and goes back there on Home. It moves on all the maps that
+ * share `marks`. @param {Grid} grid
+ */
+function heatMap(grid, title, top, ramp, marks) {
+  const { x, y, values, covered = x.from } = grid;
+  const counts = (cell) => centreOf(x, cell % x.count) >= covered;
+  const counted = values.map((value, cell) => (counts(cell) ? value : -1));
+  const worst = counted.indexOf(Math.max(...counted));
   const mark = styled(element("span.mark"), { width: `${100 / x.count}%`, height: `${100 / y.count}%` });
   const readout = element("output.note.readout");
-  const reading = (cell) => `${percent(values[cell])} at ${placeOf(grid, cell)}`;
+  const reading = (cell) => `${percent(values[cell])} at ${placeOf(grid, cell)}${counts(cell) ? "" : ", outside the verdict"}`;
   let column, line;
-  const select = (i, j) => {
+  const place = (i, j) => {
     column = Math.min(Math.max(i, 0), x.count - 1);
     line = Math.min(Math.max(j, 0), y.count - 1);
     styled(mark, { left: `${(100 * column) / x.count}%`, bottom: `${(100 * line) / y.count}%` });
     readout.value = `Marked: ${reading(line * x.count + column)}`;
   };
-  const selectWorst = () => select(worst % x.count, Math.floor(worst / x.count));
-  selectWorst();
+  marks.push(place);
+  const select = (i, j) => marks.forEach((move) => move(i, j));
+  const selectWorst = (move = select) => move(worst % x.count, Math.floor(worst / x.count));
+  selectWorst(place);
 
   const canvas = picture(values.map((value) => value && Math.sqrt(Math.min(value / top, 1))), x.count, ramp);
   const map = Object.assign(plot(canvas, x, y), { tabIndex: 0, role: "application", ariaLabel: `${title}, as a map. Arrow keys move the mark.` });
   map.classList.add("cells");
-  map.append(...(grid.threshold ? [outline(grid)] : []), mark);
+  map.append(grid.threshold ? outline(grid) : styled(element("span.hatch"), { width: shareAlong(x, covered) }), mark);
   for (const type of ["pointerdown", "pointermove"])
     map.addEventListener(type, ({ clientX, clientY }) => {
       const { left, bottom, width, height } = canvas.getBoundingClientRect();
@@ -56,6 +63,7 @@ function heatMap(grid, title, top, ramp) {
     else if (ARROWS[event.key]) select(column + ARROWS[event.key][0], line + ARROWS[event.key][1]);
     else return;
     event.preventDefault();
+    map.closest("figure").scrollIntoView({ block: "nearest" }); // with its readout
   });
   return [map, element("p.note.worst", `Worst: ${reading(worst)}`), readout];
 }
@@ -71,7 +79,8 @@ export function heatMaps(grids, title, caption, ramp) {
   const capped = sorted.at(-1) > LARGEST_SCALE;
   const top = niceCeiling(capped ? Math.min(sorted[Math.floor(0.95 * sorted.length)], LARGEST_SCALE) : sorted.at(-1));
   const label = (share) => `${capped && share === top ? "≥ " : ""}${Number((100 * share).toPrecision(3))}%`;
+  const marks = [];
   const maps = grids.map((grid, index) => figure(caption(index), grid.values.every((value) => value === null)
-    ? element("span.note", "The table does not hold this.") : heatMap(grid, title, top, ramp)));
+    ? element("span.note", "The table does not hold this.") : heatMap(grid, title, top, ramp, marks)));
   return [row(maps), colourBar(ramp, [0, top / 4, top].map(label))];
 }

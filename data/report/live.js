@@ -1,5 +1,5 @@
 // The live view: the emitted GLSL and the table's texels, with the scene of live.frag, in WebGL2.
-/* global element, byId, choice */
+/* global element, byId, choice, percent */
 
 const SHADERS = ["ltcfit's shader", "Stock shader"];
 const SHAPES = ["Rectangle", "Disk", "Sphere", "Tube"];
@@ -60,6 +60,15 @@ function slider({ name, label, glassLabel = label, min, max, value, step = 0.01 
   return element("div.slider", Object.assign(element("label", transmits ? glassLabel : label), { htmlFor: input.id }), shown, input);
 }
 
+// A table's scores under each of SHADERS.
+const shadersOf = ({ shader, otherShader }) => (shader.stock ? [otherShader, shader] : [shader, otherShader]);
+
+function shaderNote(table) {
+  const [ours, stock] = shadersOf(table).map(({ metrics }) => metrics.light);
+  return ours * 1.1 < stock || stock * 1.1 < ours ? `The lighting error is ${percent(ours)} under ltcfit's shader, and ${percent(stock)} under a stock one.`
+    : "ltcfit's shader has little to correct for this table. Lower the light into the floor to see the two differ.";
+}
+
 export function startLiveView({ tables, brdf, renders }) {
   const UNITS_PER_TABLE = 8;
   const canvas = /** @type {HTMLCanvasElement} */ (byId("live-canvas"));
@@ -75,7 +84,7 @@ export function startLiveView({ tables, brdf, renders }) {
     if (gl.isContextLost()) return;
     const { table, shape } = state;
     const program = (programs[[table, shape].join()] ??= linkProgram(gl, tables[table].live, UNITS_PER_TABLE * table, shape));
-    const uniforms = { ...state, horizon: tables[table].live.stockHorizon,
+    const uniforms = { ...state, horizon: shadersOf(tables[table])[1].method,
       transmits: Number(brdf.transmits), fresnel: Number(brdf.fresnel), exposure: renders[shape].exposure * 2 ** state.stops };
     gl.useProgram(program);
     for (const [name, value] of Object.entries(uniforms)) gl.uniform1f(gl.getUniformLocation(program, `scene_${name}`), value);
@@ -94,14 +103,18 @@ export function startLiveView({ tables, brdf, renders }) {
     byId("live-message").textContent = "The browser took away this view's WebGL context. If the picture does not come back, reload the page.";
   });
 
+  const explanation = Object.assign(element("p.note", shaderNote(tables[0])), { id: "live-shader-note" });
   const change = (name, value) => {
     state[name] = value;
-    draw();
+    if (name === "table") { // it comes with the shader that it was scored under
+      explanation.textContent = shaderNote(tables[value]);
+      byId("live-shader").querySelectorAll("button")[Number(tables[value].shader.stock)].click();
+    } else draw();
   };
   const buttons = (name, title, labels) => Object.assign(choice(title, labels, (index) => change(name, index), state[name]), { id: `live-${name}` });
   byId("live-controls").append(
     ...(tables.length > 1 ? [buttons("table", "Table", tables.map(({ name }, index) => [element("b", "AB"[index]), ` · ${name}`]))] : []),
-    buttons("shader", "Shader", SHADERS), buttons("shape", "Shape of the light", SHAPES),
+    buttons("shader", "Shader", SHADERS), explanation, buttons("shape", "Shape of the light", SHAPES),
     ...SLIDERS.filter(({ needs }) => !needs || brdf[needs]).map((spec) => slider(spec, brdf.transmits, change)));
   for (const { name, live } of tables)
     if (live.resampled) byId("live-lead").append(` To keep the page small, ${name} is resampled to fewer texels here.`);

@@ -2,7 +2,11 @@
 /* global element, styled, coloured, byId, percent, plot, picture, curves, colourBar, figure, row, bar, choice, centreOf,
    shareAlong, heatMaps, startLiveView */
 
-const report = JSON.parse(byId("data").textContent);
+// A set has a study for each of its tables. The page shows the one that its address names, or else the first that fails.
+const studies = JSON.parse(byId("data").textContent);
+const fails = ({ verdict }) => verdict.grade === "broken";
+const failing = studies.filter((study) => fails(study.tables[0]));
+const report = studies[Number(new URLSearchParams(location.search).get("table")) - 1] ?? failing[0] ?? studies[0];
 const { tables, ramps, brdf } = report;
 const compared = tables.length > 1;
 const COLOURS = ["a", "b"];
@@ -14,18 +18,20 @@ const METRICS = {
   light: [`Lighting error ${MATERIALS.light}`.trim(),
     "The sum of |table − truth| over the sum of the truth, under random rectangular lights, so bright highlights count most."],
   ...(MATERIALS.dielectric && { dielectric: ["Lighting error on a dielectric", "The same at F0 = 0.04."] }),
+  grazing: ["Lighting error at grazing views", "The first figure for view angles past 84°, and for normals that face away from the eye."],
+  strip: ["Lighting error under strips", "The first figure under long, thin lights near the surface."],
   clipless: ["Lighting error without clipping", "The first figure under a stock shader that does not clip lights to the horizon, as in three.js."],
-  lobe: ["Lobe error", "The area between the BRDF and the table's lobe, over that of the BRDF. It is 200% if they do not meet."],
+  lobe: ["Lobe error", "The area between the BRDF and the table's lobe, over that of the BRDF. Lobes of one size that do not meet have 200%; where the BRDF is nearly black, a brighter lobe can have any amount."],
   lobe_p99: ["Lobe error at the worst points", "One point in a hundred is worse than this."],
   lobe_mirror: ["Lobe error of mirrors", "Below roughness 0.05, which the other figures leave out."],
   leak: ["Leak", "The share of the lobe that lies on the wrong side of the surface."],
   albedo: ["Magnitude error", "How far the table's total is from the BRDF's, as a share of the light that arrives."],
-  fresnel: ["Fresnel error", "The same for the part of that total which Fresnel's term scales."],
+  ...(brdf.fresnel && { fresnel: ["Fresnel error", "The same for the part of that total which Fresnel's term scales."] }),
   noise: ["Noise", "How much the matrices jitter from texel to texel, against an entry of 1. It makes highlights wobble."],
 };
 const FAULTS = {
-  singular_blends: "squares with a singular blend",
-  flushed: "texels that are singular if subnormal halves read as 0",
+  singular_blends: (count) => `Between texels, blending leaves no usable lobe in ${count}, where a highlight can flicker.`,
+  flushed: (count) => `Some GPUs read very small numbers as 0, and would lose the lobe in ${count}.`,
 };
 const LIGHTS = { rect: "Rectangle", disk: "Disk", sphere: "Sphere", tube: "Tube", textured: "Textured" };
 
@@ -36,6 +42,8 @@ const lobeCount = (table) => (table.lobes > 1 ? "two lobes" : "one lobe");
 const degrees = (radians) => `${((radians * 180) / Math.PI).toFixed(0)}°`;
 const term = (title, text) => element("div.term", element("b", title), note(text));
 const shaderName = ({ stock }) => (stock ? "a stock shader" : "ltcfit's shader");
+const link = (text, href) => Object.assign(element("a", text), { href });
+const gradeOf = ({ judged, verdict }) => (judged ? verdict.grade : "unjudged");
 
 function fillTable(id, titles, rows) {
   const cells = (name, items) => element("tr", items.map((item) => element(name, item)));
@@ -54,14 +62,35 @@ function showHeader() {
   const { name, params, summary } = brdf;
   document.title = `${tables.map((table) => table.name).join(" against ")} · ltcfit report`;
   document.body.classList.toggle("compared", compared);
-  byId("title").append(compared ? `Two tables for ${name}` : `LTC table for ${name}`);
-  byId("subtitle").append([summary, ...params.map((pair) => pair.join(" = "))].filter(Boolean).join(" · "));
+  const title = compared ? `Two tables for ${name}` : `LTC table for ${name}`;
+  const subtitle = element("p.note", [summary, ...params.map((pair) => pair.join(" = "))].filter(Boolean).join(" · "));
+  byId("title").append(studies.length > 1 ? `A set of ${studies.length} LTC tables` : title);
+  if (studies.length > 1) byId("verdict").prepend(element("div", element("h2", title), subtitle));
+  else byId("title").after(subtitle);
   byId("footer").append(`Made by ltcfit ${report.version}. This file is complete in itself and works offline.`);
 }
 
+// The verdict on a whole set, and a row for each table that leads to its details.
+function showSet() {
+  const headline = failing.length ? `The set is broken: ${failing.length} of its ${studies.length} tables ${failing.length > 1 ? "fail" : "fails"}.`
+    : `All ${studies.length} tables of the set pass.`;
+  const card = coloured(element("div.card.verdict", element("h2", headline),
+    element("p.note", "Choose a table to see its details below."),
+    Object.assign(element("table"), { id: "members" })), failing.length ? "broken" : "good");
+  byId("verdict").before(Object.assign(element("section", card), { id: "set" }));
+  fillTable("members", ["", "Lighting error", "On a dielectric"], studies.map((study, index) => {
+    const [{ name, verdict, metrics }] = study.tables;
+    const chosen = Object.assign(link(name, `?table=${index + 1}#verdict`), { ariaCurrent: study === report ? "page" : null });
+    return [element("div.term", chosen, coloured(element("span.grade", verdict.headline, " ", verdict.failures[0]), verdict.grade)),
+      percent(metrics.light), percent(metrics.dielectric)];
+  }));
+}
+
 function verdictCard(table, index) {
-  const { grade, headline, detail, failures } = table.verdict;
-  const faults = Object.keys(FAULTS).filter((name) => table.faults[name]).map((name) => `${table.faults[name]} ${FAULTS[name]}`);
+  const { headline, detail, failures } = table.verdict;
+  const grade = gradeOf(table);
+  const faults = Object.entries(table.faults).filter(([, count]) => count)
+    .map(([name, count]) => FAULTS[name](count > 1 ? `${count} places` : "one place"));
   const facts = table.coefficients ? ["closed form", `${table.coefficients} coefficients`, "no texture"]
     : [`${table.sizes.join(" × ")} texels`, lobeCount(table), `stored as ${table.encoding}`];
   return coloured(element("div.card.verdict",
@@ -70,33 +99,53 @@ function verdictCard(table, index) {
     table.notice && element("p.notice", table.notice),
     failures.length && element("ul.failures", failures.map((failure) => element("li", failure))),
     element("p", detail),
-    grade === "unrepresentable" && element("p", Object.assign(element("a", "See where."), { href: "#limit" })),
-    faults.length && element("p.note", `It has ${faults.join("; ")}.`),
-    element("p.note", [...facts, `read by ${shaderName(table.shader)} (--horizon ${table.shader.horizon})`].join(" · "))), grade);
+    grade === "unrepresentable" && element("p", link("See where.", "#limit")),
+    faults.length && element("p.note", faults.join(" ")),
+    element("p.note", [...facts, `read by ${shaderName(table.shader)}`].join(" · "))), grade);
 }
 
-// Which table lights each material better, in words.
+// Which table is better, in words. Tables are compared only under one shader, whose own gain is told apart.
 function comparison() {
   const ALIKE = 1.05;
+  const card = (headline, ...rest) => Object.assign(element("div.card", element("h2", headline), rest), { id: "comparison" });
+  const broken = ["A", "B"].filter((letter, index) => fails(tables[index]));
+  if (broken.length)
+    return card(broken.length > 1 ? "Both tables are broken." : `Table ${broken[0]} is broken.`,
+      element("p", "A mean over many points can hide a few wrong texels, so the figures below do not say which table is better."));
+  const [a, b] = tables, mixed = a.shader.stock !== b.shader.stock;
+  const under = (table, { stock }) => (table.shader.stock === stock ? table.shader : table.otherShader);
   const findings = Object.entries(MATERIALS).map(([name, material]) => {
-    const [a, b] = tables.map((table) => table.metrics[name]);
-    const better = a * ALIKE < b ? "A" : b * ALIKE < a ? "B" : "";
-    return { better, material, text: `The ${METRICS[name][0].replace("L", "l")} is ${percent(a)} for A and ${percent(b)} for B.` };
+    const [ours, theirs] = tables.map((table) => under(table, b.shader).metrics[name]);
+    return { better: ours * ALIKE < theirs ? "A" : theirs * ALIKE < ours ? "B" : "", material };
   });
   const wins = findings.filter(({ better }) => better);
-  const verdict = !wins.length ? "The two tables light about equally well."
-    : wins.length === findings.length && wins.every(({ better }) => better === wins[0].better) ? `Table ${wins[0].better} is better.`
-    : `${wins.map(({ better, material }) => `Table ${better} is better ${material}`).join(". ")}.`;
-  return Object.assign(element("div.card", element("h2", verdict), element("p",
-    findings.map(({ text }) => text).join(" "),
-    tables[0].shader.stock !== tables[1].shader.stock && " Each is read by its own shader; --shader gives both the same one.",
-    tables[1].notice && " B was fitted to another BRDF, so this says only which of them suits this one.")), { id: "comparison" });
+  const verdict = !wins.length ? "the two tables light about equally well"
+    : wins.length === findings.length && wins.every(({ better }) => better === wins[0].better) ? `table ${wins[0].better} is better`
+    : wins.map(({ better, material }) => `table ${better} is better ${material}`).join(", and ");
+  const line = (shader, name) => element("p", `${METRICS[name][0]}: ${percent(under(a, shader).metrics[name])} for A and ${percent(under(b, shader).metrics[name])} for B.`);
+  const column = (shader, title) => element("div", element("h3", title), Object.keys(MATERIALS).map((name) => line(shader, name)));
+  return card(`Under ${shaderName(b.shader)}, ${verdict}.`,
+    element("div.pair", column(b.shader, mixed ? "Changing the table alone" : `Both under ${shaderName(b.shader)}`),
+      column(b.otherShader, `If both had ${shaderName(b.otherShader)}`)),
+    mixed && element("p.note", `The rest of this page shows each table under its own shader: A under ${shaderName(a.shader)}, and B under ${shaderName(b.shader)}.`),
+    under(a, b.shader).horizon !== b.shader.horizon && b.shader.stock && element("p.note", "Their engines' stock shaders cut lights at the horizon differently; --horizon gives both the same way."),
+    b.notice && element("p.note", "B was fitted to another BRDF, so this says only which of them suits this one."));
+}
+
+// The range that the figures cover, and how large the error gets on the maps outside it.
+function coverage() {
+  const [{ covered: roughness }, second] = report.slices;
+  const outside = report.slices.flatMap(({ x, covered, errors }) => errors[0].light.filter((value, cell) => centreOf(x, cell % x.count) < covered));
+  return ["The verdict and these figures cover ", element("b", `roughness ${roughness} to 1`, second && `, with the smaller roughness at least ${second.covered.toFixed(2)} of the larger`),
+    ". The rest is hatched on the ", link("maps", "#maps"), `, and there the lighting error${compared ? " of A" : ""} reaches ${percent(Math.max(...outside))}.`];
 }
 
 function showVerdict() {
   byId("verdicts").append(...tables.map(verdictCard));
   if (compared) byId("verdicts").before(comparison());
-  fillTable("metrics", ["", ...tables.map((table, index) => tag(index))], Object.entries(METRICS).map(([name, [title, definition]]) =>
+  byId("coverage").append(...coverage());
+  const measured = Object.entries(METRICS).filter(([name]) => tables.some(({ metrics }) => metrics[name] !== null));
+  fillTable("metrics", ["", ...tables.map((table, index) => tag(index))], measured.map(([name, [title, definition]]) =>
     [term([title, " ", element("code.note", name)], definition), ...tables.map((table) => percent(table.metrics[name]))]));
   const top = Math.max(...tables.flatMap(({ bands }) => bands.flatMap(({ metrics }) => [metrics.light, metrics.dielectric])));
   for (const name of Object.keys(MATERIALS))
@@ -104,19 +153,19 @@ function showVerdict() {
       ({ from, to }, band) => [`${from} – ${to}`, tables.map((table, index) => [table.bands[band].metrics[name], COLOURS[index]])]), top));
 }
 
-function limitText({ limit: { values, mean, poor, threshold }, lobes, verdict }, caption) {
+function limitText({ limit: { values, mean, poor, threshold }, lobes, judged, verdict }, caption) {
   const finding = Math.max(...values) > threshold
     ? `With ${lobeCount({ lobes })}, the lobe error stays above ${100 * threshold}% inside the outline. That is ${percent(poor)} of the points that the figures cover.`
     : `With ${lobeCount({ lobes })}, the lobe error is under ${100 * threshold}% at every point tried.`;
   return element("p", caption, element("b", finding), ` It is ${percent(mean)} on average.`,
-    poor > 0 && verdict.grade === "good" && " A light spans many directions, over which much of that cancels. The verdict is good because the lighting error is small.");
+    poor > 0 && gradeOf({ judged, verdict }) === "good" && " A light spans many directions, over which much of that cancels. The verdict is good because the lighting error is small.");
 }
 
 function showMaps() {
-  for (const { title, x, y, errors } of report.slices) {
-    const held = Object.keys(errors[0]).filter((name) => errors.some((table) => table[name].some((value) => value !== null)));
+  for (const { title, covered, x, y, errors } of report.slices) {
+    const held = Object.keys(errors[0]).filter((name) => METRICS[name] && errors.some((table) => table[name].some((value) => value !== null)));
     const cards = held.map((name) => element("div.card", element("h3", METRICS[name][0]),
-      heatMaps(errors.map((table) => ({ x, y, values: table[name] })), METRICS[name][0], tag, ramps.rising)));
+      heatMaps(errors.map((table) => ({ x, y, covered, values: table[name] })), METRICS[name][0], tag, ramps.rising)));
     byId("slices").append(...(title ? [element("h3", title)] : []), element("div.maps", cards));
   }
   const distinct = tables[0].lobes === tables.at(-1).lobes ? tables.slice(0, 1) : tables;
@@ -220,6 +269,7 @@ function showGain() {
 }
 
 showHeader();
+if (studies.length > 1) showSet();
 showVerdict();
 showMaps();
 showLobes();
@@ -227,3 +277,4 @@ showRenders();
 showSplit();
 showGain();
 startLiveView(report);
+byId(location.hash.slice(1))?.scrollIntoView();

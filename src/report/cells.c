@@ -69,16 +69,16 @@ static void append_csv_row(ltc_text *csv, const char *table, const char *brdf, j
     ltc_text_puts(csv, "\n");
 }
 
-/* Adds a table to whichever of `csv` and `json` is not NULL. */
-static ltcfit_status add_table(const ltc_study *study, const ltcfit_subject *subject, ltc_text *csv,
-                               json_t *json, ltcfit_error *error) {
-    const ltcfit_brdf *brdf = study->brdf;
+ltcfit_status ltc_report_cells(const ltcfit_subject *subject, const ltcfit_brdf *brdf,
+                               const ltcfit_runtime *runtime, ltc_text *csv, json_t *json,
+                               ltcfit_error *error) {
+    const ltc_study study = {subject, 1, brdf, .runner = ltc_runner_of(runtime)};
     ltcfit_table labelled;
     const ltc_candidate candidate = ltc_candidate_of(subject, brdf, &labelled);
     const ltcfit_grid *grid = &subject->table->grid;
     ltcfit_errors *errors;
     const ltcfit_status status =
-        ltc_study_errors(study, &candidate, 1, ltc_cells_of(grid), LIGHTS, &errors, error);
+        ltc_study_errors(&study, &candidate, 1, ltc_cells_of(grid), LIGHTS, &errors, error);
     json_t *rows = status == LTCFIT_OK ? json_array() : NULL;
     for (size_t cell = 0; rows && cell < ltcfit_grid_cells(grid); cell++) {
         rows = ltc_json_push(rows, row_json(grid, cell, &errors[cell]));
@@ -98,20 +98,4 @@ static ltcfit_status add_table(const ltc_study *study, const ltcfit_subject *sub
     csv->failed |= !rows;
     json_decref(rows);
     return LTCFIT_OK;
-}
-
-ltcfit_status ltc_report_cells(const ltcfit_subject *subjects, size_t count,
-                               const ltcfit_brdf *brdf, const ltcfit_runtime *runtime,
-                               const char *csv_path, const char *json_path, ltcfit_error *error) {
-    const ltc_study study = {subjects, count, brdf, .runner = ltc_runner_of(runtime)};
-    ltc_text csv = {0}, text = {0};
-    json_t *json = json_pack("{s[]}", "tables");
-    ltcfit_status status = json ? LTCFIT_OK : LTC_OUT_OF_MEMORY(error);
-    for (size_t i = 0; status == LTCFIT_OK && i < count && (csv_path || json_path); i++)
-        status =
-            add_table(&study, &subjects[i], csv_path ? &csv : NULL, json_path ? json : NULL, error);
-    ltc_json_inline(json, &text);
-    ltc_text_puts(&text, "\n");
-    json_decref(json);
-    return ltc_save_text(&text, json_path, ltc_save_text(&csv, csv_path, status, error), error);
 }

@@ -61,8 +61,12 @@ static json_t *maps_json(const ltcfit_errors *errors) {
     return maps;
 }
 
+/* The scores cover a slice from `covered` on, along x. */
 ltcfit_status ltc_study_maps(ltc_study *study, ltcfit_error *error) {
     const bool anisotropic = ltc_is_anisotropic(study->brdf);
+    const ltcfit_point least =
+        ltc_test_point(&(ltc_sobol_point){0}, anisotropic, ltc_least_roughness(anisotropic), 1);
+    const double covered[] = {least.roughness, least.roughness_y / least.roughness};
     for (const slice *plane = slices; plane <= slices + anisotropic; plane++) {
         ltcfit_errors *errors;
         const ltcfit_status status = ltc_study_errors(study, study->candidates, study->count,
@@ -74,9 +78,10 @@ ltcfit_status ltc_study_maps(ltc_study *study, ltcfit_error *error) {
         free(errors);
         LTC_TRY(status);
         LTC_TRY(ltc_json_append(study->data, "slices",
-                                json_pack("{ss so so so}", "title", anisotropic ? plane->title : "",
-                                          "x", ltc_json_axis(&plane->x), "y",
-                                          ltc_json_axis(&plane->y), "errors", maps),
+                                json_pack("{ss sf so so so}", "title",
+                                          anisotropic ? plane->title : "", "covered",
+                                          covered[plane - slices], "x", ltc_json_axis(&plane->x),
+                                          "y", ltc_json_axis(&plane->y), "errors", maps),
                                 error));
     }
     return LTCFIT_OK;
@@ -159,12 +164,13 @@ typedef struct fresh_tables {
     bool ruined; /* by the encoding, whose cost is then unknown */
 } fresh_tables;
 
-/* Takes over the study's fresh table if that serves as the refit. */
-static ltcfit_status fit_fresh(ltc_study *study, size_t index, fresh_tables *fresh,
+static ltcfit_status fit_fresh(const ltc_study *study, size_t index, fresh_tables *fresh,
                                ltcfit_error *error) {
     const ltcfit_subject *subject = &study->subjects[index];
     const ltcfit_table *like = subject->table;
-    ltcfit_table *last = study->fresh[index];
+    LTC_TRY(ltc_fresh_fit(&study->candidates[index], study->brdf, &study->runner.runtime,
+                          &fresh->at[REFIT], error));
+    ltcfit_table *last = fresh->at[REFIT];
     ltcfit_fit_options options = {.grid = exact_grid(study->brdf),
                                   .form = last->form,
                                   .lobe_count = like->lobe_count,
@@ -175,16 +181,13 @@ static ltcfit_status fit_fresh(ltc_study *study, size_t index, fresh_tables *fre
     if (options.f0 < 1)
         LTC_TRY(
             ltcfit_fit(study->brdf, &options, &study->runner.runtime, &fresh->at[EXACT], error));
-    if (like->closed_form)
-        return LTCFIT_OK;
-    if (ltc_is_anisotropic(study->brdf) &&
-        ltcfit_grid_cells(&last->grid) < ltcfit_grid_cells(&like->grid)) {
+    if (like->closed_form || (ltc_is_anisotropic(study->brdf) &&
+                              ltcfit_grid_cells(&last->grid) < ltcfit_grid_cells(&like->grid))) {
+        ltcfit_table_free(last);
+        fresh->at[REFIT] = NULL;
         last = fresh->at[fresh->at[EXACT] ? EXACT : CLOSEST];
-    } else {
-        fresh->at[REFIT] = last;
-        study->fresh[index] = NULL;
     }
-    if (!subject->layout || subject->layout->encoding == LTCFIT_ENCODING_FLOAT)
+    if (like->closed_form || !subject->layout || subject->layout->encoding == LTCFIT_ENCODING_FLOAT)
         return LTCFIT_OK;
     const ltcfit_status status = ltc_table_round(last, subject->layout, &fresh->at[ROUNDED], error);
     fresh->ruined = status != LTCFIT_OK;
@@ -213,7 +216,7 @@ static ltcfit_status add_split(ltc_study *study, size_t index, const fresh_table
     const ltcfit_grid *grid = &fresh->at[CLOSEST]->grid;
     const ltcfit_table *table = study->subjects[index].table;
     const double *metrics = study->scores[index].metrics;
-    json_t *described = ltc_study_table(study, index);
+    json_t *described = ltc_study_table(study->data, index);
     LTC_TRY(ltc_json_set(described, "limit", limit_json(grid, *errors), error));
     double light[STAGES], dielectric[STAGES];
     ltcfit_errors sum = {0};

@@ -3,6 +3,7 @@
 #include "codegen/template.h"
 #include "import/explain.h"
 #include "io/image.h"
+#include "light/correction.h"
 #include "pack/layout.h"
 #include "report/study.h"
 #include "table/table.h"
@@ -39,27 +40,37 @@ static json_t *metrics_json(const double *metrics) {
     return object;
 }
 
-/* These are also the names of colours in the style sheet. */
-static const char *grade_name(const ltcfit_verdict *verdict) {
-    return verdict->failure_count > 0                       ? "broken"
-           : verdict->grade == LTCFIT_GRADE_GOOD            ? "good"
-           : verdict->grade == LTCFIT_GRADE_UNREPRESENTABLE ? "unrepresentable"
-                                                            : "improvable";
-}
-
-static json_t *verdict_json(const ltcfit_verdict *verdict, bool judged) {
+ltcfit_status ltc_report_verdict(json_t *study, size_t index, const ltcfit_verdict *verdict,
+                                 ltcfit_error *error) {
+    /* These are also the names of colours in the style sheet. */
+    static const char *const grades[] = {[LTCFIT_GRADE_GOOD] = "good",
+                                         [LTCFIT_GRADE_IMPROVABLE] = "improvable",
+                                         [LTCFIT_GRADE_UNREPRESENTABLE] = "unrepresentable",
+                                         [LTCFIT_GRADE_COARSE] = "improvable",
+                                         [LTCFIT_GRADE_BROKEN] = "broken"};
+    const ltcfit_grade grade = verdict->failure_count > 0 ? LTCFIT_GRADE_BROKEN : verdict->grade;
     json_t *failures = json_array();
     for (int i = 0; i < verdict->failure_count; i++)
         failures = ltc_json_push(failures, ltc_json_text(verdict->failures[i]));
-    return json_pack("{ss so so so}", "grade", judged ? grade_name(verdict) : "unjudged",
-                     "headline", ltc_json_text(verdict->headline), "detail",
-                     ltc_json_text(verdict->detail), "failures", failures);
+    const char *headline = grade == verdict->grade ? verdict->headline : "The table fails.";
+    return ltc_json_set(ltc_study_table(study, index), "verdict",
+                        json_pack("{ss so so so}", "grade", grades[grade], "headline",
+                                  ltc_json_text(headline), "detail", ltc_json_text(verdict->detail),
+                                  "failures", failures),
+                        error);
 }
 
-static json_t *table_json(const ltcfit_subject *subject, const ltcfit_scores *scores,
-                          json_t *verdict, const char *notice) {
+static json_t *shader_json(const ltcfit_scores *scores) {
+    const ltcfit_integrator *shader = &scores->integrator;
+    return json_pack("{sb ss si so}", "stock", shader->stock, "horizon",
+                     ltc_horizon_name(shader->horizon), "method", (int)shader->horizon, "metrics",
+                     metrics_json(scores->metrics));
+}
+
+static json_t *table_json(const ltc_study *study, size_t index, const char *notice, bool judged) {
+    const ltcfit_subject *subject = &study->subjects[index];
+    const ltcfit_scores *scores = &study->scores[index];
     const ltcfit_table *table = subject->table;
-    const ltcfit_faults *faults = &scores->faults;
     json_t *sizes = json_array(), *bands = json_array();
     for (int i = 0; i < table->grid.axis_count; i++)
         sizes = ltc_json_push(sizes, json_integer(table->grid.axes[i].size));
@@ -67,14 +78,14 @@ static json_t *table_json(const ltcfit_subject *subject, const ltcfit_scores *sc
         bands = ltc_json_push(bands, json_pack("{sf sf so}", "from", band->from, "to", band->to,
                                                "metrics", metrics_json(band->metrics)));
     return json_pack(
-        "{so so so si si sf ss s{sb ss} so so so s{si si}}", "name", ltc_json_text(subject->name),
-        "notice", ltc_json_text(notice), "sizes", sizes, "lobes", table->lobe_count, "coefficients",
-        table->closed_form ? LTCFIT_COEFFICIENTS : 0, "f0", table->f0, "encoding",
+        "{so so sb so si si sf ss so so so so s{si si}}", "name", ltc_json_text(subject->name),
+        "notice", ltc_json_text(notice), "judged", judged, "sizes", sizes, "lobes",
+        table->lobe_count, "coefficients", table->closed_form ? LTCFIT_COEFFICIENTS : 0, "f0",
+        table->f0, "encoding",
         ltc_encoding_name(subject->layout ? subject->layout->encoding : LTCFIT_ENCODING_FLOAT),
-        "shader", "stock", scores->integrator.stock, "horizon",
-        ltc_horizon_name(scores->integrator.horizon), "verdict", verdict, "metrics",
+        "shader", shader_json(scores), "otherShader", shader_json(scores + study->count), "metrics",
         metrics_json(scores->metrics), "bands", bands, "faults", "singular_blends",
-        (int)faults->singular_blends, "flushed", (int)faults->flushed);
+        (int)scores->faults.singular_blends, "flushed", (int)scores->faults.flushed);
 }
 
 /* Says how the BRDF that a table was fitted to differs from the one it is scored against, or
@@ -104,32 +115,42 @@ static void compare_labels(const ltcfit_brdf_label *own, const ltcfit_brdf_label
 
 static ltcfit_status add_table(ltc_study *study, size_t index, ltcfit_error *error) {
     const ltcfit_subject *subject = &study->subjects[index];
-    const ltc_candidate *candidate = &study->candidates[index];
-    const ltcfit_scores *scores = &study->scores[index];
-    const ltcfit_runtime *runtime = &study->runner.runtime;
+    const ltcfit_table *table = &study->labelled[index];
     ltcfit_verdict *verdict = &study->verdicts[index];
     char notice[640] = "";
-    compare_labels(&subject->table->brdf, &candidate->table->brdf, notice, sizeof notice);
-    LTC_TRY(ltc_fresh_fit(candidate, study->brdf, runtime, &study->fresh[index], error));
-    const bool judged = index == 0 || !notice[0] || !scores->sound;
-    if (judged) {
-        LTC_TRY(ltcfit_judge(candidate->table, study->brdf, scores, runtime, verdict, error));
-        if (subject->loaded)
-            ltc_explain(subject->loaded, subject->diagnosis, verdict);
-    } else {
-        ltc_format(verdict->headline, sizeof verdict->headline,
-                   "This table is of another BRDF, so it is not judged.");
-        ltc_format(
-            verdict->detail, sizeof verdict->detail,
-            "Its errors here come from that difference, and do not mean that it is a poor fit.");
-    }
-    return ltc_json_append(study->data, "tables",
-                           table_json(subject, scores, verdict_json(verdict, judged), notice),
-                           error);
+    compare_labels(&subject->table->brdf, &table->brdf, notice, sizeof notice);
+    const bool judged = index == 0 || !notice[0] || !study->scores[index].sound;
+    *verdict = (ltcfit_verdict){
+        .headline = "This table is of another BRDF, so it is not judged.",
+        .detail =
+            "Its errors here come from that difference, and do not mean that it is a poor fit."};
+    if (judged)
+        LTC_TRY(ltcfit_judge(table, study->brdf, &study->scores[index], &study->runner.runtime,
+                             verdict, error));
+    if (judged && subject->loaded)
+        ltc_explain(subject->loaded, subject->diagnosis, verdict);
+    LTC_TRY(
+        ltc_json_append(study->data, "tables", table_json(study, index, notice, judged), error));
+    return ltc_report_verdict(study->data, index, verdict, error);
+}
+
+/* The kind of shader that does not read a table: its rival's, if that is of this kind. */
+static ltc_candidate under_other_shader(const ltc_study *study, size_t index) {
+    const ltcfit_subject *subject = &study->subjects[index];
+    const ltc_candidate *own = &study->candidates[index];
+    ltcfit_integrator shader = study->candidates[study->count - 1 - index].integrator;
+    if (shader.stock == own->integrator.stock)
+        shader = ltcfit_integrator_for(
+            subject->layout, subject->loaded ? subject->loaded->target : NULL, !shader.stock);
+    shader.horizon = ltc_horizon_to_suit(own->table, shader.horizon);
+    shader.brdf = own->integrator.brdf;
+    return (ltc_candidate){own->table, shader};
 }
 
 static ltcfit_status study_scores(ltc_study *study, ltcfit_error *error) {
-    LTC_TRY(ltc_check_all(study->candidates, study->count, study->brdf,
+    for (size_t i = 0; i < study->count; i++)
+        study->candidates[study->count + i] = under_other_shader(study, i);
+    LTC_TRY(ltc_check_all(study->candidates, 2 * study->count, study->brdf,
                           &(ltcfit_check_options){.f0 = study->subjects->f0}, &study->runner,
                           study->scores, error));
     for (size_t i = 0; i < study->count; i++)
@@ -161,10 +182,10 @@ static ltcfit_status study_shapes(ltc_study *study, ltcfit_error *error) {
 }
 
 /* What is put in the page's template is never scanned again. */
-static void write_page(const json_t *data, ltc_text *page) {
+void ltc_report_page(const json_t *studies, ltc_text *page) {
     ltc_variables parts = {0};
     ltc_text_puts(ltc_variable(&parts, "style"), ltc_data_report_css);
-    ltc_json_inline(data, ltc_variable(&parts, "data"));
+    ltc_json_inline(studies, ltc_variable(&parts, "data"));
     ltc_text_puts(ltc_variable(&parts, "scene"), ltc_data_live_frag);
     ltc_text_printf(ltc_variable(&parts, "scripts"), "%s%s%s%s", ltc_data_plots_js,
                     ltc_data_heat_js, ltc_data_live_js, ltc_data_sections_js);
@@ -210,17 +231,17 @@ static ltcfit_status verify_subjects(const ltcfit_subject *subjects, size_t coun
     return LTCFIT_OK;
 }
 
-ltcfit_status ltcfit_report(const ltcfit_subject *subjects, size_t count, const ltcfit_brdf *brdf,
-                            const ltcfit_runtime *runtime, const char *path,
-                            ltcfit_verdict *verdicts, ltcfit_error *error) {
+ltcfit_status ltc_report_study(const ltcfit_subject *subjects, size_t count,
+                               const ltcfit_brdf *brdf, const ltcfit_runtime *runtime,
+                               json_t *studies, ltcfit_verdict *verdicts, ltcfit_error *error) {
     static ltcfit_status (*const sections[])(ltc_study *, ltcfit_error *) = {
         study_scores,    ltc_study_maps, ltc_study_lobes, ltc_study_renders,
         ltc_study_split, study_shapes,   ltc_study_live};
-    LTC_NEED(error, path);
     if (count < 1 || count > LTC_MAX_SUBJECTS)
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "a report is on one table or two, not %zu", count);
     LTC_TRY(verify_subjects(subjects, count, brdf, error));
-    ltc_study study = {subjects, count, brdf, .runner = ltc_runner_of(runtime)};
+    ltc_study study = {subjects, count, brdf, .runner = ltc_runner_of(runtime),
+                       .verdicts = verdicts};
     progress so_far = {.caller = study.runner.runtime};
     study.runner.runtime.progress = tell_caller;
     study.runner.runtime.user = &so_far;
@@ -231,20 +252,26 @@ ltcfit_status ltcfit_report(const ltcfit_subject *subjects, size_t count, const 
                            ramp_json(&ltc_rising_ramp), "signed", ramp_json(&ltc_signed_ramp),
                            "differenceRange", LTC_DIFFERENCE_RANGE, "tables", "slices", "lobes",
                            "renders", "shapes");
-    ltcfit_status status = study.data ? LTCFIT_OK : LTC_OUT_OF_MEMORY(error);
+    if (json_array_append_new(studies, study.data) != 0)
+        return LTC_OUT_OF_MEMORY(error);
     const size_t section_count = LTC_COUNT(sections);
-    for (size_t i = 0; status == LTCFIT_OK && i < section_count; i++) {
+    for (size_t i = 0; i < section_count; i++) {
         so_far.done = (double)i / (double)section_count;
-        status = sections[i](&study, error);
+        LTC_TRY(sections[i](&study, error));
     }
+    return LTCFIT_OK;
+}
+
+ltcfit_status ltcfit_report(const ltcfit_subject *subjects, size_t count, const ltcfit_brdf *brdf,
+                            const ltcfit_runtime *runtime, const char *path,
+                            ltcfit_verdict *verdicts, ltcfit_error *error) {
+    LTC_NEED(error, path);
+    ltcfit_verdict unwanted[LTC_MAX_SUBJECTS];
+    json_t *studies = json_array();
+    const ltcfit_status status = ltc_report_study(subjects, count, brdf, runtime, studies,
+                                                  verdicts ? verdicts : unwanted, error);
     ltc_text page = {0};
-    if (status == LTCFIT_OK)
-        write_page(study.data, &page);
-    json_decref(study.data);
-    for (size_t i = 0; i < count; i++) {
-        ltcfit_table_free(study.fresh[i]);
-        if (verdicts)
-            verdicts[i] = study.verdicts[i];
-    }
+    ltc_report_page(studies, &page);
+    json_decref(studies);
     return ltc_save_text(&page, path, status, error);
 }

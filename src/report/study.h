@@ -49,10 +49,10 @@ typedef struct ltc_study {
     const ltcfit_brdf *brdf;
     ltc_runner runner;
     ltcfit_table labelled[LTC_MAX_SUBJECTS];
-    ltc_candidate candidates[LTC_MAX_SUBJECTS];
-    ltcfit_table *fresh[LTC_MAX_SUBJECTS]; /* from ltc_fresh_fit */
-    ltcfit_scores scores[LTC_MAX_SUBJECTS];
-    ltcfit_verdict verdicts[LTC_MAX_SUBJECTS];
+    /* Each table under its own shader, and then each under the other kind, stock or ltcfit's. */
+    ltc_candidate candidates[2 * LTC_MAX_SUBJECTS];
+    ltcfit_scores scores[2 * LTC_MAX_SUBJECTS];
+    ltcfit_verdict *verdicts;
     json_t *data;
 } ltc_study;
 
@@ -79,9 +79,9 @@ ltcfit_status ltc_study_errors(const ltc_study *study, const ltc_candidate *cand
                                size_t count, ltc_point_list list, int lights,
                                ltcfit_errors **errors, ltcfit_error *error);
 
-/* The object in `data` that describes one table. */
-static inline json_t *ltc_study_table(const ltc_study *study, size_t index) {
-    return json_array_get(json_object_get(study->data, "tables"), index);
+/* The object in a study's `data` that describes one table. */
+static inline json_t *ltc_study_table(const json_t *study, size_t index) {
+    return json_array_get(json_object_get(study, "tables"), index);
 }
 
 /* These run once the scores are in. */
@@ -91,8 +91,17 @@ ltcfit_status ltc_study_lobes(ltc_study *study, ltcfit_error *error);
 ltcfit_status ltc_study_renders(ltc_study *study, ltcfit_error *error);
 ltcfit_status ltc_study_live(ltc_study *study, ltcfit_error *error);
 
-/* Writes a row for each cell of each table, with its errors at the cell's own point, as CSV, as
- * JSON or as both. Either path may be NULL. The subjects are ones that ltcfit_report has taken. */
-ltcfit_status ltc_report_cells(const ltcfit_subject *subjects, size_t count,
+/* ltcfit_report in steps, for a page on a whole set. The first appends all that is shown of one
+ * table, or of a pair, to the array `studies`. The second replaces a verdict in such a study. */
+ltcfit_status ltc_report_study(const ltcfit_subject *subjects, size_t count,
                                const ltcfit_brdf *brdf, const ltcfit_runtime *runtime,
-                               const char *csv_path, const char *json_path, ltcfit_error *error);
+                               json_t *studies, ltcfit_verdict *verdicts, ltcfit_error *error);
+ltcfit_status ltc_report_verdict(json_t *study, size_t index, const ltcfit_verdict *verdict,
+                                 ltcfit_error *error);
+void ltc_report_page(const json_t *studies, ltc_text *page);
+
+/* Adds each cell's errors, at its own point, to `csv` and to the "tables" of `json`. One may be
+ * NULL. The subject is one that ltc_report_study has taken. */
+ltcfit_status ltc_report_cells(const ltcfit_subject *subject, const ltcfit_brdf *brdf,
+                               const ltcfit_runtime *runtime, ltc_text *csv, json_t *json,
+                               ltcfit_error *error);

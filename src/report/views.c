@@ -99,8 +99,8 @@ static json_t *texture_json(const ltcfit_table *table, int lobe, const ltcfit_te
     return text;
 }
 
-static ltcfit_status add_live(json_t *described, const ltcfit_table *table, ltcfit_horizon horizon,
-                              bool resampled, ltcfit_error *error) {
+static ltcfit_status add_live(json_t *described, const ltcfit_table *table, bool resampled,
+                              ltcfit_error *error) {
     const ltcfit_layout layout = layout_of(table);
     const ltcfit_shader_options options = {.brdfs = &table->brdf,
                                            .closed_forms = table->closed_form,
@@ -112,10 +112,10 @@ static ltcfit_status add_live(json_t *described, const ltcfit_table *table, ltcf
     for (int lobe = 0; !table->closed_form && lobe < table->lobe_count; lobe++)
         for (int t = 0; t < layout.texture_count; t++)
             textures = ltc_json_push(textures, texture_json(table, lobe, &layout.textures[t]));
-    json_t *live = json_pack("{si so si si si so sb}", "stockHorizon", (int)horizon, "glsl",
-                             ltc_json_text(glsl), "width", table->grid.axes[0].size, "height",
-                             table->grid.axes[1].size, "depth", ltc_grid_slices(&table->grid),
-                             "textures", textures, "resampled", resampled);
+    json_t *live =
+        json_pack("{so si si si so sb}", "glsl", ltc_json_text(glsl), "width",
+                  table->grid.axes[0].size, "height", table->grid.axes[1].size, "depth",
+                  ltc_grid_slices(&table->grid), "textures", textures, "resampled", resampled);
     free(glsl);
     return ltc_json_set(described, "live", live, error);
 }
@@ -149,12 +149,6 @@ static void fill_channels(ltcfit_table *table, const ltcfit_brdf *brdf, ltcfit_i
     }
 }
 
-static ltcfit_horizon stock_horizon(const ltc_study *study, size_t index) {
-    const ltcfit_integrator *scored = &study->candidates[index].integrator;
-    return scored->stock ? scored->horizon
-                         : ltcfit_integrator_for(study->subjects[index].layout, NULL, true).horizon;
-}
-
 ltcfit_status ltc_study_live(ltc_study *study, ltcfit_error *error) {
     ltcfit_status status = LTCFIT_OK;
     for (size_t i = 0; status == LTCFIT_OK && i < study->count; i++) {
@@ -165,7 +159,7 @@ ltcfit_status ltc_study_live(ltc_study *study, ltcfit_error *error) {
         LTC_TRY(ltcfit_table_convert(whole, &grid, whole->form, &table, error));
         if (!table->has_magnitude || !table->has_fresnel)
             fill_channels(table, study->brdf, study->runner.runtime.isa);
-        status = add_live(ltc_study_table(study, i), table, stock_horizon(study, i),
+        status = add_live(ltc_study_table(study->data, i), table,
                           ltcfit_grid_cells(&grid) < ltcfit_grid_cells(&whole->grid), error);
         ltcfit_table_free(table);
     }

@@ -30,15 +30,16 @@ const ltcfit_model ltcfit_plugin_model = {
 def opened(ltcfit, node, tmp_path_factory):
     """Writes a report, and returns what the browser saw after checking what every report must do."""
 
-    def look(*words, thorough=False):
+    def look(*words, thorough=False, status=0):
         page = tmp_path_factory.mktemp("page") / "report.html"
-        ltcfit("report", *words, "-o", page)
+        ltcfit("report", *words, "-o", page, status=status)
         seen = node("report_page.js", page, *["thorough"] * thorough)
         assert seen["errors"] == []
         assert seen["requests"] == []
         assert seen["sections"] == SECTIONS
         assert seen["overflow"] == [0, 0, 0]
-        assert not {"NaN", "undefined", "null", "false", "Infinity"} & set(seen["text"].replace("%", " ").split())
+        assert seen["pointed"]["inView"]
+        assert not re.search(r"\b((?<!a )NaN|undefined|null|false|Infinity)\b", seen["text"])
         assert len({tuple(tab) for tab in seen["renders"]}) == 4
         views = seen["live"]
         assert {"live-roughness", "live-size", "live-height", "live-turn", "live-shader-1"} < set(views)
@@ -95,13 +96,15 @@ def test_the_first_screen_has_one_unit_and_defines_its_terms(default, ltcfit):
     assert not re.search(r"cos( theta| θ)|\b0\.00\d+(?![\d%])", text)
     assert "bright highlights count most" in text and "evenly in roughness" in text
     assert "reflectance seen head-on" in text
+    assert not re.search("singular|subnormal|halves|--horizon", text)
 
 
 def test_a_map_is_read_by_touch_and_keys_and_its_scale_reaches_the_worst(default):
     _, seen = default
     start, tapped, right, up, home = seen["map"]["states"]
     values = seen["data"]["slices"][0]["errors"][0]["light"]
-    for state, expected in ((start, max(values)), (tapped, values[0]), (right, values[1]), (up, values[37])):
+    worst = np.reshape(values, (36, 36))[:, 2:].max()  # the first two columns are mirrors
+    for state, expected in ((start, worst), (tapped, values[0]), (right, values[1]), (up, values[37])):
         assert percents(state["readout"]) == pytest.approx([100 * expected], rel=0.01, abs=0.005)
     assert "roughness 0.04, view angle 4°" in up["readout"]
     assert len({state["mark"] for state in (start, tapped, right, up)}) == 4 and home == start
@@ -109,12 +112,14 @@ def test_a_map_is_read_by_touch_and_keys_and_its_scale_reaches_the_worst(default
     assert 1 <= percents(seen["map"]["scale"][-1])[0] / (100 * max(values)) <= 1.5
 
 
-def test_a_nearly_black_cell_does_not_set_the_scale(opened, fitted):
-    seen = opened(fitted("--brdf", "sheen-volume", "--size", "16"), thorough=True)
+def test_a_sheen_has_no_figure_or_control_that_misleads(opened, fitted):
+    seen = opened(fitted("--brdf", "sheen-volume", "--size", "16"))
     card, = (text for text in seen["map"]["cards"] if text.startswith("Lobe error"))
     worst = 100 * max(value or 0 for value in seen["data"]["slices"][0]["errors"][0]["lobe"])
-    assert float(re.search(r"Worst: (\d+)% at roughness", card)[1]) == pytest.approx(worst, rel=0.01)
-    assert float(re.search(r"≥ ([\d.]+)%", card)[1]) <= 200 < worst
+    assert float(re.search(r"≥ ([\d.]+)%", card)[1]) <= 200 < worst, "a nearly black cell sets the scale"
+    assert "where the BRDF is nearly black, a brighter lobe can have any amount" in seen["text"]
+    assert "Fresnel error" not in seen["text"] and "n/a" not in seen["narrowVerdict"]
+    assert "little to correct for this table. Lower the light" in seen["text"]
 
 
 def test_thumb_number_and_picture_agree_after_back(default):
@@ -138,19 +143,66 @@ def test_two_lobes_against_one(opened, fitted):
     assert "It was fitted to ward, and is scored here against ggx." in seen["text"]
     assert "two lobes" in seen["text"] and "one lobe" in seen["text"]
     assert "The worst point for B" in seen["text"]
+    (a, b), readouts = seen["pointed"]["marks"], seen["pointed"]["readouts"]
+    assert a == b and readouts[0] != readouts[1] and readouts[0].split(" at ")[1] == readouts[1].split(" at ")[1]
+
+
+def test_the_shaders_gain_is_told_from_the_tables(opened, ltcfit, fitted):
+    """Bare files are read by a stock shader, under which the finer table scores worse than the coarser does."""
+    coarse, fine = fitted("--size", "8"), fitted("--size", "16")
+    seen = opened(coarse, "--against", fine / "ltc_1.dds", "--against", fine / "ltc_2.dds")
+    text, (a, b) = seen["narrowVerdict"], seen["data"]["tables"]
+    assert a["metrics"]["light"] < b["metrics"]["light"] and "Under a stock shader, table B is better" in text
+    for title, shader in (("Changing the table alone", "stock"), ("If both had ltcfit's shader", "ltcfit")):
+        expected = [100 * ltcfit.metrics(table, "--shader", shader)["light"] for table in (coarse, fine)]
+        assert percents(re.search(rf"{title}\s+(.*)", text)[1]) == pytest.approx(expected, rel=0.01)
+    assert seen["live"]["live-table-1"]["shader"] == "Stock shader"
+
+
+def with_nan(folder, copy, tile=0):
+    """A copy of a 16 x 16 table or set, with a NaN in one texel of that image."""
+    file = min(shutil.copytree(folder, copy).glob("*.dds"))
+    texels = bytearray(file.read_bytes())
+    at = (148 if texels[84:88] == b"DX10" else 128) + 8 * (256 * tile + 136)
+    texels[at:at + 8] = np.full(4, np.nan, "<f2").tobytes()
+    file.write_bytes(texels)
+    return copy
+
+
+def test_a_broken_table_is_never_the_better(opened, fitted, tmp_path):
+    seen = opened(with_nan(fitted("--size", "16"), tmp_path / "a"), "--against", fitted("--size", "6"), status=1)
+    assert seen["narrowVerdict"].startswith("Table A is broken.") and "A is better" not in seen["text"]
+
+
+def test_a_set_has_a_verdict_and_details_for_each_table(ltcfit, node, fitted, tmp_path):
+    whole = fitted("--brdf", "ggx,ggx-transmit", "--vary", "ior=1.4:1.6:2", "--size", "16")
+    ltcfit("report", with_nan(whole, tmp_path / "set", tile=2), "-o", tmp_path / "set.html", status=1)
+    seen = node("report_page.js", tmp_path / "set.html", "set")
+    titles = ["set: ggx", "set: ggx-transmit at ior = 1.4", "set: ggx-transmit at ior = 1.6"]
+    assert seen["errors"] == [] and seen["overflow"] == 0
+    assert "The set is broken" in seen["first"]["text"][:400]
+    assert ["NaN" in row for row in seen["rows"]] == [False, False, True]
+    for title, table in zip(titles, seen["tables"], strict=True):
+        assert table["chosen"].endswith(title) and table["chosen"] in table["verdict"]
+        assert ("with a NaN" in table["verdict"]) == (title == titles[2])
 
 
 def test_anisotropic(opened, fitted):
     seen = opened(fitted("--brdf", "ggx-aniso", "--size", "4"))
     assert "live-ratio" in seen["live"]
     assert "azimuth" in seen["text"]
+    assert seen["hatched"] == pytest.approx([10, 100 * 0.1**0.5], abs=0.01)
+    planes = [np.reshape(plane["errors"][0]["light"], (36, 36)) for plane in seen["data"]["slices"]]
+    outside = max(planes[0][:, :4].max(), planes[1][:, :11].max())
+    told = re.search(r"cover roughness 0.1 to 1, with the smaller roughness at least 0.32 .*", seen["narrowVerdict"])
+    assert percents(told[0]) == pytest.approx([100 * outside], rel=0.01)
     assert any(abs(drawn["cuts"][0] - 50) > 3 for drawn in seen["slices"]), "every peak is on the middle row"
 
 
 def test_a_closed_form_against_a_table(opened, fitted):
     seen = opened(fitted("--format", "analytic"), "--against", fitted("--size", "4"))
     assert "closed form" in seen["text"] and "no texture" in seen["text"]
-    assert "Table A is better." in seen["narrowVerdict"] and "bright highlights count most" in seen["narrowVerdict"]
+    assert "Under ltcfit's shader, table A is better." in seen["narrowVerdict"] and "bright highlights count most" in seen["narrowVerdict"]
 
 
 def test_glass_against_another_glass(opened, fitted):
@@ -158,7 +210,7 @@ def test_glass_against_another_glass(opened, fitted):
     seen = opened(fitted(*glass), "--against", fitted(*glass, "--param", "ior=1.2"))
     assert "Representative point" not in seen["text"] and "reflected" not in seen["narrowVerdict"]
     assert "It was fitted with ior = 1.2, and is scored here with ior = 1.5." in seen["text"]
-    assert [table["verdict"]["grade"] for table in seen["data"]["tables"]] == ["good", "unjudged"]
+    assert [table["judged"] for table in seen["data"]["tables"]] == [True, False] and "not judged" in seen["text"]
     assert "The verdict is good because" in seen["text"] and outlined_cells(seen) > 100
     before, larger, deeper = (seen["live"][name] for name in ("live-f0", "live-size", "live-height"))
     assert larger["brightCount"] > 1.1 * before["brightCount"], "the lit patch does not grow with the light"

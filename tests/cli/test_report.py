@@ -11,7 +11,7 @@ import pytest
 PARTS = ("fit", "filtering", "rounding")
 
 
-def data_of(page):
+def studies_of(page):
     return json.loads(re.search(r'<script id="data"[^>]*>(.*?)</script>', page.read_text("utf-8"), re.S)[1])
 
 
@@ -20,7 +20,7 @@ def report(ltcfit, tmp_path):
     def write(*words, **options):
         ltcfit("report", *words, "-o", tmp_path / "report.html", **options)
         assert (tmp_path / "report.html").stat().st_size <= 3e6
-        return data_of(tmp_path / "report.html")
+        return studies_of(tmp_path / "report.html")[0]
 
     return write
 
@@ -88,9 +88,14 @@ def test_picks_one_of_several_brdfs(fitted, report):
 
 
 @pytest.mark.scores
-def test_judges_the_rest_of_a_set_layer_by_layer(ltcfit, fitted, tmp_path):
-    table = fitted("--brdf", "ggx,ggx-transmit", "--vary", "ior=1.3:1.7:2", "--size", "8")
-    assert ltcfit("report", table, "-o", tmp_path / "a.html").stdout.count("not on the page") == 2
+def test_two_sets_are_compared_table_by_table(ltcfit, fitted, tmp_path):
+    a = fitted("--brdf", "ggx,ggx-transmit", "--vary", "ior=1.4:1.6:2", "--size", "8")
+    b = fitted("--brdf", "ggx,ggx-transmit", "--param", "ior=1.4", "--size", "8")
+    ltcfit("report", a, "--against", b, "-o", tmp_path / "a.html", "--json", tmp_path / "a.json")
+    names = [[table["name"] for table in study["tables"]] for study in studies_of(tmp_path / "a.html")]
+    assert names == [[f"{a}: ggx", f"{b}: ggx"], [f"{a}: ggx-transmit at ior = 1.4", f"{b}: ggx-transmit"],
+                     [f"{a}: ggx-transmit at ior = 1.6"]]
+    assert [table["table"] for table in json.loads((tmp_path / "a.json").read_text())["tables"]] == sum(names, [])
 
 
 def test_no_table_beats_the_limit_of_its_lobes(fitted, report):
@@ -153,7 +158,7 @@ def test_fails_what_check_fails_for_the_same_reasons(ltcfit, fitted, report, tmp
     verdict = report(*words, status=1)["tables"][0]["verdict"]
     assert verdict["grade"] == "broken" and verdict["failures"]
     assert all(failure in said.stderr for failure in verdict["failures"])
-    assert verdict["headline"] in said.stdout
+    assert verdict["headline"] == "The table fails." if damage == "checksum" else verdict["headline"] in said.stdout
 
 
 @pytest.mark.scores

@@ -181,8 +181,3 @@ def test_the_c_headers_blend_layers_and_stand_together(ltcfit, fitted, tmp_path,
     body = "const my_aniso_lobe it = my_aniso_lookup(0.6, 0.3, 0.4, 0.0); fwrite(&it, sizeof it, 1, stdout);"
     brushed = np.frombuffer(run_program(folder, tmp_path, body, second="ltc_aniso.h"), np.float32)
     assert_same_lobe(brushed, library_lobes(ltcfit, folder, "--brdf", "ggx-aniso", *point, "--roughness-y", 0.3)[0])
-
-
-def test_a_report_judges_the_layers_that_are_not_on_its_page(ltcfit, fitted, tmp_path):
-    said = ltcfit("report", fitted(*MIXED), "-o", tmp_path / "page.html").stdout
-    assert "glass at ior = 1.6, which" in said and "ggx-aniso, which" in said

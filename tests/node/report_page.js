@@ -1,6 +1,7 @@
 // Opens a report in Chromium, works its controls, and prints what it saw as JSON.
-// Usage: node report_page.js PAGE.html [thorough]
+// Usage: node report_page.js PAGE.html [thorough|set]
 // A thorough run compiles the live view six times more, which takes seconds each in software.
+// For a set it only reads the page, and then follows the link to each table.
 import { createHash } from "node:crypto";
 import { pathToFileURL } from "node:url";
 import { watchedPage, withChromium } from "./chromium.js";
@@ -30,7 +31,7 @@ async function workControls(page) {
     for (const [index, button] of (await page.locator(`#${group} button`).all()).entries()) {
       if (index === 0) continue;
       await button.click();
-      views[`${group}-${index}`] = await liveView(page);
+      views[`${group}-${index}`] = { ...await liveView(page), shader: await page.locator("#live-shader [aria-pressed=true]").innerText() };
     }
   return views;
 }
@@ -61,6 +62,34 @@ async function workMap(page) {
   const cards = await page.locator("#slices .card").allInnerTexts();
   return { states, cards, worst: await figure.locator(".worst").innerText(),
     scale: await page.locator("#slices .scale").first().locator("span").allInnerTexts() };
+}
+
+// The first card's marks and readouts after pointing at its first map, and whether a key then brings the readout into view.
+async function pointAndType(page) {
+  await page.setViewportSize({ width: 768, height: 500 });
+  const card = page.locator("#slices .card").first(), map = card.getByRole("application").first();
+  await map.hover({ position: { x: 70, y: 50 } });
+  const marks = await card.locator(".mark").evaluateAll((all) => all.map((mark) => mark.style.cssText));
+  const readouts = await card.locator("output").allInnerTexts();
+  await map.evaluate((node) => {
+    node.focus();
+    node.scrollIntoView({ block: "end" });
+  });
+  await page.keyboard.press("ArrowDown");
+  const [readout, whole] = [await card.locator("output").first().boundingBox(), await map.boundingBox()];
+  return { marks, readouts, inView: whole.y >= 0 && readout.y + readout.height <= 501 };
+}
+
+async function visitTables(page) {
+  const read = async () => ({ text: await page.locator("body").innerText(), verdict: await page.locator("#verdict").innerText(),
+    chosen: await page.locator("#members [aria-current]").innerText() });
+  const first = await read(), tables = [], rows = await page.locator("#members tr:has(a)").allInnerTexts();
+  for (const index of rows.keys()) {
+    await page.locator("#members a").nth(index).click();
+    await page.waitForURL(new RegExp(`table=${index + 1}`));
+    tables.push(await read());
+  }
+  return { first, rows, tables, overflow: await overflowAt(page, 360) };
 }
 
 // The roughness slider and the picture, before and after a visit to another page.
@@ -97,6 +126,7 @@ const seen = await withChromium(async (browser) => {
   const { page, errors, requests } = await watchedPage(browser, { viewport: { width: 1280, height: 800 }, hasTouch: true });
   const address = pathToFileURL(process.argv[2]).href;
   await page.goto(address);
+  if (process.argv[3] === "set") return { ...await visitTables(page), errors };
   return {
     ...(await page.evaluate(() => ({
       title: document.title,
@@ -104,7 +134,8 @@ const seen = await withChromium(async (browser) => {
       sections: [...document.querySelectorAll("section")].map((section) => section.id),
       tags: [...new Set([...document.querySelectorAll("*")].map((node) => node.localName))],
       scripts: document.scripts.length,
-      data: JSON.parse(document.getElementById("data").textContent),
+      data: JSON.parse(document.getElementById("data").textContent)[0],
+      hatched: [...document.querySelectorAll("#slices .maps > :first-child .hatch")].map((band) => parseFloat(band.style.width)),
       outline: document.querySelector(".outline path").getAttribute("d"),
       slices: [...document.querySelectorAll("#lobe-list .card")].map((card) => ({
         cuts: [...card.querySelectorAll(".cut")].map((cut) => parseFloat(cut.style.bottom)),
@@ -115,6 +146,7 @@ const seen = await withChromium(async (browser) => {
     live: await workControls(page),
     ...(thorough && { history: await leaveAndReturn(page), lost: await loseContext(page) }),
     renders: await renderTabs(page),
+    pointed: await pointAndType(page),
     overflow: [await overflowAt(page, 1280), await overflowAt(page, 700), await overflowAt(page, 360)],
     narrowVerdict: await page.locator("#verdict").innerText(),
     errors,
