@@ -34,10 +34,10 @@ LTC_KERNEL(weigh, samples->isa, (ltc_samples * samples), (samples)) {
             const float solid_angle =
                 batch->value[i] > 0 ? share / ltc_maxf(batch->density[i], 1e-12f) : 0;
             const float value = batch->value[i] * solid_angle, grazing = value * batch->schlick[i];
-            const float weighed = f0 * value + (1 - f0) * grazing;
-            squares[lane] += weighed * batch->value[i] * (f0 + (1 - f0) * batch->schlick[i]);
+            const float seen = batch->value[i] * (f0 + (1 - f0) * batch->schlick[i]);
             batch->density[i] = solid_angle;
-            batch->value[i] = weighed;
+            batch->value[i] = seen * solid_angle;
+            squares[lane] += batch->value[i] * seen;
             magnitude[lane] += value;
             fresnel[lane] += grazing;
             heaviest[lane] = ltc_maxf(heaviest[lane], value);

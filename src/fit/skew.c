@@ -26,19 +26,21 @@ static float value_behind(ltc_closure *closure) {
     enum { EACH = LTC_LANES / 2 };
     const float *view = closure->surface.view;
     const float per_sine = 1 / sqrtf(view[0] * view[0] + view[1] * view[1]);
+    const float x = per_sine * view[0], y = per_sine * view[1], side = closure->side;
     ltcfit_batch probes;
     probes.count = LTC_LANES;
-    for (int i = 0; i < LTC_LANES; i++) {
+    LTC_UNROLLED(i, LTC_LANES) {
         const float z = 0.5f * ltc_squaref((float)(i % EACH + 1) / EACH);
-        const float along = (i < EACH ? per_sine : -per_sine) * sqrtf(1 - z * z);
-        probes.x[i] = along * view[0];
-        probes.y[i] = along * view[1];
-        probes.z[i] = closure->side * z;
+        const float along = (i < EACH ? 1.0f : -1.0f) * sqrtf(1 - z * z);
+        probes.x[i] = along * x;
+        probes.y[i] = along * y;
+        probes.z[i] = side * z;
     }
     ltc_closure_evaluate(closure, &probes);
     float most[2] = {0};
-    for (int i = 0; i < LTC_LANES; i++)
+    LTC_UNROLLED(i, LTC_LANES) {
         most[i / EACH] = ltc_maxf(most[i / EACH], probes.value[i]);
+    }
     return ltc_minf(most[0], most[1]);
 }
 
@@ -52,40 +54,57 @@ double ltc_skew_limit(ltc_samples *samples) {
     return rule->least + rule->room * sqrt(sqrt(contrast / 0.105));
 }
 
+/* G = M'M / |M z|^2, which holds the skew as k = -(G_xz, G_yz). */
+LTC_INLINE ltc_mat3 gram_of(ltc_family family, ltc_mat3 w) {
+    if (family.anisotropic) {
+        const ltc_mat3 m = ltc_mat3_adjugate(w), g = ltc_mat3_product(ltc_mat3_transpose(m), m);
+        return ltc_mat3_scale(g, 1 / g.m[8]);
+    }
+    const double xx = w.m[0], xz = w.m[2], zx = w.m[6], zz = w.m[8];
+    const double scale = 1 / (xx * xx + xz * xz), across = (xx * zz - xz * zx) / w.m[4];
+    const double mixed = -scale * (xx * zx + xz * zz);
+    return (ltc_mat3){
+        {scale * (zx * zx + zz * zz), 0, mixed, 0, scale * across * across, 0, mixed, 0, 1}};
+}
+
 /* With K the limit and r = (K^4 + |k|^4)^(1/4), the cost is s (r - K): next to nothing under K, and
- * of slope s past it. The skew is in G = M'M / |M z|^2, as k = -(G_xz, G_yz), and a step changes M
- * by -M D. The curvature is about the true one near K, and keeps a step from far overshooting it.
- */
-double ltc_skew_cost(const ltc_samples *samples, const ltc_lobes *mixture,
-                     ltc_quadratic *quadratic) {
-    const ltc_family family = mixture->family;
+ * of slope s past it. A step changes M by -M D. The curvature is about the true one near K. It
+ * keeps a step from far overshooting K, and is small under it, where the smoother must be free. */
+LTC_INLINE double cost_of(ltc_family family, double least_limit, const ltc_lobes *mixture,
+                          ltc_quadratic *quadratic) {
     const int each = ltc_lobe_parameters(family), n = ltc_parameters(family);
     const double weight = LTC_SKEW_SLOPE / family.lobes;
     double cost = 0;
-    for (int lobe = 0; lobe < family.lobes && samples->skew_limit < INFINITY; lobe++) {
-        const ltc_mat3 m = ltc_mat3_adjugate(mixture->w[lobe]);
-        const ltc_mat3 unscaled = ltc_mat3_product(ltc_mat3_transpose(m), m);
-        const ltc_mat3 g = ltc_mat3_scale(unscaled, 1 / unscaled.m[8]);
+    LTC_UNROLLED(lobe, family.lobes) {
+        const ltc_mat3 g = gram_of(family, mixture->w[lobe]);
+        const double x = -g.m[2], y = -g.m[5], skew2 = x * x + y * y;
         /* A lobe that is wider than the cosine has no peak on its axis, and so no second one. */
-        const double area2 = ltc_mat3_determinant(g),
-                     limit = samples->skew_limit * (1 + area2 * area2);
+        const double area2 = (g.m[0] - x * x) * (g.m[4] - y * y),
+                     limit = least_limit * (1 + area2 * area2);
         if (!(limit < 1e3))
             continue;
-        const double x = -g.m[2], y = -g.m[5], skew2 = x * x + y * y;
-        const double r = sqrt(sqrt(limit * limit * limit * limit + skew2 * skew2));
+        const double r = sqrt(sqrt(limit * limit * (limit * limit) + skew2 * skew2));
         cost += weight * (r - limit);
         if (!quadratic)
             continue;
-        const double mixed = g.m[1] - 2 * x * y, onset = skew2 / (r * r);
+        const double per_r = 1 / r, mixed = g.m[1] - 2 * x * y, onset = skew2 * per_r * per_r;
         const double x_by[] = {-x, 0, g.m[0] - 2 * x * x, 1, -y, mixed, 0};
         const double y_by[] = {0, -y, mixed, 0, 0, g.m[4] - 2 * y * y, 1};
-        const double pull = weight / r * onset, curvature = weight / r * (0.03 + 1.5 * onset);
-        for (int a = 0, first = lobe * each; a < each; a++) {
-            quadratic->terms[first + a] += pull * (x * x_by[a] + y * y_by[a]);
-            for (int b = 0; b <= a; b++)
-                quadratic->terms[n + ltc_triangle(first + a, first + b)] +=
-                    curvature * (x_by[a] * x_by[b] + y_by[a] * y_by[b]);
+        const double pull = weight * per_r * onset,
+                     curvature = weight * per_r * (0.03 + 1.5 * onset);
+        double *terms = quadratic->terms;
+        LTC_UNROLLED(a, each) {
+            terms[lobe * each + a] += pull * (x * x_by[a] + (family.anisotropic ? y * y_by[a] : 0));
+            LTC_UNROLLED(b, a + 1) {
+                terms[n + ltc_triangle(lobe * each + a, lobe * each + b)] +=
+                    curvature * (x_by[a] * x_by[b] + (family.anisotropic ? y_by[a] * y_by[b] : 0));
+            }
         }
     }
     return cost;
+}
+
+double ltc_skew_cost(const ltc_samples *samples, const ltc_lobes *mixture,
+                     ltc_quadratic *quadratic) {
+    return LTC_SPECIALISED(cost_of, mixture->family, samples->skew_limit, mixture, quadratic);
 }
