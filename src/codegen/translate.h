@@ -33,7 +33,7 @@ void ltc_rename(ltc_text *text, const char *prefix, const char *shared);
 ltcfit_status ltc_rewrite(const char *source, bool wgsl, ltc_text *out, ltcfit_error *error);
 
 static inline bool ltc_starts_with(const char *at, const char *start) {
-    return strncmp(at, start, strlen(start)) == 0;
+    return (*at == *start || !*start) && strncmp(at, start, strlen(start)) == 0;
 }
 
 /* The length of the comment, word or other character that comes next. */

@@ -3,9 +3,29 @@
 #include "base/runtime.h"
 #include "io/image.h"
 
+/* What %.9g writes for a size from 0.0001 to under 10, which most of a table has, several times
+ * sooner. Its product with a power of ten up to 1e12 is exact in a double. */
+static void put_small(char *at, double size) {
+    int places = LTC_FLOAT_DIGITS - 1;
+    for (size *= 1e8; size < 1e8; size *= 10)
+        places++;
+    uint32_t digits = (uint32_t)(size + 0.5);
+    for (; places > 0 && digits % 10 == 0; places--)
+        digits /= 10;
+    at[places + 2] = '\0';
+    for (int i = places + 1; i > 1; i--, digits /= 10)
+        at[i] = (char)('0' + digits % 10);
+    at[1] = places > 0 ? '.' : '\0';
+    at[0] = (char)('0' + digits);
+}
+
 char *ltc_put_float(char *at, float value, ltc_literal literal) {
-    if (value == 0 && !signbit(value)) /* a common case, and quicker so */
-        memcpy(at, "0", 2);
+    const double size = fabsf(value);
+    *at = '-';
+    if (value == 0)
+        memcpy(at + !!signbit(value), "0", 2);
+    else if (size >= 1e-4 && size < 10)
+        put_small(at + (value < 0), size);
     else
         ltc_format(at, LTC_NUMBER_SIZE, "%.*g", LTC_FLOAT_DIGITS, (double)value);
     const bool needs_point = literal != LTC_LITERAL_PLAIN && !strpbrk(at, ".e");
