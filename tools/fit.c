@@ -40,8 +40,8 @@ static double f0_of(const arguments *call, const brdf_set *set) {
 
 static bool changes_no_texel(const option_spec *option) {
     static const option_spec *const specs[] = {
-        &format_option, &binding_option, &shapes_option, &shared_lights_option,
-        &zstd_option,   &prefix_option,  &preview_option};
+        &format_option, &binding_option, &shapes_option,  &shared_lights_option,
+        &zstd_option,   &prefix_option,  &preview_option, &brdf_samples_option};
     for (size_t i = 0; i < LTC_COUNT(specs); i++)
         if (option == specs[i])
             return true;
@@ -49,7 +49,7 @@ static bool changes_no_texel(const option_spec *option) {
 }
 
 /* Whether these tables are among the few that test_sound_fits.py checks, so that a fit need not: a
- * target's, a preset's, or a built-in model's with two lobes or at a power of two from 16 to 256.
+ * target's, a preset's, GGX with two lobes, or a built-in model at a power of two from 16 to 256.
  */
 static bool is_known_sound(const arguments *call, const brdf_set *set,
                            const ltcfit_store_options *storing) {
@@ -63,13 +63,12 @@ static bool is_known_sound(const arguments *call, const brdf_set *set,
     }
     if (storing->closed_form || storing->formats >> LTCFIT_FORMAT_PNG & 1)
         return false;
-    if (chosen == &target_option || chosen == &preset_option)
+    if (chosen == &target_option || chosen == &preset_option || chosen == &lobes_option)
         return !arg_given(call, &brdf_option) && !storing->formats;
     const ltcfit_axis *axes = storing->layout.grid.axes;
     const int side = axes[0].size;
-    return !chosen || chosen == &lobes_option ||
-           (chosen == &table_size_option && !set->anisotropic && axes[1].size == side &&
-            side >= 16 && side <= 256 && (side & (side - 1)) == 0);
+    return !chosen || (chosen == &table_size_option && !set->anisotropic && axes[1].size == side &&
+                       side >= 16 && side <= 256 && (side & (side - 1)) == 0);
 }
 
 static int run(const arguments *call) {

@@ -29,7 +29,7 @@
 #define LTC_STEADY_MISS 0.1    /* a line that was predicted worse is not extrapolated */
 
 /* The second peak; skew.c explains the three values of a rule */
-#define LTC_SKEW_FOR_CLIP 0.03, 2.7, 0.025
+#define LTC_SKEW_FOR_CLIP 0.03, 2.7, 0.015
 #define LTC_SKEW_FOR_ANISOTROPY 0.03, 1.6, 0.08
 #define LTC_SKEW_FOR_RATIO 0.0003, 1.5, 0
 #define LTC_SKEW_SLOPE 0.75 /* twice the most that the distance gains by skew */
