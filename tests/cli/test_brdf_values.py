@@ -32,7 +32,7 @@ def test_directions_are_unit_vectors_above_the_surface(ltcfit, tmp_path):
         ltcfit("directions", "-o", "d.npy", *words, status=2, cwd=tmp_path)
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 def test_the_example_fits_as_well_as_the_built_in(ltcfit, fitted, folder):
     assert ltcfit("fit", "--plugin", folder / "ggx.npy", "-o", folder / "table").stderr == ""
     shaped_alike = fitted("--f0", 0.4)  # the default for a plug-in
@@ -103,6 +103,7 @@ def test_noise_is_not_taken_for_another_order(ltcfit, folder, tmp_path):
     assert (tmp_path / "out/ltc.json").exists()
 
 
+@pytest.mark.slow
 def test_a_forgotten_cosine_gets_a_warning(ltcfit, folder, tmp_path):
     ggx, cosine = np.load(folder / "ggx.npy"), np.load(folder / "directions.npy")[..., 6]
     assert "cosine forgotten" in fit(ltcfit, tmp_path, ggx / cosine)

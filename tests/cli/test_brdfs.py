@@ -66,6 +66,7 @@ def test_a_wrong_call_lists_what_is_allowed(ltcfit, tmp_path, words, expected):
     assert expected in refusal(ltcfit, "fit", *words, "-o", tmp_path / "out")
 
 
+@pytest.mark.slow
 def test_ggx_without_a_sampler_fits_as_well_as_the_built_in(ltcfit, fitted, compiled, tmp_path):
     compiled()
     ltcfit("fit", "--plugin", "my_brdf.so", "-o", "out", cwd=tmp_path)
@@ -98,6 +99,7 @@ def test_only_the_option_loads_code(ltcfit, compiled, tmp_path):
     ltcfit("convert", out, "--format", "json", "-o", tmp_path / "converted")
 
 
+@pytest.mark.slow
 def test_volumetric_sheen_has_the_published_albedo(fitted, peers):
     folder = fitted("--brdf", "sheen-volume", "--size", 32, "--axes", "roughness,cos-theta", "--format", "npy")
     published = np.load(peers / "sheen" / "ltc_table_sheen_volume.npy")[..., 2]

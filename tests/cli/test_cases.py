@@ -75,6 +75,7 @@ def test_every_format_holds_the_same_cases(ltcfit, check, cases, tmp_path, exten
 @pytest.mark.parametrize("brdf, light", [
     *(("ggx", light) for light in ("polygon", "disk", "ellipse", "sphere", "tube")),
     ("ggx-transmit", "rect"), ("charlie", "polygon"), ("ggx-aniso", "disk")])
+@pytest.mark.slow
 def test_a_correct_shader_is_near_the_truth_of_any_shape_and_model(ltcfit, fitted, check, tmp_path, brdf, light):
     path, table = tmp_path / "cases.csv", fitted("--brdf", brdf, "--size", 8 if "aniso" in brdf else 32)
     ltcfit("cases", *FEW, "--brdf", brdf, "--light", light, "-o", path)
@@ -135,6 +136,7 @@ def test_cases_of_another_brdf_or_with_other_columns_are_refused(check, cases, f
     assert "columns" in check(results, cases=tmp_path / "moved.csv", status=3).stderr
 
 
+@pytest.mark.slow
 def test_any_number_in_a_case_is_read_or_refused(ltcfit, fitted, tmp_path):
     ltcfit("cases", *FEW, "--light", "polygon", "-o", tmp_path / "good.npy")
     good, random = np.load(tmp_path / "good.npy")[:64], np.random.default_rng(1)

@@ -22,6 +22,7 @@ def with_texel(source, folder, texel, cell=64 * 20 + 30):
     return folder / "ltc_1.dds", folder / "ltc_2.dds"
 
 
+@pytest.mark.slow
 def test_the_reference_scores_as_it_does_elsewhere(ltcfit, peers):
     result = ltcfit.json("check", peers / "reference" / "ltc_1.dds", peers / "reference" / "ltc_2.dds")
     assert {name: result["metrics"][name] for name in REFERENCE} == pytest.approx(REFERENCE, rel=0.05)
@@ -33,6 +34,7 @@ def test_the_reference_scores_as_it_does_elsewhere(ltcfit, peers):
     assert (result["shader"], result["horizon"]) == ("stock", "clip")
 
 
+@pytest.mark.slow
 def test_the_published_anisotropic_table_is_scored_despite_its_singular_cells(ltcfit, peers):
     result = ltcfit.json("check", peers / "anisotropic" / "alpha_lambda_theta_phi.npy", status=1)
     assert result["metrics"]["lobe"] == pytest.approx(0.271, rel=0.05)
@@ -42,6 +44,7 @@ def test_the_published_anisotropic_table_is_scored_despite_its_singular_cells(lt
     assert result["mistakes"] == []
 
 
+@pytest.mark.slow
 def test_the_text_has_every_metric_and_a_verdict(ltcfit, fitted):
     text = ltcfit("check", fitted()).stdout
     for name, value in ltcfit.metrics(fitted()).items():
@@ -50,6 +53,7 @@ def test_the_text_has_every_metric_and_a_verdict(ltcfit, fitted):
     assert "follows ggx well" in text and "Worst cells" in text and text.endswith("PASS\n")
 
 
+@pytest.mark.slow
 def test_scores_depend_on_the_seed_a_little_and_on_nothing_else(ltcfit, fitted):
     outputs = {ltcfit("check", fitted(), "--json", *QUICK, *words).stdout
                for words in [("--threads", 1), ("--threads", 3), ("--isa", "baseline"), ("--isa", "avx2")]}
@@ -59,6 +63,7 @@ def test_scores_depend_on_the_seed_a_little_and_on_nothing_else(ltcfit, fitted):
         assert first != second and first[name] == pytest.approx(second[name], rel=0.04)
 
 
+@pytest.mark.slow
 def test_more_samples_change_little(ltcfit, fitted):
     usual = ltcfit.metrics(fitted("--lobes", 2), "--points", 512)
     exact = ltcfit.metrics(fitted("--lobes", 2), "--points", 512, "--samples", 32768)
@@ -92,12 +97,14 @@ def test_a_wrong_call_gets_one_line(ltcfit, fitted, tmp_path, words, named):
 
 @pytest.mark.parametrize("texel, fault", [([math.nan, 0, 0, 1], "not_finite"), ([1, math.inf, 0, 1], "not_finite"),
                                           ([1, 1, 1, 1], "singular")])
+@pytest.mark.slow
 def test_a_broken_texel_fails(ltcfit, fitted, tmp_path, texel, fault):
     result = ltcfit.json("check", *with_texel(fitted(), tmp_path, texel), status=1)
     assert result["faults"][fault] == 1 and result["verdict"]["grade"] == "broken"
     assert result["mistakes"] == [] and result["metrics"]["lobe"] < 0.2
 
 
+@pytest.mark.slow
 def test_only_halves_can_be_flushed(ltcfit, fitted, tmp_path):
     files = with_texel(fitted(), tmp_path, [1, 0, 0, 2**-16], cell=0)
     assert ltcfit.json("check", *files, *QUICK)["faults"]["flushed"] == 1
@@ -112,10 +119,12 @@ def test_the_table_beats_a_representative_point_on_every_light(ltcfit, fitted, l
     assert 0.005 < metrics["light"] < metrics["representative"]
 
 
+@pytest.mark.slow
 def test_a_textured_rectangle_has_under_half_the_error_of_one_round_blur(ltcfit, fitted):
     assert ltcfit.metrics(fitted(), "--light", "textured")["light"] <= 0.042
 
 
+@pytest.mark.slow
 def test_the_integrator_can_be_chosen(ltcfit, fitted):
     metrics = ltcfit.metrics(fitted(), *QUICK, "--shader", "stock", "--horizon", "ratio")
     assert metrics["light"] == metrics["clipless"]
@@ -130,6 +139,7 @@ def test_a_target_is_scored_under_its_engines_shader(ltcfit, fitted):
     assert "Shader  stock" in ltcfit("check", table, *QUICK).stdout
 
 
+@pytest.mark.slow
 def test_every_model_is_scored(ltcfit, fitted):
     for name in [line.split()[0] for line in ltcfit("list", "brdfs").stdout.splitlines()]:
         table = fitted("--brdf", name, "--size", 4 if "aniso" in name else 16)
@@ -138,6 +148,7 @@ def test_every_model_is_scored(ltcfit, fitted):
         assert 0 < result["metrics"]["lobe"] < 1 and 0 < result["metrics"]["light"] < 0.5, name
 
 
+@pytest.mark.slow
 def test_the_verdict_says_where_one_lobe_is_not_enough(ltcfit, fitted):
     verdict = ltcfit.json("check", fitted("--brdf", "charlie"), "--shader", "stock")["verdict"]
     assert verdict["grade"] == "unrepresentable"

@@ -40,6 +40,7 @@ def test_the_folder_holds_code_and_no_texture(fitted):
     assert len(manifest_of(folder)["closed_form"]["coefficients"][0]) <= 400
 
 
+@pytest.mark.slow
 def test_check_scores_it(ltcfit, fitted):
     found = ltcfit.json("check", fitted(*ANALYTIC, "--f0", 1), "--max", "light=0.02", "--max", "lobe=0.108")
     assert found["verdict"]["grade"] == "good" and found["table"]["layout"] == "analytic"
@@ -86,6 +87,7 @@ def test_the_header_follows_the_documented_formula(fitted, tmp_path, compiler, b
     np.testing.assert_allclose(np.loadtxt(printed.splitlines()), expected, rtol=1e-6, atol=1e-12, equal_nan=False)
 
 
+@pytest.mark.slow
 def test_shade_render_and_report_read_it(ltcfit, fitted, tmp_path):
     folder = fitted(*ANALYTIC)
     lit = ltcfit.json("shade", folder, "--roughness", 0.4, "--cos-theta", 0.7, "--polygon", SQUARE)
@@ -95,6 +97,7 @@ def test_shade_render_and_report_read_it(ltcfit, fitted, tmp_path):
     assert "ltc_constants" in (tmp_path / "report.html").read_text(), "the live view runs the closed form"
 
 
+@pytest.mark.slow
 def test_convert_makes_textures_of_it_but_not_the_reverse(ltcfit, fitted, tmp_path):
     ltcfit("convert", fitted(*ANALYTIC), "-o", tmp_path / "texels")
     assert ltcfit.metrics(tmp_path / "texels", "--points", 1024)["light"] < 0.02
@@ -136,11 +139,13 @@ def test_a_damaged_manifest_is_refused(ltcfit, fitted, tmp_path, damage, cause):
     assert cause in ltcfit("check", folder, status=3).stderr
 
 
+@pytest.mark.slow
 def test_a_version_1_manifest_still_scores_the_same(ltcfit, root):
     metrics = ltcfit.metrics(root / "tests" / "fixtures" / "closed-form-1")
     assert metrics["light"] < 0.018 and metrics["lobe"] < 0.105 and metrics["albedo"] < 0.001
 
 
+@pytest.mark.slow
 def test_texels_made_from_it_are_regular(ltcfit, fitted, tmp_path):
     ltcfit("convert", fitted("--format", "analytic"), "--format", "dds", "-o", tmp_path)
     assert not any(ltcfit.json("check", tmp_path)["faults"].values())

@@ -55,6 +55,7 @@ def without_manifest(source, folder):
 
 @pytest.mark.parametrize("names", [*itertools.combinations(MISTAKES, 1), *itertools.combinations(MISTAKES, 2)],
                          ids="+".join)
+@pytest.mark.slow
 def test_one_or_two_mistakes_are_named(ltcfit, fitted, tmp_path, names):
     files = rewritten(fitted(), tmp_path, [MISTAKES[name] for name in names])
     for words in (), ("--from", "reference"):
@@ -78,6 +79,7 @@ def test_a_mistake_in_the_second_file_alone_is_named(ltcfit, fitted, tmp_path, n
 @pytest.mark.parametrize("name, change", [
     ("transposed", lambda m: m.swapaxes(-1, -2)), ("m-for-w", np.linalg.pinv),
     ("swapped-axes", lambda m: m.swapaxes(2, 3)), ("flipped-rows", lambda m: m[:, :, ::-1])])
+@pytest.mark.slow
 def test_a_mistake_in_a_four_axis_table_is_named(ltcfit, peers, tmp_path, name, change):
     matrices = np.load(peers / "anisotropic" / "alpha_lambda_theta_phi.npy")
     np.save(tmp_path / "table.npy", np.ascontiguousarray(change(matrices)))
@@ -127,6 +129,7 @@ def test_a_wrong_channel_beside_the_matrix_fails(ltcfit, fitted, tmp_path, chann
     assert reason in result["failures"][0] and result["verdict"]["grade"] == "broken"
 
 
+@pytest.mark.slow
 def test_an_engines_names_settle_a_close_call(ltcfit, fitted, tmp_path):
     """A nearly Lambertian table looks alike in every layout."""
     folder = fitted("--target", "unity-hdrp", "--brdf", "oren-nayar", "--objective", "paper")
@@ -142,6 +145,7 @@ def test_small_tables_and_poor_fits_raise_no_alarm(ltcfit, fitted, brdf, size):
     assert ltcfit.json("check", fitted("--brdf", brdf, "--size", size), *QUICK)["mistakes"] == []
 
 
+@pytest.mark.slow
 def test_every_target_is_recognised_without_its_manifest(ltcfit, fitted, tmp_path):
     for target in [line.split()[0] for line in ltcfit("list", "targets").stdout.splitlines()]:
         brdf = ("--brdf", "ggx-aniso") if "aniso" in target else ("--brdf", "charlie") if "fuzz" in target else ()

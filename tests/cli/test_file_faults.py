@@ -52,6 +52,7 @@ def test_an_interrupt_leaves_one_whole_table(rewrite, number):
         assert contents(folder) in (rewrite.old, rewrite.new)
 
 
+@pytest.mark.slow
 def test_a_kill_leaves_no_mix_that_loads_unnoticed(ltcfit, rewrite):
     for _, folder in rewrite(int(signal.SIGKILL)):
         found = {name: data for name, data in contents(folder).items() if not name.startswith(".")}

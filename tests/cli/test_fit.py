@@ -30,6 +30,7 @@ def reference(ltcfit, peers):
     return ltcfit.json("check", peers / "reference" / "ltc_1.dds", peers / "reference" / "ltc_2.dds")
 
 
+@pytest.mark.slow
 def test_the_default_table(ltcfit, fitted):
     assert_within(ltcfit.metrics(fitted()), albedo=0.0005, noise=0.0003)
     assert_within(ltcfit.metrics(fitted(*METAL)), lobe=0.108, lobe_p99=0.5, leak=0.005, albedo=0.0005, noise=0.0003)
@@ -40,11 +41,13 @@ def test_the_default_table(ltcfit, fitted):
     (("--format", "analytic"), "clip"), (("--target", "threejs"), "ratio"),
     (("--target", "unity-hdrp"), "ratio"), (("--target", "ogre"), "sphere"), (("--target", "godot"), "clip"),
     (("--target", "o3de"), "clip"), (("--target", "paper2016"), "clip")])
+@pytest.mark.slow
 def test_under_a_stock_shader_neither_material_loses_to_the_reference(ltcfit, fitted, peers, words, horizon):
     theirs = ltcfit.metrics(peers / "reference", *STOCK, "--horizon", horizon)
     assert_within(ltcfit.metrics(fitted(*words), *STOCK), light=theirs["light"], dielectric=theirs["dielectric"])
 
 
+@pytest.mark.slow
 def test_fitted_for_a_dielectric_it_has_about_half_the_error_there(ltcfit, fitted, reference):
     ours = ltcfit.metrics(fitted("--f0", 0.04), *STOCK)
     assert_within(ours, dielectric=0.55 * reference["metrics"]["dielectric"])
@@ -53,6 +56,7 @@ def test_fitted_for_a_dielectric_it_has_about_half_the_error_there(ltcfit, fitte
 @pytest.mark.parametrize("words", [("--lobes", 2, "--size", 16), ("--brdf", "ggx-aniso", "--size", 5),
                                    ("--format", "analytic"), ("--objective", "paper", "--size", 16),
                                    ("--brdf", "beckmann", "--size", 16)])
+@pytest.mark.slow
 def test_every_kind_of_fit_favours_the_material_that_it_is_for(ltcfit, fitted, words):
     metal, plastic = (ltcfit.metrics(fitted(*words, "--f0", f0), *STOCK, "--points", 512) for f0 in (1, 0.04))
     assert metal["light"] < plastic["light"] and plastic["dielectric"] < metal["dielectric"]
@@ -66,6 +70,7 @@ def test_only_specular_reflections_are_shaped_for_an_f0(fitted):
     assert recorded() == [0.2, 1, 1, 1] and recorded("--f0", 0.5) == [0.5, 1, 1, 1]
 
 
+@pytest.mark.slow
 def test_fitted_for_a_metal_it_has_half_the_error_of_the_reference(ltcfit, fitted, reference):
     ours, theirs = ltcfit.json("check", fitted(*METAL), *STOCK), reference["metrics"]
     assert_within(ours["metrics"], light=0.5 * theirs["light"], clipless=0.76 * theirs["clipless"],
@@ -74,14 +79,17 @@ def test_fitted_for_a_metal_it_has_half_the_error_of_the_reference(ltcfit, fitte
         assert_within(band["metrics"], **{name: other["metrics"][name] for name in ("lobe", "light", "clipless")})
 
 
+@pytest.mark.slow
 def test_two_lobes(ltcfit, fitted):
     assert_within(ltcfit.metrics(fitted("--lobes", 2, *METAL)), lobe=0.058, noise=0.001)
 
 
+@pytest.mark.slow
 def test_two_lobes_have_a_quarter_of_the_error(ltcfit, fitted, reference):
     assert_within(ltcfit.metrics(fitted("--lobes", 2, *METAL), *STOCK), light=0.25 * reference["metrics"]["light"])
 
 
+@pytest.mark.slow
 def test_small_tables_gain_from_refining(ltcfit, fitted):
     small = ltcfit.metrics(fitted("--size", 16, *METAL), *STOCK)
     assert_within(small, lobe=0.13, light=0.022)
@@ -89,17 +97,19 @@ def test_small_tables_gain_from_refining(ltcfit, fitted):
     assert ltcfit.metrics(fitted("--size", 16, *METAL, "--unrefined"))["lobe"] > 1.1 * small["lobe"]
 
 
+@pytest.mark.slow
 def test_anisotropic(ltcfit, fitted):
     assert_within(ltcfit.metrics(fitted("--brdf", "ggx-aniso", "--size", 8, *METAL)), lobe=0.21, lobe_p99=0.9)
 
 
+@pytest.mark.slow
 def test_the_paper_objective_gives_the_published_table(fitted, peers):
     ours = texels(fitted("--objective", "paper") / "ltc_1.dds")
     assert abs(ours - texels(peers / "reference" / "ltc_1.dds")).mean() <= 0.003
 
 
 @pytest.mark.parametrize("model", ISOTROPIC)
-@pytest.mark.scores
+@pytest.mark.slow
 def test_every_model_beats_the_paper_objective(ltcfit, fitted, model):
     # The published method leaves faulty texels in two models, and `check` says so.
     paper = ltcfit.json("check", fitted("--brdf", model, "--objective", "paper", "--unchecked"), *STOCK,
@@ -111,6 +121,7 @@ def test_every_model_beats_the_paper_objective(ltcfit, fitted, model):
 
 @pytest.mark.parametrize("words", [("--size", 32), ("--target", "o3de"), ("--size", 32, "--lobes", 2),
                                    ("--brdf", "charlie", "--matrix", "M")])
+@pytest.mark.slow
 def test_small_tables_and_other_forms_are_quiet(ltcfit, fitted, words):
     assert ltcfit.metrics(fitted(*words))["noise"] <= 0.001
 
@@ -177,11 +188,12 @@ def test_threads_that_cannot_start_are_done_without(ltcfit, fitted, run, tmp_pat
 
 
 @pytest.mark.parametrize("words", ["--brdf sheen-volume --size 32", "--target openpbr-fuzz"])
+@pytest.mark.slow
 def test_the_lobes_of_black_texels_are_no_jump(ltcfit, tmp_path, words):
     assert ltcfit("fit", *words.split(), "-o", tmp_path).stderr == ""
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 def test_a_table_by_the_published_method_gains_from_our_shader(ltcfit, fitted):
     folder = fitted("--objective", "paper")
     ours, stock = ltcfit.metrics(folder), ltcfit.metrics(folder, *STOCK)

@@ -50,7 +50,7 @@ def test_version_2_stays_readable(ltcfit, root, words, layer):
     assert found["ltc"] == pytest.approx(found["truth"], rel=0.15)
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 def test_version_2_opens_whole(ltcfit, root):
     fixtures = root / "tests" / "fixtures"
     said = ltcfit("check", fixtures / "version-2").stdout
@@ -198,6 +198,7 @@ def test_an_edited_file_is_not_written_over(ltcfit, folder, name):
     assert (folder / name).read_bytes() == text and (name == "ltc.json" or f"{name}, which had been edited" in said)
 
 
+@pytest.mark.slow
 def test_an_edited_example_stays_and_stops_nothing(ltcfit, fitted, tmp_path):
     words = ("--preset", "gltf", "--size", 16, "--anisotropic-size", 6)
     example = shutil.copytree(fitted(*words), tmp_path / "table") / "ltc_gltf.glsl"
@@ -231,6 +232,7 @@ def test_a_function_stays_as_long_as_its_table(ltcfit, tmp_path):
 
 
 @pytest.mark.parametrize("words", ["cases --count 256 -o OUT.csv", "report TABLE -o OUT.html --json OUT.json"])
+@pytest.mark.slow
 def test_line_ends_are_no_edit_of_a_lone_output(ltcfit, fitted, tmp_path, words):
     call = [fitted(*SMALL) if word == "TABLE" else word.replace("OUT", str(tmp_path / "a")) for word in words.split()]
     ltcfit(*call)
@@ -308,6 +310,7 @@ def test_convert_never_writes_over_its_input(ltcfit, folder, tmp_path):
     ("render TABLE --size 128 --samples 1 -o", "a.png"), ("render TABLE --size 128 --samples 1 -o", "a.hdr"),
     ("report TABLE -o", "a.html"), ("report TABLE -o PAGE --csv", "a.csv"), ("report TABLE -o PAGE --json", "a.json"),
     ("pyramid PICTURE -o", "a.dds"), ("pyramid PICTURE -o", "a.ktx2"), ("directions --size 4x4x4x4 -o", "a.npy")])
+@pytest.mark.slow
 def test_a_lone_output_replaces_its_own_kind_and_no_file_of_the_users(ltcfit, fitted, root, tmp_path, words, name):
     picture, path = root / "docs/images/render.png", tmp_path / name
     paths = {"TABLE": fitted("--size", 6), "PAGE": tmp_path / "page.html", "PICTURE": picture}

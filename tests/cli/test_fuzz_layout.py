@@ -39,6 +39,7 @@ def test_the_header_and_the_shader_take_yy_from_xx(fitted, run, tmp_path):
     assert "vec3(0.0, t1.x, 0.0)" in (folder / "ltc.glsl").read_text()
 
 
+@pytest.mark.slow
 def test_three_channels_are_recognised_in_either_order_of_axes(ltcfit, fitted, tmp_path):
     texels = texels_of(fitted(*CHARLIE) / "openpbr_fuzz_ltc.h")
     expected = ltcfit.metrics(fitted(*CHARLIE), *QUICK)["lobe"]
@@ -53,12 +54,12 @@ def test_a_specular_brdf_is_refused(ltcfit, tmp_path):
     assert "holds sheen" in ltcfit("fit", *TARGET, "--brdf", "ggx", "-o", tmp_path / "out", status=2).stderr
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 def test_the_target_fits_volumetric_sheen(fitted):
     assert json.loads((fitted(*TARGET) / "ltc.json").read_text())["brdfs"][0]["name"] == "sheen-volume"
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["ltc_table_sheen_volume.npy", "ltc_table_sheen_volume.cpp"])
 def test_the_published_table_is_read(ltcfit, peers, name):
     done = subprocess.run([ltcfit.path, "check", peers / "sheen" / name, "--json", *map(str, QUICK)],

@@ -33,6 +33,7 @@ def test_every_format_is_tested_and_documented(ltcfit, root):
 
 
 @pytest.mark.parametrize("container, encoding", [(name, e) for name, encodings in ENCODINGS.items() for e in encodings])
+@pytest.mark.slow
 def test_a_container_round_trips_within_its_rounding(ltcfit, fitted, exact, tmp_path, container, encoding):
     folder = tmp_path / "out"
     ltcfit("convert", fitted(*SMALL), "--format", *container.split(), "--encoding", encoding, "-o", folder)
@@ -52,6 +53,7 @@ def test_a_container_round_trips_within_its_rounding(ltcfit, fitted, exact, tmp_
 @pytest.mark.parametrize("shape, binding", [
     ("two lobes", "separate"), ("two lobes", "array"), ("two BRDFs", "separate"), ("two BRDFs", "atlas"),
     ("four axes", "separate")])
+@pytest.mark.slow
 def test_a_container_holds_every_kind_of_table(ltcfit, fitted, exact, tmp_path, container, shape, binding):
     ltcfit("convert", fitted(*SHAPES[shape]), "--format", *container.split(), "--binding", binding,
            "-o", tmp_path / "out")
@@ -66,6 +68,7 @@ def test_a_container_holds_every_kind_of_table(ltcfit, fitted, exact, tmp_path, 
 @pytest.mark.parametrize("encoding", FLOATING)
 @pytest.mark.parametrize("words", [("--binding", "array"), ("--binding", "atlas"), ()])
 @pytest.mark.parametrize("container", ["dds", "raw"])
+@pytest.mark.slow
 def test_files_that_say_nothing_are_read_by_their_shape(ltcfit, fitted, tmp_path, container, words, encoding):
     folder = tmp_path / "out"
     ltcfit("convert", fitted(), "--format", container, "--encoding", encoding, *words, "-o", folder)
@@ -96,6 +99,7 @@ def test_a_brdf_is_picked_from_several(ltcfit, fitted, tmp_path):
     assert "ggx, ward" in ltcfit("check", both, "--brdf", "charlie", status=2).stderr
 
 
+@pytest.mark.slow
 def test_the_second_texture_can_be_cut_down(ltcfit, fitted, tmp_path):
     ltcfit("convert", fitted(), "--second", "rg", "-o", tmp_path / "rg")
     assert np.array_equal(read_dds(tmp_path / "rg/ltc_2.dds")[0], read_dds(fitted() / "ltc_2.dds")[0][..., :2])
@@ -177,6 +181,7 @@ def test_convert_does_not_pass_a_table_off_as_another_brdf(ltcfit, fitted, tmp_p
     ("ltc_1.dds", lambda texels: texels * (np.arange(64) != 30)[:, None, None]),
     ("ltc_1.dds", lambda texels: texels * [1, 1, 1, 3]), ("ltc_1.dds", lambda texels: texels[::-1]),
     ("ltc_2.dds", lambda texels: texels * [1, -1, 1, 1])])
+@pytest.mark.slow
 def test_convert_writes_no_table_that_check_would_fail(ltcfit, fitted, tmp_path, name, damage):
     files = [shutil.copy(path, tmp_path) for path in fitted().glob("*.dds")]
     texels = damage(read_dds(tmp_path / name)[0]).astype("<f2")

@@ -152,6 +152,10 @@ def each(cases):
     return [(command, option, others) for commands, option, others in cases for command in commands.split()]
 
 
+def each_test(cases):
+    return [pytest.param(*case, marks=[pytest.mark.slow] * (case[0] == "report")) for case in each(cases)]
+
+
 @pytest.fixture(scope="module")
 def paths(ltcfit, fitted, run, root, tmp_path_factory):
     plugin = tmp_path_factory.mktemp("plugin") / "my_brdf.so"
@@ -205,14 +209,14 @@ def result(ltcfit, paths, tmp_path_factory):
     return of
 
 
-@pytest.mark.parametrize("command, option, others", each(OBEYED))
+@pytest.mark.parametrize("command, option, others", each_test(OBEYED))
 def test_an_option_changes_the_result(result, command, option, others):
     status, message, changed = result(command, others, option)
     assert status in (0, 1), message
     assert (changed == result(command, others)[2]) is False
 
 
-@pytest.mark.parametrize("command, option, others", each(OBEYED_OR_REFUSED))
+@pytest.mark.parametrize("command, option, others", each_test(OBEYED_OR_REFUSED))
 def test_an_option_out_of_place_is_obeyed_or_refused(result, command, option, others):
     usual_status, message, usual = result(command, others)
     assert usual_status == 0, message
@@ -221,7 +225,7 @@ def test_an_option_out_of_place_is_obeyed_or_refused(result, command, option, ot
     assert status in (0, 1) or message.startswith("ltcfit: ")
 
 
-@pytest.mark.parametrize("command, option, others", each(HARMLESS))
+@pytest.mark.parametrize("command, option, others", each_test(HARMLESS))
 def test_how_a_job_runs_changes_nothing(result, command, option, others):
     assert (result(command, others, option)[2] == result(command, others)[2]) is True
 

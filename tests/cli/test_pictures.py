@@ -4,7 +4,7 @@ import re
 import numpy as np
 import pytest
 
-pytestmark = pytest.mark.scores
+pytestmark = pytest.mark.slow
 
 SCENES = ("grazing", "sphere", "strip", "sky")
 ROUGHNESSES = (0.15, 0.3, 0.5, 0.8)

@@ -71,6 +71,7 @@ def test_advice_takes_in_the_options_that_were_given(ltcfit, own, tmp_path):
     assert advice(ltcfit, *files, "--exchange-axes", "--reverse", "width") == ["--exchange-axes", "--bottom-up"]
 
 
+@pytest.mark.slow
 def test_axes_that_no_engine_has(ltcfit, fitted, tmp_path):
     matrices = np.load(fitted("--axes", "alpha,cos-theta", "--format", "npy") / "ltc_1.npy")
     file, = saved(tmp_path, matrices[::-1, ::-1].swapaxes(0, 1))
@@ -191,6 +192,7 @@ def test_a_statement_that_the_files_contradict_is_refused(ltcfit, own, tmp_path,
     assert done.returncode in (2, 3) and cause in done.stderr and done.stderr.count("\n") == 1
 
 
+@pytest.mark.slow
 def test_images_from_unity_are_the_reference_from_the_bottom_up(ltcfit, peers):
     assert advice(ltcfit, peers / "kanikama") == ["--bottom-up"]
     ours, theirs = (ltcfit.metrics(*words, *QUICK)
@@ -199,6 +201,7 @@ def test_images_from_unity_are_the_reference_from_the_bottom_up(ltcfit, peers):
     assert all(ours[name] == pytest.approx(theirs[name], rel=0.02) for name in ("lobe", "light", "albedo", "fresnel"))
 
 
+@pytest.mark.slow
 def test_unitys_whole_matrices(ltcfit, peers):
     ggx, diffuse = (peers / "unity-volumetric" / f"AreaLightLUT.{name}.cs" for name in ("GGX", "DisneyDiffuse"))
     metrics = ltcfit.metrics(ggx, *QUICK)

@@ -66,6 +66,7 @@ def test_the_reference_is_farther_from_the_truth(ltcfit, fitted, peers, tmp_path
 
 
 @pytest.mark.parametrize("light", ["rect", "disk", "sphere"])
+@pytest.mark.slow
 def test_shadows_converge_to_the_shadowed_truth(ltcfit, fitted, tmp_path, light):
     one, few, many = (difference(ltcfit, fitted(), tmp_path / "a.png", "--light", light, "--shadows", rays)
                       for rays in (1, 8, 128))

@@ -25,7 +25,7 @@ def report(ltcfit, tmp_path):
     return write
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 def test_agrees_with_check_and_blames_a_small_table_on_filtering(ltcfit, fitted, report):
     data = report(fitted(), "--against", fitted("--size", "6"))
     full, small = data["tables"]
@@ -47,7 +47,7 @@ def test_agrees_with_check_and_blames_a_small_table_on_filtering(ltcfit, fitted,
         assert 0.5 < np.abs(fit - brdf).sum() / brdf.sum() / lobe["errors"][0] < 1.2
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 def test_blames_a_coarse_encoding_on_rounding(fitted, report):
     coarse, fine = (fitted("--size", "16", "--format", "ktx2", "--encoding", name) for name in ("unorm8", "float"))
     rounded, exact = report(coarse, "--against", fine)["tables"]
@@ -56,7 +56,7 @@ def test_blames_a_coarse_encoding_on_rounding(fitted, report):
     assert added > 0.0005 and rounded["split"]["light"]["rounding"] == pytest.approx(added, rel=0.3)
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 def test_blames_a_dielectrics_error_on_a_fit_for_metal(ltcfit, fitted, report):
     stock = ("--shader", "stock")
     table = report(fitted("--size", "16", "--f0", "1"), *stock)["tables"][0]
@@ -64,13 +64,13 @@ def test_blames_a_dielectrics_error_on_a_fit_for_metal(ltcfit, fitted, report):
     assert lost > 0.02 and table["split"]["dielectric"]["avoidable"] == pytest.approx(lost, rel=0.2)
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 def test_each_table_meets_its_own_shader(fitted, peers, report):
     tables = report(fitted(), "--against", peers / "bevy")["tables"]
     assert [table["shader"]["stock"] for table in tables] == [False, True]
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 def test_scores_under_the_shader_asked_for(ltcfit, fitted, report):
     table = fitted("--size", "16")
     ours, stock = (report(table, *words)["tables"][0] for words in ((), ("--shader", "stock")))
@@ -80,14 +80,14 @@ def test_scores_under_the_shader_asked_for(ltcfit, fitted, report):
     assert ours["metrics"]["dielectric"] < 0.7 * stock["metrics"]["dielectric"]
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 def test_picks_one_of_several_brdfs(fitted, report):
     data = report(fitted("--brdf", "ggx,disney-diffuse", "--size", "16"), "--brdf", "disney-diffuse")
     assert data["brdf"]["name"] == "disney-diffuse" and data["shapes"] == []
     assert data["tables"][0]["metrics"]["lobe"] < 0.15
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 def test_two_sets_are_compared_table_by_table(ltcfit, fitted, tmp_path):
     a = fitted("--brdf", "ggx,ggx-transmit", "--vary", "ior=1.4:1.6:2", "--size", "8")
     b = fitted("--brdf", "ggx,ggx-transmit", "--param", "ior=1.4", "--size", "8")
@@ -98,6 +98,7 @@ def test_two_sets_are_compared_table_by_table(ltcfit, fitted, tmp_path):
     assert [table["table"] for table in json.loads((tmp_path / "a.json").read_text())["tables"]] == sum(names, [])
 
 
+@pytest.mark.slow
 def test_no_table_beats_the_limit_of_its_lobes(fitted, report):
     table = report(fitted("--brdf", "ggx-aniso", "--size", "8"))["tables"][0]
     assert 0.6 < table["limit"]["mean"] / table["metrics"]["lobe"] < 1
@@ -109,6 +110,7 @@ def test_tables_with_different_numbers_of_axes_are_refused(ltcfit, fitted, tmp_p
     assert f"{other} is anisotropic, and ggx is not" in message
 
 
+@pytest.mark.slow
 def test_cells_and_names_that_stay_text(ltcfit, report, tmp_path, root):
     name, brdf = '=1+1,"x"', "</script><b>'y'"
     (tmp_path / "matte.c").write_text(f"""#include "ltcfit.h"
@@ -137,7 +139,7 @@ def test_cells_and_names_that_stay_text(ltcfit, report, tmp_path, root):
         assert cell["magnitude"] == pytest.approx(0.5, abs=0.01) and cell["lobe"] < 0.05
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 def test_a_broken_table_gets_its_page_and_fails(fitted, report, tmp_path):
     texels = bytearray((fitted() / "ltc_1.dds").read_bytes())
     texels[128 + 8 * 2080:128 + 8 * 2081] = np.full(4, np.nan, "<f2").tobytes()
@@ -146,7 +148,7 @@ def test_a_broken_table_gets_its_page_and_fails(fitted, report, tmp_path):
     assert data["tables"][0]["verdict"]["grade"] == "broken"
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 @pytest.mark.parametrize("damage", ["transposed", "magnitude", "checksum"])
 def test_fails_what_check_fails_for_the_same_reasons(ltcfit, fitted, report, tmp_path, damage):
     table = shutil.copytree(fitted("--size", "16", "--format", "npy", "--encoding", "float"), tmp_path / "table")
@@ -161,7 +163,7 @@ def test_fails_what_check_fails_for_the_same_reasons(ltcfit, fitted, report, tmp
     assert verdict["headline"] == "The table fails." if damage == "checksum" else verdict["headline"] in said.stdout
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 def test_no_part_of_the_split_exceeds_its_whole(fitted, report):
     table, = report(fitted("--brdf", "ggx-transmit", "--size", "16"))["tables"]
     for metric, split in table["split"].items():
@@ -169,7 +171,7 @@ def test_no_part_of_the_split_exceeds_its_whole(fitted, report):
         assert 0 <= split["avoidable"] <= split["fit"]
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 def test_never_writes_over_the_table(ltcfit, fitted, tmp_path):
     table = shutil.copytree(fitted("--size", "16"), tmp_path / "table")
     before = {path: path.read_bytes() for path in table.iterdir()}
@@ -179,6 +181,7 @@ def test_never_writes_over_the_table(ltcfit, fitted, tmp_path):
     assert {path: path.read_bytes() for path in table.iterdir()} == before
 
 
+@pytest.mark.slow
 def test_an_edited_output_is_the_users(ltcfit, fitted, tmp_path):
     paths = [tmp_path / name for name in ("a.html", "a.csv", "a.json")]
     call = ("report", fitted("--size", "6"), "-o", paths[0], "--csv", paths[1], "--json", paths[2])

@@ -26,7 +26,7 @@ def test_glass_is_spaced_evenly_in_the_inverse_of_its_index(fitted):
     assert 1 / np.array(layer_values(fitted(*VARIED))) == pytest.approx(np.linspace(1 / 1.2, 1 / 2, 9), abs=0.012)
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 @pytest.mark.parametrize("lobes, layer", [(1, 0), (1, 7), (2, 4)])
 def test_between_layers_is_as_good_as_a_fit_there(ltcfit, fitted, lobes, layer):
     folder = fitted(*VARIED, "--lobes", lobes)
@@ -41,6 +41,7 @@ def test_a_layer_is_the_fit_at_its_value(ltcfit, fitted):
     assert (layer["lobes"], layer["truth"]) == (alone["lobes"], alone["truth"])
 
 
+@pytest.mark.slow
 def test_a_plugin_can_vary(ltcfit, run, root, tmp_path):
     plugin = ("--plugin", tmp_path / "coat.so")
     run("cc", "-O2", "-shared", "-fPIC", "-I", root / "src", root / "docs/examples/my_brdf.c", "-o", plugin[1], "-lm")
@@ -49,6 +50,7 @@ def test_a_plugin_can_vary(ltcfit, run, root, tmp_path):
     assert albedo < 0.01
 
 
+@pytest.mark.slow
 def test_a_plugin_picks_no_table_from_its_set(ltcfit, run, root, tmp_path):
     plugin = ("--plugin", tmp_path / "coat.so")
     run("cc", "-O2", "-shared", "-fPIC", "-I", root / "src", root / "docs/examples/my_brdf.c", "-o", plugin[1], "-lm")
@@ -61,6 +63,7 @@ def test_a_plugin_picks_no_table_from_its_set(ltcfit, run, root, tmp_path):
     assert "no table for 'my-coat'" in ltcfit("check", tmp_path / "other", *plugin, status=2).stderr
 
 
+@pytest.mark.slow
 def test_convert_keeps_a_presets_bindings_and_example(ltcfit, tmp_path):
     words = ("--format", "ktx2,wgsl", "--prefix", "area")
     ltcfit("fit", "--preset", "gltf", "--size", 8, "--anisotropic-size", 3, *words, "-o", tmp_path / "fit")
@@ -74,6 +77,7 @@ def test_convert_keeps_a_presets_bindings_and_example(ltcfit, tmp_path):
     assert "with --brdf" in ltcfit("check", tmp_path / "fit", "--param", "ior=1.33", status=2).stderr
 
 
+@pytest.mark.slow
 def test_check_judges_halfway_between_layers(ltcfit, fitted):
     quick = ("--points", 64, "--samples", 256)
     sparse = fitted(*GLASS, "--vary", "ior=0.5:1:3", "--size", 8, "--unchecked")
@@ -82,7 +86,7 @@ def test_check_judges_halfway_between_layers(ltcfit, fitted):
     assert ltcfit.json("check", fitted(*VARIED), *quick)["passed"]
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 def test_a_small_preset_passes_between_its_layers(ltcfit, fitted):
     assert ltcfit.json("check", fitted("--preset", "openpbr", "--size", 32), "--points", 16)["passed"]
 
@@ -148,6 +152,7 @@ def test_check_goes_through_every_layer_of_both_parts(ltcfit, fitted):
     assert len(first["others"]) == 4 and first["passed"]
 
 
+@pytest.mark.slow
 def test_a_changed_anisotropic_file_fails_its_set(ltcfit, tmp_path):
     ltcfit("fit", *MIXED, "-o", tmp_path)
     with open(tmp_path / "ltc_aniso_2.dds", "r+b") as file:

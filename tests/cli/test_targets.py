@@ -135,6 +135,7 @@ def test_engine_headers_compile(fitted, target):
                    check=True)
 
 
+@pytest.mark.slow
 def test_unity_gets_a_file_for_each_brdf(ltcfit, tmp_path):
     names = {"ggx": "GGX", "disney-diffuse": "Disney", "charlie": "Charlie", "cook-torrance": "CookTorrance",
              "ward": "Ward", "oren-nayar": "OrenNayar"}
@@ -162,6 +163,7 @@ def test_no_tilt_cancels_the_unit_entry(ltcfit, fitted, tmp_path):
 @pytest.mark.parametrize("target, name, field", [
     ("unity-hdrp14", "LtcData.BRDF_Disney.cs", "internal static double[,] s_LtcMatrixData_BRDF_Disney ="),
     ("unity-hdrp11", "LtcData.DisneyDiffuse.cs", "public static double[,] s_LtcDisneyDiffuseMatrixData =")])
+@pytest.mark.slow
 def test_older_unity_gets_doubles_that_read_back(ltcfit, tmp_path, target, name, field):
     folder = tmp_path / "unity"
     ltcfit("fit", "--target", target, "--brdf", "ggx,disney-diffuse", "-o", folder)
@@ -217,6 +219,7 @@ def test_what_an_engine_cannot_read_is_refused(ltcfit, tmp_path, words, reason):
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.slow
 def test_the_reference_scores_the_same_in_each_container(ltcfit, peers):
     expected = ltcfit.metrics(peers / "reference", *QUICK)
     for path in ["babylon", "bevy", "playcanvas", "reference/ltc.js", "reference/ltc.inc", "reference/ltc.mat"]:
@@ -247,6 +250,7 @@ def test_a_peers_numbers_come_back_as_its_own_bytes(ltcfit, peers, tmp_path, pee
         assert np.array_equal(ours, theirs)
 
 
+@pytest.mark.slow
 def test_the_published_four_axis_table_is_too_singular_to_convert(ltcfit, peers, tmp_path):
     done = ltcfit("convert", peers / "anisotropic", "-o", tmp_path, status=1)
     assert "Read as aniso2022" in done.stdout and "singular" in done.stderr and "48" in done.stderr

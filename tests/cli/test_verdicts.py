@@ -40,6 +40,7 @@ def test_damage_is_named(ltcfit, fitted, tmp_path, where, change, reason):
     assert reason in " ".join(result["failures"]) and result["verdict"]["grade"] == "broken"
 
 
+@pytest.mark.slow
 def test_a_table_upside_down_is_also_scored_as_it_really_is(ltcfit, fitted, tmp_path):
     words = ("check", edited(fitted(), tmp_path, ALL, lambda old: old[::-1]), *QUICK)
     corrected = ltcfit.json(*words, status=1)["corrected"]
@@ -52,6 +53,7 @@ def test_a_table_of_another_brdf_fails(ltcfit, fitted, brdf):
     assert ltcfit.json("check", fitted(), "--brdf", brdf, *QUICK, status=1)["verdict"]["grade"] == "broken"
 
 
+@pytest.mark.slow
 def test_every_table_of_a_set_is_scored(ltcfit, fitted):
     table = fitted("--brdf", "ggx,charlie", "--size", 16)
     alone = [ltcfit.metrics(table, "--brdf", name, *QUICK) for name in ("ggx", "charlie")]
@@ -71,7 +73,7 @@ def assert_passes(ltcfit, table, scratch, *words):
     assert ltcfit.json("check", scratch, *QUICK, *words)["passed"]
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [
     "--f0 1", "--f0 0.04", "--f0 0.01", "--objective paper", "--unrefined", "--lobes 2 --size 16",
     "--size 4 --f0 1", "--size 8 --objective paper", "--size 16 --f0 0.04", "--size 128 --f0 1", "--size 64x8",
@@ -80,7 +82,7 @@ def test_our_tables_pass(ltcfit, fitted, tmp_path, words):
     assert_passes(ltcfit, fitted(*words.split()), tmp_path)
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 @pytest.mark.parametrize("words", ["", "--objective paper", "--f0 1"])
 def test_our_tables_of_every_model_pass(ltcfit, fitted, tmp_path_factory, words):
     for name in [line.split()[0] for line in ltcfit("list", "brdfs").stdout.splitlines()]:
@@ -89,7 +91,7 @@ def test_our_tables_of_every_model_pass(ltcfit, fitted, tmp_path_factory, words)
             assert_passes(ltcfit, table, tmp_path_factory.mktemp("bare"), "--brdf", name)
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 def test_every_target_passes(ltcfit, fitted):
     for name in [line.split()[0] for line in ltcfit("list", "targets").stdout.splitlines()]:
         if "aniso" not in name and "fuzz" not in name:
@@ -98,17 +100,19 @@ def test_every_target_passes(ltcfit, fitted):
 
 @pytest.mark.parametrize("files", [
     "reference/ltc.js", "paper2016/*.dds", "o3de/*.dds", "unity-volumetric/*GGX.cs", "sheen/*.npy"])
+@pytest.mark.slow
 def test_published_tables_pass(ltcfit, peers, files):
     assert ltcfit.json("check", *sorted(peers.glob(files)), *QUICK)["passed"]
 
 
+@pytest.mark.slow
 def test_a_constant_sphere_channel_is_said_to_be_unchecked(ltcfit, fitted, tmp_path):
     for change, noted in [(lambda old: old, False), (lambda old: 1, True), (lambda old: 0, True)]:
         result = ltcfit.json("check", edited(fitted(), tmp_path, (ALL, ALL, 7), change), *QUICK)
         assert ("sphere channel is constant" in result["verdict"]["detail"]) == noted
 
 
-@pytest.mark.scores
+@pytest.mark.slow
 def test_a_large_anisotropic_table_passes(ltcfit, fitted):
     assert ltcfit("check", fitted("--brdf", "ggx-aniso", "--size", 16, "--format", "dds")).stdout.endswith("PASS\n")
 
