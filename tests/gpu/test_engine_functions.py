@@ -87,3 +87,11 @@ def test_blenders_file_has_nothing_that_its_build_rejects(fitted):
     """Its shader tool refuses constants at global scope, and it has no precision qualifiers."""
     code = re.sub("//.*", "", (fitted("--target", "blender") / "ltcfit_rect_specular.glsl").read_text())
     assert re.findall(r"^const .*|\b(?:highp|[biu]?vec\d)\b", code, re.M) == []
+
+
+def test_bevys_file_has_no_name_that_naga_oil_rejects(fitted):
+    """It refuses a member, constant or function whose name ends in a digit."""
+    code = re.sub("//.*", "", (fitted("--target", "bevy") / "ltcfit_rect_specular.wgsl").read_text())
+    members = re.findall(r"(\w+):", "".join(re.findall(r"^struct .*?^}", code, re.M | re.S)))
+    assert members and [name for name in members + re.findall(r"^(?:const|fn|struct) (\w+)", code, re.M)
+                        if name[-1].isdigit()] == []

@@ -54,4 +54,4 @@ def test_the_shader_works_as_an_include(run_unstable, fitted, tmp_path):
     pixels = np.fromfile(tmp_path / "pixels", np.float32).reshape(-1, 2)[:, :1].repeat(3, 1)
     errors = truth.errors(np.split(pixels, np.cumsum(list(map(len, rows)))[:-1]), truth.plain, SHOTS)
     print(f"mean {errors.mean():.4f}, worst {errors.max():.4f}")
-    assert errors.mean() <= 0.03
+    assert errors.mean() <= 0.02
