@@ -46,6 +46,15 @@ static void complete(const arguments *call, const ltcfit_layout *layout, ltcfit_
     ltcfit_table_free(fitted);
 }
 
+/* Files whose shader has no use for a sphere channel often keep its place with a constant. */
+static void drop_blank_sphere(ltcfit_table *table) {
+    const size_t size = (ltcfit_grid_cells(&table->grid) - 1) * sizeof *table->sphere;
+    if (table->sphere && memcmp(table->sphere, table->sphere + 1, size) == 0) {
+        free(table->sphere);
+        table->sphere = NULL;
+    }
+}
+
 /* A table that says what it was fitted to keeps that BRDF; any other takes the call's. */
 static void label(const arguments *call, bool from_manifest, ltcfit_table *table) {
     const ltcfit_brdf_label own = table->brdf;
@@ -111,9 +120,12 @@ static int run(const arguments *call) {
                                      &error),
                 &error);
         label(call, loaded[i].from_manifest, tables[i]);
+        drop_blank_sphere(tables[i]);
         complete(call, &own.layout, tables[i]);
     }
-    pass_gate(call, tables, count, &options, loaded[0].from_manifest ? GATE_OURS : GATE_FOREIGN);
+    /* A table that was sampled at texel centres has no texels for the edges, so they are mended. */
+    const bool mends = loaded[0].from_manifest || originals[0]->grid.axes[0].centred;
+    pass_gate(call, tables, count, &options, mends ? GATE_OURS : GATE_FOREIGN);
     store_tables(call, (const ltcfit_table *const *)tables, originals, count, &options);
     for (size_t i = 0; i < count; i++) {
         ltcfit_table_free(tables[i]);

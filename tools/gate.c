@@ -103,7 +103,7 @@ static bool bundle_fails(const arguments *call, ltc_bundle *bundle, bool named, 
         if ((fails = verdict.failure_count > 0))
             ltc_format(failure, sizeof failure, "%s%s%s", named ? table_title(exact) : "",
                        named ? ": " : "", verdict.failures[0]);
-        const ltcfit_axis axis = {LTCFIT_AXIS_PARAMETER, label->layer_count, label->span};
+        const ltcfit_axis axis = {LTCFIT_AXIS_PARAMETER, label->layer_count, .span = label->span};
         if (halfway && label->layer_count > 0)
             require(ltc_stack_layer(&stack, &axis, label->layer, &stored, &error), &error);
         ltcfit_table_free(rounded);

@@ -60,7 +60,7 @@ bool blend_layers(const arguments *call, table_source source, ltcfit_loaded *loa
 const char *table_title(const ltcfit_table *table) {
     static char title[256];
     const ltcfit_brdf_label *label = &table->brdf;
-    const ltcfit_axis axis = {LTCFIT_AXIS_PARAMETER, label->layer_count, label->span};
+    const ltcfit_axis axis = {LTCFIT_AXIS_PARAMETER, label->layer_count, .span = label->span};
     if (label->layer_count == 0)
         return ltc_label_title(label);
     ltc_format(title, sizeof title, "%s at %s = %.4g", ltc_label_title(label), label->span.name,

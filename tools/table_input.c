@@ -25,7 +25,7 @@ const option_spec
         .help = "Read the files in this target's layout (default: the manifest's, or else the one "
                 "that the numbers fit)"},
     from_arrays_option = {"from-arrays", .alias = "arrays", .value = "LIST",
-        .help = "The arrays or files that hold the table, the matrices first"},
+        .help = "The arrays or files that hold the table, the matrices first; NAME:0 is a layer"},
     from_size_option = {"from-size", .alias = "size", .value = "N|WxH",
         .help = "The table's width and height in the files"},
     from_encoding_option = {"from-encoding", .alias = "encoding", .value = "NAME",
@@ -50,6 +50,9 @@ const option_spec
         .help = "The sides of the files along which an axis runs from 1 to 0"},
     bottom_up_option = {"bottom-up", .help = "The files' last row comes first"},
     transposed_option = {"transposed", .help = "The files' matrices are transposed"},
+    mirrored_option = {"mirrored", .help = "The files' matrices are for a view along -x"},
+    planar_option = {"planar", .help = "The files have all of one channel, and then all of the next"},
+    centred_option = {"texel-centres", .help = "The files' texel i of n holds (i + 0.5) / n"},
     magnitude_scale_option = {"magnitude-scale", .value = "X",
         .help = "Multiply the files' magnitudes by a number, pi or 1/pi"};
 // clang-format on
@@ -77,6 +80,9 @@ static ltcfit_reading reading_of(const arguments *call) {
         .exchanged = arg_given(call, &exchange_option),
         .bottom_up = arg_given(call, &bottom_up_option),
         .transposed = arg_given(call, &transposed_option),
+        .mirrored = arg_given(call, &mirrored_option),
+        .planar = arg_given(call, &planar_option),
+        .centred = arg_given(call, &centred_option),
         .magnitude_scale = scale_of(call),
         .fresnel = (ltcfit_fresnel_form)arg_choice(call, &from_fresnel_option, 0)};
     reading.size_count =
@@ -109,46 +115,40 @@ static table_source source_of(const arguments *call, const char *const *others, 
     return source;
 }
 
-static ltcfit_loaded load(const table_source *source) {
-    const ltcfit_load_options *options = &source->options;
-    ltcfit_loaded loaded;
-    ltcfit_error error;
-    require(ltcfit_load(source->paths, source->count, options, &loaded, &error), &error);
-    for (size_t i = 0; i < loaded.notes.count && options->index == 0; i++)
-        fprintf(stderr, "ltcfit: %s\n", loaded.notes.items[i]);
-    for (size_t i = 0; i < loaded.faults.count && options->index == 0 && !options->accept_changed;
-         i++)
-        fprintf(stderr, "ltcfit: %s\n", loaded.faults.items[i]);
-    return loaded;
-}
-
-static ltcfit_loaded detect(const arguments *call, ltcfit_loaded loaded) {
-    if (loaded.from_manifest && !ltc_restates(&loaded.input->reading))
-        return loaded;
-    const bool named = brdf_asked_for(call) || *loaded.table->brdf.name;
-    const ltcfit_brdf brdf = named ? brdf_for_table(call, loaded.table) : (ltcfit_brdf){0};
-    const ltcfit_runtime runtime = runtime_of(call);
-    ltcfit_diagnosis diagnosis;
-    ltcfit_error error;
-    require(ltcfit_diagnose(&loaded, named ? &brdf : NULL, &runtime, &diagnosis, &error), &error);
-    end_progress();
-    for (int i = 0; i < diagnosis.mistake_count; i++)
-        fprintf(stderr, "ltcfit: %s seems wrong: %s\n", loaded.files.items[0],
-                diagnosis.mistakes[i].text);
-    char advice[LTC_OPTIONS_SIZE + 100];
-    ltc_advise(&loaded, &diagnosis, advice, sizeof advice);
-    if (*advice)
-        fprintf(stderr, "ltcfit: %s\n", advice);
-    if (!diagnosis.recognised)
-        fprintf(stderr, "ltcfit: %s seems wrong: its numbers resemble no BRDF in any layout\n",
-                loaded.files.items[0]);
-    return loaded;
+/* Our own files need no diagnosis, unless it is `for_verdict`. */
+static diagnosed_table load(const arguments *call, table_source source, bool for_verdict) {
+    diagnosed_table found = {.diagnosis.recognised = true};
+    ltcfit_loaded *loaded = &found.loaded;
+    must(ltcfit_load(source.paths, source.count, &source.options, loaded, &fault));
+    found.brdf_detected = !brdf_asked_for(call) && !*loaded->table->brdf.name;
+    if (for_verdict || !loaded->from_manifest || ltc_restates(&source.options.reading)) {
+        const ltcfit_runtime runtime = runtime_of(call);
+        found.brdf = brdf_for_table(call, loaded->table);
+        must(ltcfit_diagnose(loaded, found.brdf_detected ? NULL : &found.brdf, &runtime,
+                             &found.diagnosis, &fault));
+    }
+    for (size_t i = 0; i < loaded->notes.count && source.options.index == 0; i++)
+        fprintf(stderr, "ltcfit: %s\n", loaded->notes.items[i]);
+    blend_layers(call, source, loaded);
+    return found;
 }
 
 static ltcfit_loaded load_ready(const arguments *call, table_source source) {
-    ltcfit_loaded loaded = detect(call, load(&source));
-    blend_layers(call, source, &loaded);
-    return loaded;
+    const diagnosed_table found = load(call, source, false);
+    const ltcfit_loaded *loaded = &found.loaded;
+    for (size_t i = 0; i < loaded->faults.count && source.options.index == 0; i++)
+        fprintf(stderr, "ltcfit: %s\n", loaded->faults.items[i]);
+    for (int i = 0; i < found.diagnosis.mistake_count; i++)
+        fprintf(stderr, "ltcfit: %s seems wrong: %s\n", loaded->files.items[0],
+                found.diagnosis.mistakes[i].text);
+    char advice[LTC_OPTIONS_SIZE + 100];
+    ltc_advise(loaded, &found.diagnosis, advice, sizeof advice);
+    if (*advice)
+        fprintf(stderr, "ltcfit: %s\n", advice);
+    if (!found.diagnosis.recognised)
+        fprintf(stderr, "ltcfit: %s seems wrong: its numbers resemble no BRDF in any layout\n",
+                loaded->files.items[0]);
+    return found.loaded;
 }
 
 ltcfit_loaded load_table(const arguments *call) {
@@ -171,17 +171,10 @@ ltcfit_loaded load_other_table(const arguments *call, const char *const *paths, 
 
 diagnosed_table load_diagnosed(const arguments *call, const char *const *others, size_t count,
                                size_t index) {
-    const table_source source = source_of(call, others, count, index, true);
-    diagnosed_table found = {.loaded = load(&source)};
+    diagnosed_table found = load(call, source_of(call, others, count, index, true), true);
     found.brdf = brdf_for_table(call, found.loaded.table);
-    found.brdf_detected = !brdf_asked_for(call) && !found.loaded.table->brdf.name[0];
-    const ltcfit_runtime runtime = runtime_of(call);
-    ltcfit_error error;
-    require(ltcfit_diagnose(&found.loaded, found.brdf_detected ? NULL : &found.brdf, &runtime,
-                            &found.diagnosis, &error),
-            &error);
-    if (blend_layers(call, source, &found.loaded) || found.brdf_detected)
-        found.brdf = brdf_for_table(call, found.loaded.table);
+    /* An array's name may have given the BRDF, though another fits better. */
+    found.brdf_detected &= found.brdf.model == found.diagnosis.best_brdf.model;
     found.label = found.loaded.table->brdf;
     return found;
 }

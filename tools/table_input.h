@@ -8,12 +8,14 @@
 extern const option_spec from_option, from_arrays_option, from_size_option, from_encoding_option,
     from_binding_option, from_axes_option, from_matrix_option, from_unit_option,
     from_channels_option, from_second_option, from_fresnel_option, exchange_option, reverse_option,
-    bottom_up_option, transposed_option, magnitude_scale_option;
-#define INPUT_OPTIONS                                                                       \
-    &from_option, &from_arrays_option, &from_size_option, &from_encoding_option,            \
-        &from_binding_option, &from_axes_option, &from_matrix_option, &from_unit_option,    \
-        &from_channels_option, &from_second_option, &from_fresnel_option, &exchange_option, \
-        &reverse_option, &bottom_up_option, &transposed_option, &magnitude_scale_option
+    bottom_up_option, transposed_option, mirrored_option, planar_option, centred_option,
+    magnitude_scale_option;
+#define INPUT_OPTIONS                                                                             \
+    &from_option, &from_arrays_option, &from_size_option, &from_encoding_option,                  \
+        &from_binding_option, &from_axes_option, &from_matrix_option, &from_unit_option,          \
+        &from_channels_option, &from_second_option, &from_fresnel_option, &exchange_option,       \
+        &reverse_option, &bottom_up_option, &transposed_option, &mirrored_option, &planar_option, \
+        &centred_option, &magnitude_scale_option
 
 /* These die on failure, print the loader's notes on stderr, and return what ltcfit_loaded_free
  * releases. They read INPUT_OPTIONS and the options of brdf_options.h. */

@@ -32,8 +32,10 @@ static ltcfit_status take_prefix(ltc_request *request, ltcfit_error *error) {
 
 static ltcfit_status adopt_tables(ltcfit_layout *layout, const ltcfit_table *const *tables,
                                   size_t count, ltcfit_error *error) {
-    for (int axis = 0; axis < LTCFIT_MAX_AXES; axis++)
+    for (int axis = 0; axis < LTCFIT_MAX_AXES; axis++) {
         layout->grid.axes[axis].size = tables[0]->grid.axes[axis].size;
+        layout->grid.axes[axis].centred = false; /* which no manifest can say */
+    }
     layout->lobe_count = tables[0]->lobe_count;
     layout->table_count = (int)count;
     for (size_t i = 0; i < count; i++) {

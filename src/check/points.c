@@ -66,7 +66,8 @@ void ltc_position_of(const ltcfit_grid *grid, ltcfit_point point, double *positi
                                  [LTC_AZIMUTH] = point.azimuth};
     for (int axis = 0; axis < grid->axis_count; axis++) {
         const ltc_axis_info *info = ltc_axis_info_of(grid->axes[axis].kind);
-        position[axis] = info->coordinate(quantities[info->quantity]) * (grid->axes[axis].size - 1);
+        position[axis] =
+            ltc_axis_position(&grid->axes[axis], info->coordinate(quantities[info->quantity]));
     }
 }
 

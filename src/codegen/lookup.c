@@ -172,9 +172,12 @@ static void set_axes(const ltcfit_grid *grid, ltc_variables *variables) {
         const char *expression = ltc_axis_info_of(grid->axes[axis].kind)->expression;
         const bool own_acos = ltc_starts_with(expression, "acos(");
         ltc_variable_flag(variables, "acos", own_acos);
-        ltc_text_printf(ltc_variable(variables, "coordinates"), "%s%s%s",
-                        axis == 2 ? ",\n        " : (axis ? ", " : ""), own_acos ? "ltc_" : "",
-                        expression);
+        const ltcfit_axis *along = &grid->axes[axis];
+        ltc_text *out = ltc_variable(variables, "coordinates");
+        ltc_text_printf(out, "%s%s%s%s", axis == 2 ? ",\n        " : (axis ? ", " : ""),
+                        along->centred ? "((" : "", own_acos ? "ltc_" : "", expression);
+        if (along->centred)
+            ltc_text_printf(out, ") * %d.0 - 0.5) / %d.0", along->size, along->size - 1);
     }
 }
 

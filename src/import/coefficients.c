@@ -9,12 +9,12 @@
 #include "pack/targets.h"
 #include "table/table.h"
 
-static ltcfit_status add_textures(const ltc_packed *packed, ltc_images *images,
+static ltcfit_status add_textures(const ltc_packed *packed, const char *path, ltc_images *images,
                                   ltcfit_error *error) {
     ltc_image textures[LTC_MAX_BOUND_IMAGES];
     const int count = ltc_layout_images(&packed->layout, packed->stream, textures);
     for (int t = 0; t < count; t++) {
-        ltc_image image = {.encoding = LTCFIT_ENCODING_FLOAT};
+        ltc_image image = {.path = path, .encoding = LTCFIT_ENCODING_FLOAT};
         snprintf(image.name, sizeof image.name, "%s", ltc_syntax_threejs.arrays[t]);
         ltc_image_set_length(&image, ltc_image_values(&textures[t]));
         LTC_TRY(ltc_image_allocate(&image, error));
@@ -51,7 +51,7 @@ ltcfit_status ltc_expand_coefficients(const char *path, ltc_images *images, ltcf
     ltcfit_status status =
         ltc_pack((const ltcfit_table *[]){table}, &layout, &runner, &packed, error);
     if (status == LTCFIT_OK)
-        status = add_textures(&packed, images, error);
+        status = add_textures(&packed, path, images, error);
     free(packed.stream);
     ltcfit_table_free(table);
     return status;

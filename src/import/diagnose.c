@@ -8,464 +8,367 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/vmath.h"
-#include "check/check.h"
-#include "import/read.h"
 #include "pack/layout.h"
 #include "pack/targets.h"
-#include "table/table.h"
 
-/* Added to every error, so that a tiny gain on a tiny error is no evidence. */
-#define ERROR_FLOOR 0.04
+/* Added to every error, so that a tiny gain on a tiny error is no evidence. The texels of a small
+ * table are bent to suit their blends, so its floor is higher. */
+#define ERROR_FLOOR(side) (0.04 + 4.0 / ((side) * (side)))
 #define MISTAKE_PENALTY 1.33
+#define TEXEL_CENTRES_PENALTY 1.06 /* half a texel changes little */
 #define OTHER_MODEL_PENALTY 1.25
 #define OTHER_PARAMETER_PENALTY 1.1
 #define LATER_LAYOUT_PENALTY 1.02
 #define MISNAMED_LAYOUT_PENALTY 1.2 /* in its place, where an engine's names say otherwise */
 /* Under this error the numbers are well explained, and above the next a reading explains nothing.
  */
-#define WELL_EXPLAINED 0.3
+#define WELL_EXPLAINED 0.25
 #define UNRECOGNISED 0.9
+#define FAR_OFF 1.5 /* not even a parameter's neighbouring value */
 /* The most error that may be left by mistakes or by another BRDF, and by both at once: a diffuse
  * BRDF comes that near to any wide lobes. */
 #define MOST_WHEN_UNEXPECTED 0.55
-#define MOST_WHEN_BOTH 0.4
+#define MOST_WHEN_BOTH 0.3
 /* A channel beside the matrix has a mistake of its own if it is this far off, and undoing that
  * leaves no more than this share of the error and no more than the last figure. */
 #define SUSPECT_CHANNEL 0.02
 #define EXPLAINED_SHARE 0.25
 #define EXPLAINED_CHANNEL 0.25
 
-enum { MAX_BRDFS = 64, PARAMETER_STEPS = 16, MANY = LTCFIT_MISTAKES };
+#define MISTAKE(name) (1U << LTCFIT_MISTAKE_##name)
+
+enum { PARAMETER_STEPS = 16, LEAST_TELLING_SIDE = 4, MANY = LTCFIT_MISTAKES };
+
+/* Those that move the probes come first, so that they move seldom. */
+static const ltcfit_mistake searched[] = {
+    LTCFIT_MISTAKE_ALPHA,        LTCFIT_MISTAKE_VIEW_AXIS,       LTCFIT_MISTAKE_SWAPPED_AXES,
+    LTCFIT_MISTAKE_FLIPPED_ROWS, LTCFIT_MISTAKE_FLIPPED_COLUMNS, LTCFIT_MISTAKE_INVERTED,
+    LTCFIT_MISTAKE_MIRRORED,     LTCFIT_MISTAKE_PLANAR,          LTCFIT_MISTAKE_TRANSPOSED};
 
 typedef struct hypothesis {
-    size_t layout, brdf;
-    ltc_mistakes mistakes;
-    double error, cost;
+    size_t layout; /* of the inquiry's */
+    ltc_way way;   /* that layout, with the mistakes undone */
+    unsigned mistakes;
+    ltcfit_brdf brdf;
+    bool other_brdf;
+    double penalty;
+    ltc_misfit misfit;
 } hypothesis;
 
 typedef struct inquiry {
     ltcfit_loaded *loaded;
-    ltcfit_isa isa;
-    ltcfit_error *error;
-    ltc_known_layout layouts[LTC_MAX_LAYOUTS]; /* the table was loaded in the first */
+    ltcfit_brdf expected;
+    ltc_way layouts[LTC_MAX_LAYOUTS + 1]; /* the table was loaded in the first */
     size_t layout_count;
-    ltc_sobol_point *points;
-    /* The expected BRDF, the other built-in models, and then those with other parameters. */
-    ltc_probes *brdfs[MAX_BRDFS], *spare;
-    size_t model_count, brdf_count;
+    double least_side;
+    bool
+        may_be_mistaken; /* false if ltcfit wrote just these files, or they are too small to tell */
+    /* Magnitudes tell BRDFs of like shape apart. They are no guide to mistakes, as they are often
+     * in a second file that has other ones. */
+    bool counts_albedo;
+    double most_lobe; /* another BRDF may not explain the magnitudes at the cost of the shapes */
     hypothesis best;
+    ltc_probes probes;
 } inquiry;
 
-/* The table in a hypothesis's layout and order of channels. Release it with put_back. */
-static ltcfit_status read_table(const inquiry *job, const hypothesis *guess, ltcfit_table **table) {
-    const bool reordered = guess->mistakes.kinds & LTC_MISTAKE(CHANNEL_ORDER);
-    *table = job->loaded->table;
-    if (guess->layout == 0 && !reordered)
-        return LTCFIT_OK;
-    ltcfit_layout layout = job->layouts[guess->layout].layout;
-    if (reordered) {
-        layout.form.unit = guess->mistakes.unit;
-        layout.textures[0] = guess->mistakes.texture;
-    }
-    return ltc_read_table(job->loaded->input, &layout, table, job->error);
+typedef void trial(inquiry *job, hypothesis *guess);
+
+/* An error of shape up to this does not tell its hypothesis from one with the error `lobe`. */
+static double most_of_like_shape(double lobe) { return 1.1 * lobe + 0.01; }
+
+static double error_of(const inquiry *job, const hypothesis *guess) {
+    return guess->misfit.lobe + (job->counts_albedo ? guess->misfit.albedo : 0);
 }
 
-static void put_back(const inquiry *job, ltcfit_table *table) {
-    if (table != job->loaded->table)
-        ltcfit_table_free(table);
+/* Returns whether the texels can be read so. */
+static bool measure(inquiry *job, hypothesis *guess, double bound) {
+    const bool suits = ltc_suit_layout(job->loaded->input, &guess->way, NULL) == LTCFIT_OK;
+    if (suits)
+        guess->misfit = ltc_misfit_of(&job->probes, &guess->way, &guess->brdf, bound);
+    return suits;
 }
 
-static double penalty_of(const inquiry *job, const hypothesis *guess) {
-    const bool named =
-        job->layouts[0].target && job->layouts[0].target == job->loaded->input->named;
-    const double later = named ? MISNAMED_LAYOUT_PENALTY : LATER_LAYOUT_PENALTY;
-    return pow(MISTAKE_PENALTY, __builtin_popcount(guess->mistakes.kinds)) *
-           (guess->brdf > 0 ? OTHER_MODEL_PENALTY : 1) *
-           (guess->brdf >= job->model_count ? OTHER_PARAMETER_PENALTY : 1) *
-           (guess->layout > 0 ? later : 1);
-}
-
-static double cost_of(const inquiry *job, const hypothesis *guess, double error) {
-    return (error + ERROR_FLOOR) * penalty_of(job, guess);
-}
-
-static double most_error(const inquiry *job, const hypothesis *guess) {
+static double most_error(const hypothesis *guess) {
     /* Tables of four axes are so coarse that even a sound one is far off. */
-    if (guess->mistakes.kinds && job->loaded->table->symmetry == LTCFIT_ANISOTROPIC)
+    if (guess->mistakes && guess->way.layout.grid.axis_count > 2)
         return UNRECOGNISED;
-    if (guess->brdf > 0 && guess->mistakes.kinds)
-        return MOST_WHEN_BOTH;
-    if (guess->brdf > 0 || guess->mistakes.kinds)
-        return MOST_WHEN_UNEXPECTED;
+    if (guess->other_brdf || guess->mistakes)
+        return guess->other_brdf && guess->mistakes ? MOST_WHEN_BOTH : MOST_WHEN_UNEXPECTED;
     return guess->layout > 0 ? UNRECOGNISED : INFINITY;
 }
 
-static void try_hypothesis(inquiry *job, const ltcfit_table *table, hypothesis guess) {
-    const ltc_undone undone = ltc_undo_mistakes(table, &guess.mistakes);
-    const double bound =
-        fmin(job->best.cost / penalty_of(job, &guess) - ERROR_FLOOR, most_error(job, &guess));
-    guess.error = bound > 0 ? ltc_probes_score(job->brdfs[guess.brdf], &undone, bound) : INFINITY;
-    guess.cost = cost_of(job, &guess, guess.error);
-    if (guess.error < bound)
-        job->best = guess;
+static void try_hypothesis(inquiry *job, hypothesis *guess) {
+    const double floor = ERROR_FLOOR(job->least_side);
+    const double cost = (error_of(job, &job->best) + floor) * job->best.penalty;
+    const double bound = fmin(cost / guess->penalty - floor, most_error(guess));
+    if (bound > 0 && (guess->mistakes || job->counts_albedo) &&
+        measure(job, guess, fmin(bound, job->most_lobe)) && error_of(job, guess) < bound)
+        job->best = *guess;
 }
 
-/* The one of the usual factors that is within this ratio of `scale`, or else `scale`. */
-static double snap_scale(double scale, double ratio) {
-    static const double usual[] = {LTC_PI, 1 / LTC_PI, 2 * LTC_PI, 0.5 / LTC_PI};
-    for (size_t i = 0; i < LTC_COUNT(usual); i++)
-        if (scale < usual[i] * ratio && usual[i] < scale * ratio)
-            return usual[i];
-    return scale;
+static hypothesis with_mistake(hypothesis guess, ltcfit_mistake kind) {
+    guess.mistakes |= 1U << kind;
+    guess.penalty *= kind == LTCFIT_MISTAKE_TEXEL_CENTRES ? TEXEL_CENTRES_PENALTY : MISTAKE_PENALTY;
+    /* Some orders of the channels are another mistake, whose name says more. */
+    guess.penalty *= kind == LTCFIT_MISTAKE_CHANNEL_ORDER ? LATER_LAYOUT_PENALTY : 1;
+    return guess;
 }
 
-/* Tries BRDFs [base.brdf, end) with each set of `least` to `most` mistakes added to the base's.
- * Magnitudes that are far from a BRDF's are also tried with a scale. */
-static ltcfit_status try_mistakes(inquiry *job, hypothesis base, size_t end, int least, int most) {
-    ltcfit_table *table;
-    LTC_TRY(read_table(job, &base, &table));
-    ltc_mistakes sets[LTC_MAX_MISTAKE_SETS];
-    const size_t count = ltc_list_mistakes(&table->grid, least, most, sets);
-    const ltc_mistakes none = {0};
-    const ltc_undone as_is = ltc_undo_mistakes(table, &none);
-    for (hypothesis guess = base; guess.brdf < end; guess.brdf++) {
-        const double scale =
-            snap_scale(ltc_probes_channels(job->brdfs[guess.brdf], &as_is).scale, 1.3);
-        for (size_t i = 0; i < count; i++) {
-            guess.mistakes.kinds = base.mistakes.kinds | sets[i].kinds;
-            guess.mistakes.view = sets[i].view;
-            guess.mistakes.scale = scale;
-            if (base.mistakes.kinds && (sets[i].kinds & LTC_MISTAKE(TRANSPOSED)))
-                continue; /* that is another order of the channels */
-            try_hypothesis(job, table, guess);
-            guess.mistakes.kinds |= LTC_MISTAKE(MAGNITUDE_SCALE);
-            if (table->has_magnitude && isfinite(scale) && scale > 0 && fabs(log(scale)) > 0.5)
-                try_hypothesis(job, table, guess);
+/* Tries a hypothesis, and the same with each set of up to `most` of the mistakes from `first` on.
+ */
+static void try_mistakes(inquiry *job, trial *try, const hypothesis *base, size_t first, int most) {
+    try(job, (hypothesis[]){*base});
+    /* A transposed matrix is another order of the channels. */
+    const size_t end = LTC_COUNT(searched) - (base->mistakes & MISTAKE(CHANNEL_ORDER) ? 2 : 0);
+    for (size_t i = first; i < end && most > 0; i++)
+        for (int variant = 0;; variant++) {
+            hypothesis guess = with_mistake(*base, searched[i]);
+            if (!ltc_undo_mistake(searched[i], variant, &guess.way))
+                break;
+            try_mistakes(job, try, &guess, i + 1, most - 1);
         }
+}
+
+/* The expected BRDF is model 0, and the other built-in ones follow. */
+static bool model_at(const inquiry *job, size_t index, hypothesis *guess) {
+    *guess = (hypothesis){.way = job->layouts[0], .brdf = job->expected, .penalty = 1};
+    for (size_t i = 0; index > 0 && ltcfit_model_at(i); i++) {
+        guess->brdf = ltcfit_brdf_of(ltcfit_model_at(i));
+        guess->other_brdf = true;
+        guess->penalty = OTHER_MODEL_PENALTY;
+        index -= ltc_is_anisotropic(&guess->brdf) == (guess->way.layout.grid.axis_count > 2) &&
+                 !ltc_is_simulated(&guess->brdf) && guess->brdf.model != job->expected.model;
     }
-    put_back(job, table);
-    return LTCFIT_OK;
+    return index == 0;
 }
 
-static ltcfit_status try_layouts(inquiry *job, size_t first_brdf, size_t end, int least, int most) {
-    for (size_t layout = 0; layout < job->layout_count; layout++)
-        LTC_TRY(try_mistakes(job, (hypothesis){layout, .brdf = first_brdf}, end, least, most));
-    return LTCFIT_OK;
-}
-
-/* Tries the four entries of the first texture in every order and with every unit. */
-static ltcfit_status try_channel_orders(inquiry *job, size_t first_brdf, size_t end) {
-    const ltcfit_layout *layout = &job->layouts[0].layout;
-    if (job->loaded->input->whole || layout->form.unit == LTCFIT_UNIT_NONE ||
-        layout->textures[0].channel_count < 4 || job->loaded->table->symmetry != LTCFIT_ISOTROPIC)
-        return LTCFIT_OK;
-    for (ltcfit_unit unit = 0; unit < LTCFIT_UNIT_NONE; unit++) {
-        const ltcfit_layout usual = ltcfit_layout_for(&layout->grid, (ltcfit_form){.unit = unit});
-        for (unsigned order = 0; order < 256; order++) {
-            hypothesis base = {.brdf = first_brdf,
-                               .mistakes = {LTC_MISTAKE(CHANNEL_ORDER), .unit = unit,
-                                            .texture = layout->textures[0]}};
-            unsigned taken = 0;
-            for (unsigned c = 0; c < 4; c++) {
-                base.mistakes.texture.channels[c] = usual.textures[0].channels[order >> 2 * c & 3];
-                taken |= 1U << (order >> 2 * c & 3);
-            }
-            if (taken == 15)
-                LTC_TRY(try_mistakes(job, base, end, 0, MANY));
-        }
+static void try_layouts(inquiry *job, hypothesis guess, int most_mistakes) {
+    const ltcfit_target *first = job->layouts[0].target;
+    const double later =
+        guess.penalty * (first && first == job->loaded->input->named ? MISNAMED_LAYOUT_PENALTY
+                                                                     : LATER_LAYOUT_PENALTY);
+    for (; guess.layout < job->layout_count; guess.layout++, guess.penalty = later) {
+        guess.way = job->layouts[guess.layout];
+        try_mistakes(job, try_hypothesis, &guess, 0, most_mistakes);
     }
-    return LTCFIT_OK;
 }
 
-static ltcfit_status add_brdf(inquiry *job, const ltcfit_brdf *brdf) {
-    if (job->brdf_count == MAX_BRDFS)
-        return LTCFIT_OK;
-    ltc_probes *probes = job->brdfs[job->brdf_count] = malloc(sizeof *probes);
-    if (!probes)
-        return LTC_OUT_OF_MEMORY(job->error);
-    job->brdf_count++;
-    probes->brdf = *brdf;
-    ltc_probes_place(probes, job->points, NULL, job->isa);
-    return LTCFIT_OK;
+static void try_channel_orders(inquiry *job, const hypothesis *base, int most_mistakes) {
+    for (int variant = 0;; variant++) {
+        hypothesis guess = with_mistake(*base, LTCFIT_MISTAKE_CHANNEL_ORDER);
+        if (!ltc_undo_mistake(LTCFIT_MISTAKE_CHANNEL_ORDER, variant, &guess.way))
+            break;
+        try_mistakes(job, try_hypothesis, &guess, 0, most_mistakes);
+    }
 }
 
 /* The value of a numeric parameter that suits the loaded table best, to two decimals: the best of
  * even steps over its range, and then of steps around that. */
-static double best_value(inquiry *job, const ltcfit_brdf *brdf, size_t index) {
-    const ltcfit_param *param = &brdf->model->params[index];
-    const ltc_mistakes none = {0};
-    const ltc_undone as_is = ltc_undo_mistakes(job->loaded->table, &none);
-    double best = brdf->params[index], least = INFINITY, low = param->min, high = param->max;
+static double best_value(inquiry *job, hypothesis guess, size_t index) {
+    const ltcfit_param *param = &guess.brdf.model->params[index];
+    double best = guess.brdf.params[index], least = FAR_OFF, low = param->min, high = param->max;
     for (int steps = PARAMETER_STEPS; high - low > 0.02; steps = 6) {
         const double step = (high - low) / steps;
         for (int i = 0; i < steps; i++) {
-            job->spare->brdf = *brdf;
-            job->spare->brdf.params[index] = round((low + (i + 0.5) * step) * 100) / 100;
-            ltc_probes_place(job->spare, job->points, NULL, job->isa);
-            const double error = ltc_probes_score(job->spare, &as_is, least);
-            best = error < least ? job->spare->brdf.params[index] : best;
-            least = fmin(least, error);
+            guess.brdf.params[index] = round((low + (i + 0.5) * step) * 100) / 100;
+            measure(job, &guess, least);
+            best = error_of(job, &guess) < least ? guess.brdf.params[index] : best;
+            least = fmin(least, error_of(job, &guess));
         }
+        if (least == FAR_OFF)
+            break;
         low = fmax(best - step, param->min);
         high = fmin(best + step, param->max);
     }
     return best;
 }
 
-/* Adds a built-in model with each parameter changed in turn. */
-static ltcfit_status add_variants(inquiry *job, const ltcfit_brdf *brdf) {
-    for (size_t i = 0; i < brdf->model->param_count; i++) {
-        const ltcfit_param *param = &brdf->model->params[i];
-        ltcfit_brdf variant = *brdf;
-        for (size_t k = 0; param->choices ? param->choices[k] != NULL : k == 0; k++) {
-            variant.params[i] = param->choices ? (double)k : best_value(job, brdf, i);
-            if (variant.params[i] != brdf->params[i])
-                LTC_TRY(add_brdf(job, &variant));
+/* Tries a built-in model with each parameter changed in turn. */
+static void try_parameters(inquiry *job, const hypothesis *base) {
+    const ltcfit_model *model = base->brdf.model;
+    for (size_t i = 0; i < model->param_count && ltc_model_is_built_in(model); i++) {
+        const char *const *choices = model->params[i].choices;
+        hypothesis guess = *base;
+        guess.other_brdf = true;
+        guess.penalty = OTHER_MODEL_PENALTY * OTHER_PARAMETER_PENALTY;
+        for (size_t k = 0; choices ? choices[k] != NULL : k == 0; k++) {
+            guess.brdf.params[i] = choices ? (double)k : best_value(job, *base, i);
+            try_layouts(job, guess, 0);
         }
     }
-    return LTCFIT_OK;
 }
 
-static ltcfit_status try_parameters(inquiry *job) {
-    for (size_t i = 0; i < job->model_count; i++) {
-        const ltcfit_brdf_label label = ltcfit_brdf_label_of(&job->brdfs[i]->brdf);
-        ltcfit_brdf built_in;
-        if ((i == job->best.brdf || job->best.error > WELL_EXPLAINED / 2) &&
-            ltc_brdf_of_label(&label, &built_in) && built_in.model == job->brdfs[i]->brdf.model)
-            LTC_TRY(add_variants(job, &built_in));
-    }
-    return try_layouts(job, job->model_count, job->brdf_count, 0, 0);
+static bool is_in_doubt(const inquiry *job) {
+    return error_of(job, &job->best) > WELL_EXPLAINED || job->best.mistakes;
 }
 
-/* The spare probes, with one of the BRDFs on a table's texels. */
-static ltc_probes *probes_on_texels(inquiry *job, size_t brdf, const ltc_undone *undone) {
-    job->spare->brdf = job->brdfs[brdf]->brdf;
-    ltc_probes_place(job->spare, job->points, &undone->table.grid, job->isa);
-    return job->spare;
-}
-
-static ltcfit_status error_on_texels(inquiry *job, const hypothesis *guess, double *result) {
-    ltcfit_table *table;
-    LTC_TRY(read_table(job, guess, &table));
-    const ltc_undone undone = ltc_undo_mistakes(table, &guess->mistakes);
-    *result = ltc_probes_score(probes_on_texels(job, guess->brdf, &undone), &undone, INFINITY);
-    put_back(job, table);
-    return LTCFIT_OK;
-}
-
-/* A very small table can filter better on axes that are not its own. So a mistake or another BRDF
- * must also win on the texels, where nothing is filtered; else `best` falls back on `simpler`. */
-static ltcfit_status confirm(inquiry *job, hypothesis simpler) {
-    if (job->best.cost == simpler.cost)
-        return LTCFIT_OK;
-    double bold, plain;
-    LTC_TRY(error_on_texels(job, &job->best, &bold));
-    LTC_TRY(error_on_texels(job, &simpler, &plain));
-    if (cost_of(job, &job->best, bold) >= cost_of(job, &simpler, plain))
-        job->best = simpler;
-    return LTCFIT_OK;
-}
-
-/* Whether an axis has too few texels, away from its two ends, to judge by. */
-static bool is_tiny(const ltcfit_grid *grid) {
-    for (int axis = 0; axis < grid->axis_count; axis++)
-        if (grid->axes[axis].size < 4)
-            return true;
-    return false;
-}
-
-/* A closed form has no layout to get wrong. */
-static bool can_show_mistakes(const ltcfit_table *table) {
-    return !is_tiny(&table->grid) && !table->closed_form;
+static void search_brdfs(inquiry *job) {
+    hypothesis guess;
+    job->counts_albedo = true;
+    job->most_lobe = INFINITY;
+    model_at(job, 0, &job->best);
+    measure(job, &job->best, INFINITY);
+    try_layouts(job, job->best, 0);
+    job->most_lobe = most_of_like_shape(job->best.misfit.lobe);
+    for (size_t i = 1; model_at(job, i, &guess); i++)
+        try_layouts(job, guess, 0);
+    for (size_t i = 0; model_at(job, i, &guess); i++)
+        if (guess.brdf.model == job->best.brdf.model || is_in_doubt(job))
+            try_parameters(job, &guess);
 }
 
 /* The likeliest hypotheses come first, since they usually leave a tight bound for the rest. */
-static ltcfit_status search(inquiry *job) {
-    job->best.cost = INFINITY;
-    LTC_TRY(try_layouts(job, 0, 1, 0, 0));
-    const hypothesis expected = job->best;
-    LTC_TRY(try_layouts(job, 1, job->model_count, 0, 0));
-    LTC_TRY(try_parameters(job));
-    LTC_TRY(confirm(job, expected));
-    const hypothesis plain = job->best;
-    if (can_show_mistakes(job->loaded->table)) {
-        LTC_TRY(try_layouts(job, 0, job->model_count, 1, 2));
-        if (job->best.error > WELL_EXPLAINED || job->best.mistakes.kinds)
-            LTC_TRY(try_layouts(job, 0, job->model_count, 3, MANY));
-        if (job->best.error > WELL_EXPLAINED || job->best.mistakes.kinds)
-            LTC_TRY(try_channel_orders(job, 0, 1));
-        if (job->best.error > MOST_WHEN_BOTH ||
-            (job->best.mistakes.kinds & LTC_MISTAKE(CHANNEL_ORDER)))
-            LTC_TRY(try_channel_orders(job, 1, job->model_count));
-    }
-    LTC_TRY(confirm(job, plain));
-    return ltc_probes_status(job->brdfs[0], job->error);
+static void search_mistakes(inquiry *job) {
+    hypothesis guess, expected;
+    job->counts_albedo = false;
+    job->most_lobe = INFINITY;
+    job->best.penalty = 1;
+    model_at(job, 0, &expected);
+    for (size_t i = 0; model_at(job, i, &guess); i++)
+        if (i == 0 || is_in_doubt(job))
+            try_layouts(job, guess, 2);
+    for (size_t i = 0; is_in_doubt(job) && model_at(job, i, &guess); i++)
+        try_layouts(job, guess, i == 0 ? MANY : 3);
+    if (is_in_doubt(job))
+        try_channel_orders(job, &expected, MANY);
+    for (size_t i = 1; model_at(job, i, &guess); i++)
+        if (job->best.misfit.lobe > WELL_EXPLAINED || (job->best.mistakes & MISTAKE(CHANNEL_ORDER)))
+            try_channel_orders(job, &guess, 1);
+    job->counts_albedo = true;
+    guess = with_mistake(job->best, LTCFIT_MISTAKE_TEXEL_CENTRES);
+    ltc_undo_mistake(LTCFIT_MISTAKE_TEXEL_CENTRES, 0, &guess.way);
+    try_hypothesis(job, &guess);
 }
 
-/* Gives `loaded` the best hypothesis's layout, and its BRDF if none was known. */
-static ltcfit_status adopt(inquiry *job, bool label) {
-    ltcfit_loaded *loaded = job->loaded;
-    ltcfit_table *table;
-    LTC_TRY(read_table(job, &(hypothesis){.layout = job->best.layout}, &table));
-    if (table != loaded->table) {
-        ltcfit_table_free(loaded->table);
-        loaded->table = table;
-        job->layouts[0] = job->layouts[job->best.layout];
-        loaded->layout = job->layouts[0].layout;
-        loaded->target = job->layouts[0].target;
-        job->best.layout = 0;
-    }
-    if (label)
-        loaded->table->brdf = ltcfit_brdf_label_of(&job->brdfs[job->best.brdf]->brdf);
-    return LTCFIT_OK;
+/* The usual factor on magnitudes whose logarithm is this near to the scale's, if there is one. */
+static double usual_factor(double scale, double within, double otherwise) {
+    static const double usual[] = {LTC_PI, 1 / LTC_PI, 2 * LTC_PI, 0.5 / LTC_PI};
+    for (size_t i = 0; i < LTC_COUNT(usual); i++)
+        otherwise = fabs(log(scale / usual[i])) < within ? usual[i] : otherwise;
+    return otherwise;
 }
 
 static bool explains(double before, double after) {
     return before > SUSPECT_CHANNEL && after < fmin(EXPLAINED_SHARE * before, EXPLAINED_CHANNEL);
 }
 
-static ltc_channel_errors channels_on_texels(inquiry *job, const ltcfit_table *table,
-                                             const ltc_mistakes *set) {
-    const ltc_undone undone = ltc_undo_mistakes(table, set);
-    return ltc_probes_channels(probes_on_texels(job, job->best.brdf, &undone), &undone);
-}
-
-/* Settles the form of the Fresnel terms and the scale of the magnitudes. */
-static void search_channels(inquiry *job, const ltcfit_table *table) {
-    ltc_mistakes *best = &job->best.mistakes;
-    best->kinds &= ~LTC_MISTAKE(MAGNITUDE_SCALE);
-    ltc_channel_errors errors = channels_on_texels(job, table, best);
-    ltc_mistakes set = *best;
-    set.kinds |= LTC_MISTAKE(MAGNITUDE_SCALE);
-    set.scale = snap_scale(errors.scale, 1.1);
-    const ltc_channel_errors scaled = channels_on_texels(job, table, &set);
-    if (set.scale > 0 && fabs(log(set.scale)) > 0.2 &&
-        explains(errors.magnitude, scaled.magnitude)) {
-        *best = set;
-        errors = scaled;
-    }
-    const bool has_fresnel = table->has_fresnel && !job->loaded->input->reading.fresnel &&
-                             ltc_has_fresnel(&job->brdfs[job->best.brdf]->brdf);
-    for (ltcfit_fresnel_form form = 1; form < LTCFIT_FRESNEL_FORMS && has_fresnel; form++) {
-        set = *best;
-        set.kinds |= LTC_MISTAKE(FRESNEL_FORM);
-        set.fresnel = form;
-        const ltc_channel_errors tried = channels_on_texels(job, table, &set);
-        if (form == LTCFIT_FRESNEL_RATIO
-                ? explains(errors.fresnel, tried.fresnel) && tried.magnitude < EXPLAINED_CHANNEL
-                : explains(errors.magnitude, tried.magnitude) &&
-                      tried.fresnel < EXPLAINED_CHANNEL) {
-            *best = set;
-            errors = tried;
-        }
+/* Settles the scale of the magnitudes and the form of the Fresnel terms. */
+static void search_channels(inquiry *job) {
+    const ltc_misfit *best = &job->best.misfit;
+    hypothesis guess = with_mistake(job->best, LTCFIT_MISTAKE_MAGNITUDE_SCALE);
+    double *scale = &guess.way.reading.magnitude_scale;
+    *scale = best->scale * (*scale > 0 ? *scale : 1);
+    *scale = usual_factor(*scale, 0.1, *scale);
+    if (isfinite(*scale) && *scale > 0 && fabs(log(best->scale)) > 0.2 &&
+        measure(job, &guess, INFINITY) && explains(best->magnitude, guess.misfit.magnitude))
+        job->best = guess;
+    if (job->best.way.reading.fresnel || !ltc_has_fresnel(&job->best.brdf) ||
+        !job->loaded->table->has_fresnel)
+        return;
+    for (ltcfit_fresnel_form form = 1; form < LTCFIT_FRESNEL_FORMS; form++) {
+        guess = with_mistake(job->best, LTCFIT_MISTAKE_FRESNEL_FORM);
+        guess.way.reading.fresnel = form;
+        const ltc_misfit *tried = &guess.misfit;
+        if (measure(job, &guess, INFINITY) &&
+            fmax(tried->magnitude, tried->fresnel) < EXPLAINED_CHANNEL &&
+            (form == LTCFIT_FRESNEL_RATIO ? explains(best->fresnel, tried->fresnel)
+                                          : explains(best->magnitude, tried->magnitude)))
+            job->best = guess;
     }
 }
 
-/* The magnitudes are often in a second file, which may be turned about though the first is not. */
-static void search_second_file(inquiry *job, const ltcfit_table *table) {
-    const double as_is = channels_on_texels(job, table, &job->best.mistakes).magnitude;
-    ltc_mistakes sets[LTC_MAX_MISTAKE_SETS];
-    const size_t count = as_is > SUSPECT_CHANNEL ? ltc_list_mistakes(&table->grid, 1, 2, sets) : 0;
-    double least = INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        const double cost =
-            channels_on_texels(job, table, &sets[i]).magnitude * __builtin_popcount(sets[i].kinds);
-        if (cost < least && explains(as_is, cost) && cost < SUSPECT_CHANNEL) {
-            least = cost;
-            job->best.mistakes = sets[i];
-            job->best.mistakes.magnitudes_only = true;
-        }
-    }
+/* Takes the fewest mistakes that explain the magnitudes, whatever they do to the matrices. */
+static void try_on_magnitudes(inquiry *job, hypothesis *guess) {
+    const int count = __builtin_popcount(guess->mistakes);
+    const int fewest = __builtin_popcount(job->best.mistakes);
+    const double before = job->best.misfit.magnitude;
+    if (count > 0 && measure(job, guess, INFINITY) &&
+        count * guess->misfit.magnitude <
+            (fewest ? fewest * before : fmin(EXPLAINED_SHARE * before, SUSPECT_CHANNEL)))
+        job->best = *guess;
 }
 
-/* Loads the table again with its mistakes undone, if a reading can state them. */
-static ltcfit_status correct(inquiry *job, ltcfit_diagnosis *diagnosis) {
+static ltcfit_status conclude(inquiry *job, ltcfit_diagnosis *diagnosis, ltcfit_error *error) {
     ltcfit_loaded *loaded = job->loaded;
+    const hypothesis *best = &job->best;
+    const double shapes = best->misfit.lobe;
+    *diagnosis = (ltcfit_diagnosis){
+        .recognised = job->least_side < LEAST_TELLING_SIDE || shapes <= UNRECOGNISED,
+        .lobe =
+            ltc_misfit_of(&job->probes, &job->layouts[best->layout], &best->brdf, INFINITY).lobe,
+        .corrected_lobe = shapes,
+        .other_model = best->other_brdf ? best->brdf.model : NULL,
+        .best_brdf = best->brdf};
+    if (diagnosis->recognised && job->may_be_mistaken && loaded->table->has_magnitude) {
+        search_channels(job);
+        if (!best->mistakes && best->misfit.magnitude > SUSPECT_CHANNEL)
+            try_mistakes(job, try_on_magnitudes, (hypothesis[]){*best}, 0, 2);
+    }
+    /* No reading can state a mistake that only the second file has. */
+    const bool in_part = best->misfit.lobe > most_of_like_shape(shapes);
+    for (ltcfit_mistake kind = 0; kind < LTCFIT_MISTAKES; kind++) {
+        if (!(best->mistakes >> kind & 1))
+            continue;
+        char text[sizeof diagnosis->mistakes->text];
+        ltc_describe_mistake(kind, &loaded->layout, &best->way, text, sizeof text);
+        diagnosis->mistakes[diagnosis->mistake_count].kind = kind;
+        ltc_format(diagnosis->mistakes[diagnosis->mistake_count++].text, sizeof text, "%s%s", text,
+                   in_part ? " (in the magnitudes, not in the matrices)" : "");
+    }
     ltcfit_table_free(loaded->corrected);
     loaded->corrected = NULL;
-    if (!job->best.mistakes.kinds || job->best.mistakes.magnitudes_only)
+    if (!best->mistakes || in_part)
         return LTCFIT_OK;
-    ltcfit_input input = *loaded->input;
-    ltcfit_layout layout = loaded->layout;
-    ltc_restate(&job->best.mistakes, &input.reading, &layout);
-    LTC_TRY(ltc_read_table(&input, &layout, &loaded->corrected, job->error));
-    loaded->corrected->brdf = ltcfit_brdf_label_of(&diagnosis->best_brdf);
-    diagnosis->reading = input.reading;
+    LTC_TRY(ltc_read_table(loaded->input, &best->way, &loaded->corrected, error));
+    loaded->corrected->brdf = ltcfit_brdf_label_of(&best->brdf);
+    diagnosis->reading = best->way.reading;
     return LTCFIT_OK;
 }
 
-static ltcfit_status conclude(inquiry *job, ltcfit_diagnosis *diagnosis) {
-    const hypothesis *best = &job->best;
-    ltc_probes *probes = job->brdfs[best->brdf];
-    const ltc_mistakes none = {0};
-    ltc_undone as_is = ltc_undo_mistakes(job->loaded->table, &none);
-    double on_texels;
-    LTC_TRY(error_on_texels(job, best, &on_texels));
-    *diagnosis = (ltcfit_diagnosis){.recognised = is_tiny(&as_is.table.grid) ||
-                                                  fmin(best->error, on_texels) <= UNRECOGNISED,
-                                    .lobe = ltc_probes_score(probes, &as_is, INFINITY),
-                                    .corrected_lobe = best->error,
-                                    .other_model = best->brdf > 0 ? probes->brdf.model : NULL,
-                                    .best_brdf = probes->brdf};
+/* Gives `loaded` the best hypothesis's layout. */
+static ltcfit_status adopt(inquiry *job, ltcfit_error *error) {
+    ltcfit_loaded *loaded = job->loaded;
+    const ltc_way *way = &job->layouts[job->best.layout];
     ltcfit_table *table;
-    LTC_TRY(read_table(job, best, &table));
-    if (diagnosis->recognised && table->has_magnitude && can_show_mistakes(table)) {
-        search_channels(job, table);
-        if (!best->mistakes.kinds)
-            search_second_file(job, table);
-    }
-    put_back(job, table);
-    if (best->mistakes.magnitudes_only) {
-        as_is.table.has_magnitude = false;
-        diagnosis->corrected_lobe = ltc_probes_score(probes, &as_is, INFINITY);
-    }
-    ltc_describe_mistakes(&job->loaded->layout, &best->mistakes, diagnosis);
-    return correct(job, diagnosis);
+    LTC_TRY(ltc_read_table(loaded->input, way, &table, error));
+    ltcfit_table_free(loaded->table);
+    loaded->table = table;
+    loaded->layout = way->layout;
+    loaded->target = way->target;
+    return ltc_note_unused_channels(loaded, error);
 }
 
-static ltcfit_status add_models(inquiry *job, const ltcfit_brdf *expected) {
-    const bool anisotropic = job->loaded->table->symmetry == LTCFIT_ANISOTROPIC;
-    const ltcfit_brdf usual = ltcfit_brdf_of(ltc_usual_model(&job->loaded->layout));
-    expected = expected ? expected : &usual;
-    LTC_TRY(add_brdf(job, expected));
-    for (size_t i = 0; ltcfit_model_at(i); i++) {
-        const ltcfit_brdf brdf = ltcfit_brdf_of(ltcfit_model_at(i));
-        if (ltc_is_anisotropic(&brdf) == anisotropic && !ltc_is_simulated(&brdf) &&
-            expected->model != brdf.model)
-            LTC_TRY(add_brdf(job, &brdf));
-    }
-    job->model_count = job->brdf_count;
-    return LTCFIT_OK;
-}
-
-static ltcfit_status diagnose(inquiry *job, const ltcfit_brdf *brdf, ltcfit_diagnosis *diagnosis) {
-    const ltcfit_loaded *loaded = job->loaded;
-    if (!job->points || !job->spare)
-        return LTC_OUT_OF_MEMORY(job->error);
-    if (brdf)
-        LTC_TRY(ltc_brdf_suits(loaded->table, brdf, job->error));
-    ltc_known_layout known[LTC_MAX_LAYOUTS];
-    const size_t count = loaded->described ? 0 : ltc_list_layouts(loaded->input, known);
-    job->layouts[job->layout_count++] = (ltc_known_layout){loaded->target, loaded->layout};
-    for (size_t i = 0; i < count && job->layout_count < LTC_MAX_LAYOUTS; i++)
-        if (!ltc_layouts_share_form(&known[i].layout, &loaded->layout))
-            job->layouts[job->layout_count++] = known[i];
-    /* The sheen table is published as source with a row for each roughness, and as npy transposed.
-     */
-    const ltcfit_reading *reading = &loaded->input->reading;
-    if (loaded->layout.form.sheared && !loaded->from_manifest && !reading->axis_count &&
-        !reading->exchanged) {
-        job->layouts[1] = job->layouts[0];
-        for (int axis = 0; axis < 2; axis++)
-            job->layouts[1].layout.grid.axes[axis].kind = loaded->layout.grid.axes[1 - axis].kind;
-        job->layout_count = 2;
-    }
-    LTC_TRY(add_models(job, brdf));
-    LTC_TRY(search(job));
-    LTC_TRY(adopt(job, !brdf));
-    return diagnosis ? conclude(job, diagnosis) : LTCFIT_OK;
+static ltcfit_status diagnose(inquiry *job, bool label, ltcfit_diagnosis *diagnosis,
+                              ltcfit_error *error) {
+    ltcfit_loaded *loaded = job->loaded;
+    job->layouts[job->layout_count++] =
+        (ltc_way){loaded->target, loaded->layout, loaded->input->reading};
+    const size_t count = loaded->described ? 0 : ltc_list_layouts(loaded->input, job->layouts + 1);
+    for (size_t i = 1; i <= count; i++)
+        if (!ltc_layouts_share_form(&job->layouts[i].layout, &loaded->layout))
+            job->layouts[job->layout_count++] = job->layouts[i];
+    job->least_side = LTCFIT_MAX_SIDE;
+    for (int axis = 0; axis < loaded->layout.grid.axis_count; axis++)
+        job->least_side = fmin(job->least_side, loaded->layout.grid.axes[axis].size);
+    job->may_be_mistaken = job->least_side >= LEAST_TELLING_SIDE && !loaded->input->as_written;
+    search_brdfs(job);
+    job->probes.gain = usual_factor(job->best.misfit.scale, 0.25, 1);
+    if (job->probes.gain != 1)
+        search_brdfs(job);
+    if (job->may_be_mistaken)
+        search_mistakes(job);
+    LTC_TRY(job->probes.status);
+    if (job->best.layout > 0)
+        LTC_TRY(adopt(job, error));
+    /* A name such as ggx stands for its whole family, and for nothing else. */
+    const ltcfit_model *named = loaded->input->model;
+    const bool fits = !named || strstr(job->best.brdf.model->name, named->name);
+    if (label)
+        loaded->table->brdf = ltcfit_brdf_label_of(fits ? &job->best.brdf : &job->expected);
+    return diagnosis ? conclude(job, diagnosis, error) : LTCFIT_OK;
 }
 
 ltcfit_status ltcfit_diagnose(ltcfit_loaded *loaded, const ltcfit_brdf *brdf,
@@ -475,15 +378,28 @@ ltcfit_status ltcfit_diagnose(ltcfit_loaded *loaded, const ltcfit_brdf *brdf,
     LTC_NEED(error, loaded->table, loaded->input);
     if (ltc_grid_span(&loaded->table->grid))
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "a table's layers are diagnosed one at a time");
-    inquiry job = {.loaded = loaded,
-                   .isa = ltc_runner_of(runtime).runtime.isa,
-                   .error = error,
-                   .points = ltc_sobol_points(LTC_PROBES, 0),
-                   .spare = malloc(sizeof *job.spare)};
-    const ltcfit_status status = diagnose(&job, brdf, diagnosis);
-    for (size_t i = 0; i < job.brdf_count; i++)
-        free(job.brdfs[i]);
-    free(job.points);
-    free(job.spare);
+    const ltcfit_model *named = loaded->input->model;
+    ltcfit_brdf expected = ltcfit_brdf_of(named ? named : ltc_usual_model(&loaded->layout));
+    expected = brdf ? *brdf : expected;
+    LTC_TRY(ltc_brdf_suits(loaded->table, &expected, error));
+    if (diagnosis)
+        *diagnosis = (ltcfit_diagnosis){.recognised = true, .best_brdf = expected};
+    if (loaded->table->closed_form) /* which has no layout to get wrong */
+        return LTCFIT_OK;
+    inquiry *job = calloc(1, sizeof *job);
+    ltc_sobol_point *points = ltc_sobol_points(LTC_PROBES, 0);
+    if (job) {
+        job->loaded = loaded;
+        job->expected = expected;
+        job->probes.input = loaded->input;
+        job->probes.points = points;
+        job->probes.isa = ltc_runner_of(runtime).runtime.isa;
+        job->probes.gain = 1;
+        job->probes.error = error;
+    }
+    const ltcfit_status status =
+        job && points ? diagnose(job, !brdf, diagnosis, error) : LTC_OUT_OF_MEMORY(error);
+    free(job);
+    free(points);
     return status;
 }

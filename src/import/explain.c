@@ -1,7 +1,5 @@
 #include "import/explain.h"
 
-#include <string.h>
-
 #include "base/text.h"
 #include "check/check.h"
 #include "import/read.h"
@@ -45,11 +43,6 @@ void ltc_explain(const ltcfit_loaded *loaded, const ltcfit_diagnosis *diagnosis,
                          "the numbers do not resemble %s, or another built-in BRDF, in any layout "
                          "that ltcfit tried",
                          loaded->table->brdf.name);
-    const size_t used = strlen(verdict->detail);
-    if (!loaded->from_manifest && ltc_sphere_is_blank(loaded->input, &loaded->layout))
-        ltc_format(verdict->detail + used, sizeof verdict->detail - used,
-                   " The sphere channel is constant, so it was not checked; if your shader reads "
-                   "it, name the layout with --from.");
     for (size_t i = 0; i < loaded->faults.count; i++)
         ltc_verdict_fail(verdict, "%s", loaded->faults.items[i]);
 }

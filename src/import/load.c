@@ -1,22 +1,18 @@
 /* From paths to a table: which files, and what describes them. */
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/system.h"
-#include "base/text.h"
 #include "import/read.h"
 #include "io/files.h"
-#include "io/image.h"
 #include "pack/layout.h"
-#include "table/table.h"
 
 typedef struct job {
     ltcfit_load_options options;
     ltcfit_loaded *loaded;
     ltcfit_error *error;
-    char chosen[128]; /* the BRDF that a file of a set stands for */
+    size_t table; /* the one to read, of a manifest's */
 } job;
 
 bool ltc_places_textures(const ltcfit_reading *reading) {
@@ -28,6 +24,7 @@ bool ltc_restates(const ltcfit_reading *reading) {
     return ltc_places_textures(reading) || reading->axis_count || reading->gives_matrix ||
            reading->gives_unit || reading->texture_count || reading->gives_second ||
            reading->exchanged || reading->bottom_up || reading->transposed || reading->fresnel ||
+           reading->mirrored || reading->planar || reading->centred ||
            reading->magnitude_scale != 0 || memchr(reading->reversed, true, LTCFIT_MAX_AXES);
 }
 
@@ -49,15 +46,25 @@ static ltcfit_status verify_reading(const ltcfit_reading *reading, ltcfit_error 
                             "a count, a size or a kind in the reading is out of range");
 }
 
-static void folder_of(const char *path, char folder[LTC_PATH_SIZE]) {
-    snprintf(folder, LTC_PATH_SIZE, "%.*s", (int)(ltc_path_name(path) - path), path);
+static ltcfit_status add_once(ltcfit_names *names, const char *name, ltcfit_error *error) {
+    return ltc_names_have_file(names, name) ? LTCFIT_OK : ltc_names_add(names, error, "%s", name);
 }
 
-static ltcfit_status add_once(ltcfit_names *names, const char *name, ltcfit_error *error) {
-    for (size_t i = 0; i < names->count; i++)
-        if (strcmp(names->items[i], name) == 0)
-            return LTCFIT_OK;
-    return ltc_names_add(names, error, "%s", name);
+static size_t tables_in(const ltc_manifest *part) {
+    return !part ? 0 : (size_t)(part->copies->layout.table_count + part->closed_form_count);
+}
+
+/* Finds the table among those of a manifest and of its `second` part, which may be NULL. Leaves the
+ * part that holds it. */
+static ltcfit_status pick(job *in, const ltc_manifest **manifest, const ltc_manifest *second) {
+    const size_t split = tables_in(*manifest), count = split + tables_in(second);
+    const ltcfit_brdf_label *labels[2 * LTCFIT_MAX_TABLES];
+    for (size_t i = 0; i < count; i++)
+        labels[i] = i < split ? &(*manifest)->brdfs[i] : &second->brdfs[i - split];
+    LTC_TRY(ltc_pick_table(labels, count, &in->options, in->loaded, &in->table, in->error));
+    *manifest = in->table < split ? *manifest : second;
+    in->table -= in->table < split ? 0 : split;
+    return LTCFIT_OK;
 }
 
 static int index_in_copy(const ltc_copy *copy, const char *name) {
@@ -93,7 +100,7 @@ static ltcfit_status read_copy(job *in, const ltc_manifest *manifest, const ltc_
     ltcfit_names *files = &in->loaded->files;
     for (int i = 0; i < copy->file_count; i++)
         LTC_TRY(ltc_names_add_path(files, folder, copy->files[i], in->error));
-    LTC_TRY(ltc_read_described(manifest, copy, files, &in->options, in->loaded, in->error));
+    LTC_TRY(ltc_read_described(manifest, copy, files, in->table, in->loaded, in->error));
     return ltc_names_add_path(files, folder, LTC_MANIFEST_NAME, in->error);
 }
 
@@ -104,7 +111,7 @@ static bool still_agrees(const job *in, const ltc_manifest *manifest, const ltc_
     const ltcfit_texels *texels = &in->loaded->input->texels;
     const size_t values = ltc_layout_values(&texels->layout);
     const bool agrees = other.input &&
-                        read_copy(&(job){.options = in->options, .loaded = &other}, manifest, copy,
+                        read_copy(&(job){.loaded = &other, .table = in->table}, manifest, copy,
                                   folder) == LTCFIT_OK &&
                         ltc_layout_values(&other.input->texels.layout) == values &&
                         other.notes.count == 0 &&
@@ -151,8 +158,27 @@ static ltcfit_status list_changes(job *in, const ltc_manifest *manifest, const l
     return LTCFIT_OK;
 }
 
+static ltcfit_status read_closed_form(job *in, const ltc_manifest *manifest, const char *path) {
+    ltcfit_loaded *loaded = in->loaded;
+    const size_t index = in->table;
+    if (ltc_restates(&in->options.reading) || in->options.from)
+        return LTC_FAIL(in->error, in->options.from ? LTCFIT_BAD_FILE : LTCFIT_BAD_CALL,
+                        "%s: it holds a closed form, which has no layout and no texels", path);
+    if (manifest->edited)
+        return LTC_FAIL(in->error, LTCFIT_BAD_FILE,
+                        "%s: it does not match its checksum; write the folder again", path);
+    LTC_TRY(ltc_closed_form_table(&manifest->closed_forms[index], &loaded->table, in->error));
+    loaded->table->brdf = manifest->brdfs[index];
+    loaded->table->f0 = manifest->f0[index];
+    loaded->layout = ltcfit_layout_for(&loaded->table->grid, loaded->table->form);
+    loaded->layout.horizon = manifest->horizon;
+    loaded->described = true;
+    return add_once(&loaded->files, path, in->error);
+}
+
 static ltcfit_status read_folder(job *in, const ltc_manifest *manifest, const char *folder) {
     char path[LTC_PATH_SIZE];
+    LTC_TRY(pick(in, &manifest, manifest->anisotropic));
     if (manifest->uncorrected && !manifest->target &&
         state_of(manifest, folder, "ltc.glsl", path) != MISSING)
         LTC_TRY(ltc_names_add(&in->loaded->notes, in->error,
@@ -160,9 +186,7 @@ static ltcfit_status read_folder(job *in, const ltc_manifest *manifest, const ch
                               "`ltcfit convert` writes today's",
                               folder));
     if (manifest->closed_form_count > 0) {
-        ltc_path_join(folder, LTC_MANIFEST_NAME, path);
-        LTC_TRY(add_once(&in->loaded->files, path, in->error));
-        LTC_TRY(ltc_read_closed_form(manifest, path, &in->options, in->loaded, in->error));
+        LTC_TRY(read_closed_form(in, manifest, ltc_path_join(folder, LTC_MANIFEST_NAME, path)));
         return list_changes(in, manifest, NULL, folder);
     }
     const ltc_copy *copy = manifest->copies, *end = copy + manifest->copy_count;
@@ -177,7 +201,10 @@ static ltcfit_status read_folder(job *in, const ltc_manifest *manifest, const ch
                         "%s" LTC_MANIFEST_NAME " gives the table's arrays, size, encoding and "
                         "binding; to state others, name the table's files",
                         folder);
-    if (!in->options.accept_changed && find_file(manifest, copy, folder, CHANGED, path) >= 0)
+    const bool changed = find_file(manifest, copy, folder, CHANGED, path) >= 0;
+    in->loaded->input->as_written =
+        !changed && !manifest->edited && !in->options.from && !ltc_restates(&in->options.reading);
+    if (changed && !in->options.accept_changed)
         return LTC_FAIL(in->error, LTCFIT_BAD_FILE,
                         "%s does not match the checksum in " LTC_MANIFEST_NAME
                         ": it is truncated, edited or from another run; write the folder again, "
@@ -185,18 +212,6 @@ static ltcfit_status read_folder(job *in, const ltc_manifest *manifest, const ch
                         path);
     LTC_TRY(read_copy(in, manifest, copy, folder));
     return list_changes(in, manifest, copy, folder);
-}
-
-/* Reads the part of a set that holds the table, and then lists the tables of both parts. */
-static ltcfit_status read_set(job *in, const ltc_manifest *manifest, const char *folder) {
-    const ltcfit_load_options asked = in->options;
-    const ltc_manifest *part, *second = manifest->anisotropic;
-    size_t index;
-    LTC_TRY(ltc_pick_in_set(manifest, second, &asked, in->loaded, &part, &index, in->error));
-    in->options.brdf = NULL;
-    in->options.index = index;
-    LTC_TRY(read_folder(in, part, folder));
-    return ltc_pick_in_set(manifest, second, &asked, in->loaded, &part, &index, in->error);
 }
 
 /* The copy that these files belong to, if all of them are in the folder and the rest is there too.
@@ -218,41 +233,43 @@ static const ltc_copy *copy_of_files(const ltc_manifest *manifest, const ltcfit_
     return NULL;
 }
 
-/* A manifest beside the files, or a line of one within them, may describe them. */
-static ltcfit_status read_files(job *in, const ltcfit_names *paths) {
-    char folder[LTC_PATH_SIZE], path[LTC_PATH_SIZE];
-    folder_of(paths->items[0], folder);
-    ltc_manifest *manifest;
-    ltc_manifest_read(ltc_path_join(folder, LTC_MANIFEST_NAME, path), &manifest, NULL);
-    const bool bare = ltc_places_textures(&in->options.reading);
-    const ltc_manifest *part = manifest && copy_of_files(manifest->anisotropic, paths, folder)
-                                   ? manifest->anisotropic
-                                   : manifest;
-    const ltc_copy *copy = bare || !part ? NULL : copy_of_files(part, paths, folder);
-    bool claimed = copy != NULL;
-    ltcfit_status status = LTCFIT_OK;
+/* A manifest beside the files, or a line of one within them, may describe them. Sets `claimed` if
+ * one speaks of them, even falsely. */
+static ltcfit_status read_if_described(job *in, const ltcfit_names *paths, const char *folder,
+                                       const ltc_manifest *beside, bool *claimed) {
+    char path[LTC_PATH_SIZE];
+    const ltc_manifest *part =
+        beside && copy_of_files(beside->anisotropic, paths, folder) ? beside->anisotropic : beside;
+    const ltc_copy *copy = copy_of_files(part, paths, folder);
+    *claimed = copy != NULL;
     /* A file that stands for one BRDF of several names the table that is meant. */
-    if (copy && copy->array_count > 0 && copy->file_count > 1 && paths->count == 1) {
-        const ltcfit_brdf_label *label =
-            &part->brdfs[index_in_copy(copy, ltc_path_name(paths->items[0]))];
-        ltc_format(in->chosen, sizeof in->chosen, "%s", ltc_label_title(label));
-        in->options.brdf = in->chosen;
-    }
+    if (copy && copy->array_count > 0 && copy->file_count > 1 && paths->count == 1)
+        in->options.brdf =
+            ltc_label_title(&part->brdfs[index_in_copy(copy, ltc_path_name(paths->items[0]))]);
     if (copy && find_file(part, copy, folder, CHANGED, path) < 0) {
-        status = read_copy(in, part, copy, folder);
-    } else if (!bare) {
-        free(manifest);
-        manifest = ltc_manifest_read_lines(paths, &claimed);
-        if (manifest)
-            status = ltc_read_described(manifest, manifest->copies, paths, &in->options, in->loaded,
-                                        in->error);
-        status = status == LTCFIT_BAD_FILE ? LTCFIT_OK : status; /* so they are anyone's */
+        LTC_TRY(pick(in, &part, NULL));
+        return read_copy(in, part, copy, folder);
     }
-    free(manifest);
-    for (size_t i = 0; i < paths->count && status == LTCFIT_OK; i++)
-        status = add_once(&in->loaded->files, paths->items[i], in->error);
-    if (status != LTCFIT_OK || in->loaded->described)
-        return status;
+    ltc_manifest *line = ltc_manifest_read_lines(paths, claimed);
+    part = line;
+    ltcfit_status status = line ? pick(in, &part, NULL) : LTCFIT_OK;
+    if (line && status == LTCFIT_OK)
+        status = ltc_read_described(line, line->copies, paths, in->table, in->loaded, in->error);
+    free(line);
+    return status == LTCFIT_BAD_FILE ? LTCFIT_OK : status; /* so they are anyone's */
+}
+
+static ltcfit_status read_files(job *in, const ltcfit_names *paths, const char *folder,
+                                const ltc_manifest *beside) {
+    bool claimed = false;
+    if (!ltc_places_textures(&in->options.reading))
+        LTC_TRY(read_if_described(in, paths, folder, beside, &claimed));
+    for (size_t i = 0; i < paths->count; i++)
+        LTC_TRY(add_once(&in->loaded->files, paths->items[i], in->error));
+    if (in->loaded->described)
+        return LTCFIT_OK;
+    ltc_names_free(&in->loaded->brdfs);
+    in->loaded->choices = 0;
     if (claimed)
         LTC_TRY(
             ltc_names_add(&in->loaded->notes, in->error,
@@ -262,57 +279,31 @@ static ltcfit_status read_files(job *in, const ltcfit_names *paths) {
     return ltc_read_bare(paths, &in->options, in->loaded, in->error);
 }
 
-/* Whether the manifest at this path holds closed forms, and lists the file as code for them. */
-static bool is_closed_form_code(const char *manifest_path, const char *file) {
-    ltc_manifest *manifest;
-    ltc_manifest_read(manifest_path, &manifest, NULL);
-    const ltc_listed_file *listed = ltc_manifest_find(manifest, ltc_path_name(file));
-    const bool is_code = listed && !listed->earlier && manifest->closed_form_count > 0 &&
-                         ltc_file_has_checksum(file, listed->checksum);
-    free(manifest);
-    return is_code;
-}
-
-/* Notes those of `paths` that were not read, unless the manifest lists them for this table. */
-static ltcfit_status note_unused(job *in, const ltcfit_names *paths, const ltc_manifest *manifest) {
-    char unused[512] = "";
-    for (size_t i = 0; i < paths->count; i++) {
-        const char *name = ltc_path_name(paths->items[i]);
-        const ltc_listed_file *listed = ltc_manifest_find(manifest, name);
-        bool used = listed && !listed->earlier;
-        for (size_t k = 0; k < in->loaded->files.count; k++)
-            used |= ltc_same_file(in->loaded->files.items[k], paths->items[i]);
-        if (!used)
-            ltc_list_add(unused, sizeof unused, paths->items[i]);
-    }
-    return *unused ? ltc_names_add(&in->loaded->notes, in->error, "these files were not used: %s",
-                                   unused)
-                   : LTCFIT_OK;
-}
-
 static ltcfit_status read_paths(job *in, const char *const *paths, size_t count) {
     const bool is_folder = ltc_path_inspect(paths[0]).kind == LTC_PATH_FOLDER;
     char folder[LTC_PATH_SIZE], path[LTC_PATH_SIZE];
-    if (is_folder)
-        ltc_path_join(paths[0], "", folder);
-    else
-        folder_of(paths[0], folder);
-    ltc_path_join(folder, LTC_MANIFEST_NAME, path);
-    /* Naming the manifest, alone or among the folder's other files, is naming the folder. */
-    bool names_folder = is_folder ? count == 1 : is_closed_form_code(path, paths[0]);
+    ltc_path_join(is_folder ? ltc_path_join(paths[0], "", folder)
+                            : ltc_path_folder(paths[0], folder),
+                  LTC_MANIFEST_NAME, path);
+    ltc_manifest *manifest;
+    const ltcfit_status opened = ltc_manifest_read(path, &manifest, in->error);
+    /* Naming the manifest, or the code of its closed form, is naming the folder. */
+    const ltc_listed_file *code = ltc_manifest_find(manifest, ltc_path_name(paths[0]));
+    bool names_folder = is_folder ? count == 1
+                                  : code && !code->earlier && manifest->closed_form_count > 0 &&
+                                        ltc_file_has_checksum(paths[0], code->checksum);
     for (size_t i = 0; i < count; i++)
         names_folder |= ltc_same_file(paths[i], path);
-    ltc_manifest *manifest = NULL;
-    if (names_folder)
-        LTC_TRY(ltc_manifest_read(path, &manifest, in->error));
+    LTC_TRY(names_folder ? opened : LTCFIT_OK);
+    const ltc_manifest *whole = names_folder ? manifest : NULL;
     ltcfit_names files = {0}, others = {0};
     ltcfit_status status = ltc_list_table_files(paths, count, &files, &others, in->error);
-    if (manifest && status != LTCFIT_NO_MEMORY)
-        status = read_set(in, manifest, folder);
+    if (whole && status != LTCFIT_NO_MEMORY)
+        status = read_folder(in, whole, folder);
     else if (status == LTCFIT_OK)
-        status = read_files(in, &files);
+        status = read_files(in, &files, folder, manifest);
     if (status == LTCFIT_OK)
-        status = note_unused(in, &others, manifest);
+        status = ltc_note_unused_files(&others, whole, in->loaded, in->error);
     for (size_t i = 0; i < count && status == LTCFIT_OK && !is_folder; i++)
         status = add_once(&in->loaded->files, paths[i], in->error);
     ltc_names_free(&files);
@@ -327,17 +318,15 @@ static ltcfit_status interpret(job *in) {
     const ltcfit_reading *reading = &in->options.reading;
     const char *path = loaded->files.items[0];
     const bool restated = ltc_restates(reading);
-    ltc_known_layout known[LTC_MAX_LAYOUTS] = {{loaded->target, loaded->layout}};
+    ltc_way known[LTC_MAX_LAYOUTS] = {{loaded->target, loaded->layout, *reading}};
+    loaded->input->texels.planar = reading->planar;
     loaded->described |= from != NULL;
-    loaded->input->stated = loaded->described;
     if (from)
-        *known = (ltc_known_layout){from, from->layout};
+        *known = (ltc_way){from, from->layout, *reading};
     else if (!loaded->described && ltc_list_layouts(loaded->input, known) == 0)
-        *known = (ltc_known_layout){
-            NULL, ltcfit_layout_for(&loaded->input->texels.layout.grid, (ltcfit_form){0})};
+        known->layout = ltcfit_layout_for(&loaded->input->texels.layout.grid, (ltcfit_form){0});
     ltcfit_error cause;
-    const bool suited = loaded->described ? !from && !restated : known->target != NULL;
-    if (!suited && ltc_suit_layout(loaded->input, &known->layout, &cause) != LTCFIT_OK) {
+    if (ltc_suit_layout(loaded->input, known, &cause) != LTCFIT_OK) {
         if (restated)
             return LTC_FAIL(in->error, LTCFIT_BAD_CALL, "%s is not as stated: %s", path,
                             cause.message);
@@ -357,7 +346,8 @@ static ltcfit_status interpret(job *in) {
         !ltc_layout_find(&loaded->layout, needed, NULL, NULL))
         return LTC_FAIL(in->error, LTCFIT_BAD_CALL, "%s is not as stated: it has no %s channel",
                         path, ltc_channel_name(needed));
-    return ltc_read_table(loaded->input, &loaded->layout, &loaded->table, in->error);
+    LTC_TRY(ltc_note_unused_channels(loaded, in->error));
+    return ltc_read_table(loaded->input, known, &loaded->table, in->error);
 }
 
 ltcfit_status ltcfit_load(const char *const *paths, size_t count,
@@ -377,7 +367,7 @@ ltcfit_status ltcfit_load(const char *const *paths, size_t count,
     if (!loaded->input)
         return LTC_OUT_OF_MEMORY(error);
     loaded->input->texels.f0 = 1;
-    job in = {options ? *options : (ltcfit_load_options){0}, loaded, error, ""};
+    job in = {options ? *options : (ltcfit_load_options){0}, loaded, error, 0};
     loaded->input->reading = in.options.reading;
     ltcfit_status status = read_paths(&in, paths, count);
     loaded->from_manifest = loaded->described && !in.options.from;

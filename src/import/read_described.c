@@ -1,66 +1,11 @@
 /* Reading the files that a manifest describes. */
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "import/read.h"
 #include "io/container.h"
-#include "io/image.h"
 #include "pack/layout.h"
 #include "pack/targets.h"
-#include "table/table.h"
-
-ltcfit_status ltc_pick_table(const ltcfit_names *brdfs, const ltcfit_load_options *options,
-                             size_t *index, ltcfit_error *error) {
-    char known[512] = "";
-    *index = options->index;
-    /* With one table, a name says what to compare it with. */
-    if (!options->brdf || brdfs->count <= 1)
-        return *index == 0 || *index < brdfs->count
-                   ? LTCFIT_OK
-                   : LTC_FAIL(error, LTCFIT_BAD_CALL, "the files hold no table %zu", *index);
-    for (*index = 0; *index < brdfs->count; ++*index) {
-        if (ltc_same_name(brdfs->items[*index], options->brdf))
-            return LTCFIT_OK;
-        ltc_list_add(known, sizeof known, brdfs->items[*index]);
-    }
-    return LTC_FAIL(error, LTCFIT_BAD_CALL, "the files hold no table for '%s'; they hold %s",
-                    options->brdf, known);
-}
-
-bool ltc_values_agree(const float *a, const float *b, size_t count) {
-    size_t apart = 0; /* rounding may move a few texels far, to keep them regular */
-    for (size_t i = 0; i < count; i++)
-        if (!(fabsf(a[i] - b[i]) <= 0.02f * (1 + fabsf(a[i]) + fabsf(b[i]))))
-            apart++;
-    return apart <= count / 256;
-}
-
-bool ltc_repeats_array(const ltc_image *image, const ltc_image *other) {
-    const size_t length = strlen(other->name), count = ltc_image_values(image);
-    bool named = false;
-    if (length > 0 && strncmp(image->name, other->name, length) == 0 && image->name[length] == '_')
-        for (size_t i = 0; i < LTCFIT_ENCODINGS; i++)
-            named |= strcmp(image->name + length + 1, ltc_encoding_name(i)) == 0;
-    return named && count == ltc_image_values(other);
-}
-
-/* Notes the arrays that are neither among the parts nor copies of them. */
-static ltcfit_status note_unused(const ltc_images *images, const ltc_image *parts, int count,
-                                 ltcfit_loaded *loaded, ltcfit_error *error) {
-    char unused[512] = "";
-    for (const ltc_image *image = images->items; image < images->items + images->count; image++) {
-        bool used = ltc_image_values(image) < LTC_SMALLEST_MATRIX;
-        for (const ltc_image *part = parts; part < parts + count; part++)
-            used |= part->texels == image->texels ||
-                    ((ltc_repeats_array(image, part) || ltc_repeats_array(part, image)) &&
-                     ltc_values_agree(image->texels, part->texels, ltc_image_values(part)));
-        if (!used)
-            ltc_list_add(unused, sizeof unused, image->name);
-    }
-    return *unused ? ltc_names_add(&loaded->notes, error, LTC_UNUSED_ARRAYS, unused) : LTCFIT_OK;
-}
 
 /* Whether a file's own header says what the manifest does. A format without layers stacks them. */
 static bool header_agrees(const ltc_image *held, const ltc_image *listed, bool is_text) {
@@ -79,46 +24,39 @@ static bool header_agrees(const ltc_image *held, const ltc_image *listed, bool i
                                held->shape[held->rank - 2] == (size_t)listed->width);
 }
 
-/* The index of the first file that is not as the manifest says, or -1. */
-static int find_contradiction(const ltc_copy *copy, const ltc_image *parts, float *stream) {
-    ltc_image listed[LTC_MAX_BOUND_IMAGES];
-    const int count = ltc_layout_images(&copy->layout, stream, listed);
-    const bool is_text = ltc_container_of(copy->format)->flags & LTC_IS_TEXT;
-    if (copy->array_count > 0 || copy->interleaved || count != copy->file_count)
-        return -1;
-    for (int i = 0; i < count; i++)
-        if (!header_agrees(&parts[i], &listed[i], is_text))
-            return i;
-    return -1;
-}
-
-/* The images that make up the stream, if together they are as long as it. */
-static int gather(const ltc_copy *copy, const ltc_images *images, ltc_image *parts) {
-    const int count = copy->array_count ? copy->array_count : copy->file_count;
-    if (!copy->array_count && images->count != (size_t)count)
-        return 0;
+/* Finds the images that make up the stream. Returns whether together they are as long as it. */
+static bool gather(const ltc_copy *copy, const ltc_images *images, ltc_images *parts) {
+    parts->count = (size_t)(copy->array_count ? copy->array_count : copy->file_count);
     size_t values = 0;
-    for (int i = 0; i < count; i++) {
+    for (size_t i = 0; i < parts->count && (copy->array_count || images->count == parts->count);
+         i++) {
         const ltc_image *image =
             copy->array_count ? ltc_images_find(images, copy->arrays[i]) : &images->items[i];
         if (!image)
-            return 0;
-        parts[i] = *image;
+            return false;
+        parts->items[i] = *image;
         values += ltc_image_values(image);
     }
-    return values == ltc_layout_values(&copy->layout) ? count : 0;
+    return values == ltc_layout_values(&copy->layout);
 }
 
-static void join(const ltc_copy *copy, ltc_image *parts, int count, float *stream) {
-    if (copy->interleaved && count == 1) {
-        ltc_layout_interleave(&copy->layout, true, parts[0].texels, stream);
-        return;
+static ltcfit_status join(const ltc_copy *copy, const ltc_images *parts, float *stream,
+                          ltcfit_error *error) {
+    if (copy->interleaved && parts->count == 1) {
+        ltc_layout_interleave(&copy->layout, true, parts->items->texels, stream);
+        return LTCFIT_OK;
     }
     ltc_image bound[LTC_MAX_BOUND_IMAGES];
-    const bool one_each = ltc_layout_images(&copy->layout, stream, bound) == count;
-    for (int i = 0; i < count; i++) {
-        ltc_image *part = &parts[i];
+    const bool one_each = (size_t)ltc_layout_images(&copy->layout, stream, bound) == parts->count;
+    const bool is_text = ltc_container_of(copy->format)->flags & LTC_IS_TEXT;
+    for (size_t i = 0; i < parts->count; i++) {
+        const ltc_image *part = &parts->items[i];
         const size_t values = ltc_image_values(part);
+        if (one_each && !copy->array_count && !header_agrees(part, &bound[i], is_text))
+            return LTC_FAIL(error, LTCFIT_BAD_FILE,
+                            "%s: its header gives another size, format or mapping than the "
+                            "manifest: one of them is edited or from another run",
+                            part->path);
         memcpy(stream, part->texels, values * sizeof *stream);
         stream += values;
         /* Only the manifest has the mapping of a format that holds no text. */
@@ -128,82 +66,50 @@ static void join(const ltc_copy *copy, ltc_image *parts, int count, float *strea
             ltc_image_apply_mapping(&bound[i], mapping.scale, mapping.bias);
         }
     }
-}
-
-static ltcfit_status keep_table(const ltc_manifest *manifest, const ltcfit_layout *layout,
-                                const float *stream, const ltcfit_load_options *options,
-                                ltcfit_loaded *loaded, ltcfit_error *error) {
-    size_t table;
-    LTC_TRY(ltc_pick_in_set(manifest, NULL, options, loaded, &manifest, &table, error));
-    LTC_TRY(ltc_texels_extract(layout, stream, (int)table, &loaded->input->texels, error));
-    loaded->input->named = manifest->target;
-    loaded->input->texels.brdf = manifest->brdfs[table];
-    loaded->input->texels.f0 = manifest->f0[table];
-    loaded->layout = *layout;
-    loaded->target = manifest->target;
-    loaded->described = true;
     return LTCFIT_OK;
 }
 
-ltcfit_status ltc_read_described(const ltc_manifest *manifest, const ltc_copy *copy,
-                                 const ltcfit_names *paths, const ltcfit_load_options *options,
+static ltcfit_status read_stream(const ltc_manifest *manifest, const ltc_copy *copy,
+                                 const ltcfit_names *paths, ltc_images *images, float **stream,
                                  ltcfit_loaded *loaded, ltcfit_error *error) {
-    const size_t values = ltc_layout_values(&copy->layout);
-    /* Twice over, since a row of CSV holds its position too. */
-    ltc_images images = {.most_values =
-                             2 * values > LTC_MAX_BARE_VALUES ? 2 * values : LTC_MAX_BARE_VALUES};
-    ltcfit_status status = LTCFIT_OK;
-    for (size_t i = 0; i < paths->count && status == LTCFIT_OK; i++)
-        status = ltc_images_load(paths->items[i], copy->layout.encoding, &images, NULL, error);
-    if (status == LTCFIT_OK)
-        status = ltc_expand_coefficients(paths->items[0], &images, error);
-    ltc_image parts[LTCFIT_MAX_TABLES];
-    ltc_syntax_read(manifest->target, &images);
-    const int count = status == LTCFIT_OK ? gather(copy, &images, parts) : 0;
-    float *stream = count ? malloc(values * sizeof *stream) : NULL;
-    if (status == LTCFIT_OK && !stream)
-        status = count ? LTC_OUT_OF_MEMORY(error)
-                       : LTC_FAIL(error, LTCFIT_BAD_FILE,
-                                  "%s: its table is not of the size that the manifest gives: it is "
-                                  "truncated, edited or from another run",
-                                  paths->items[0]);
-    const int wrong = stream ? find_contradiction(copy, parts, stream) : -1;
-    if (wrong >= 0)
-        status = LTC_FAIL(error, LTCFIT_BAD_FILE,
-                          "%s: its header gives another size, format or mapping than the manifest: "
-                          "one of them is edited or from another run",
-                          paths->items[wrong]);
-    if (status == LTCFIT_OK) {
-        join(copy, parts, count, stream);
-        ltc_layout_round(&copy->layout, stream);
-        status = note_unused(&images, parts, count, loaded, error);
-    }
-    ltc_images_free(&images);
-    if (status == LTCFIT_OK)
-        status = keep_table(manifest, &copy->layout, stream, options, loaded, error);
-    free(stream);
-    return status;
+    for (size_t i = 0; i < paths->count; i++)
+        LTC_TRY(ltc_images_load(paths->items[i], copy->layout.encoding, images, NULL, error));
+    LTC_TRY(ltc_expand_coefficients(paths->items[0], images, error));
+    ltc_syntax_read(manifest->target, images);
+    ltc_image room[LTCFIT_MAX_TABLES];
+    ltc_images parts = {.items = room};
+    if (!gather(copy, images, &parts))
+        return LTC_FAIL(error, LTCFIT_BAD_FILE,
+                        "%s: its table is not of the size that the manifest gives: it is "
+                        "truncated, edited or from another run",
+                        paths->items[0]);
+    *stream = malloc(ltc_layout_values(&copy->layout) * sizeof **stream);
+    if (!*stream)
+        return LTC_OUT_OF_MEMORY(error);
+    LTC_TRY(join(copy, &parts, *stream, error));
+    return ltc_note_unused_arrays(images, &parts, loaded, error);
 }
 
-ltcfit_status ltc_read_closed_form(const ltc_manifest *manifest, const char *path,
-                                   const ltcfit_load_options *options, ltcfit_loaded *loaded,
-                                   ltcfit_error *error) {
-    if (ltc_restates(&options->reading))
-        return LTC_FAIL(error, LTCFIT_BAD_CALL, "%s: it holds a closed form, which has no layout",
-                        path);
-    if (options->from)
-        return LTC_FAIL(error, LTCFIT_BAD_FILE, "%s: it holds a closed form, not the texels of %s",
-                        path, options->from->name);
-    if (manifest->edited)
-        return LTC_FAIL(error, LTCFIT_BAD_FILE,
-                        "%s: it does not match its checksum; write the folder again", path);
-    size_t index;
-    LTC_TRY(ltc_pick_in_set(manifest, NULL, options, loaded, &manifest, &index, error));
-    LTC_TRY(ltc_closed_form_table(&manifest->closed_forms[index], &loaded->table, error));
-    loaded->table->brdf = manifest->brdfs[index];
-    loaded->table->f0 = manifest->f0[index];
-    loaded->layout = ltcfit_layout_for(&loaded->table->grid, loaded->table->form);
-    loaded->layout.horizon = manifest->horizon;
+ltcfit_status ltc_read_described(const ltc_manifest *manifest, const ltc_copy *copy,
+                                 const ltcfit_names *paths, size_t table, ltcfit_loaded *loaded,
+                                 ltcfit_error *error) {
+    const ltcfit_layout *layout = &copy->layout;
+    /* Twice over, since a row of CSV holds its position too. */
+    const size_t most = 2 * ltc_layout_values(layout);
+    ltc_images images = {.most_values = most > LTC_MAX_BARE_VALUES ? most : LTC_MAX_BARE_VALUES};
+    ltcfit_texels *texels = &loaded->input->texels;
+    float *stream = NULL;
+    ltcfit_status status = read_stream(manifest, copy, paths, &images, &stream, loaded, error);
+    ltc_images_free(&images);
+    if (status == LTCFIT_OK)
+        status = ltc_texels_extract(layout, stream, (int)table, texels, error);
+    free(stream);
+    LTC_TRY(status);
+    ltc_layout_round(&texels->layout, texels->values);
+    texels->brdf = manifest->brdfs[table];
+    texels->f0 = manifest->f0[table];
+    loaded->layout = *layout;
+    loaded->target = loaded->input->named = manifest->target;
     loaded->described = true;
     return LTCFIT_OK;
 }

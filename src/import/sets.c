@@ -2,13 +2,6 @@
 #include "import/read.h"
 #include "table/table.h"
 
-enum { MAX_LABELS = 2 * LTCFIT_MAX_TABLES };
-
-static size_t tables_in(const ltc_manifest *part) {
-    return (size_t)(part->copy_count > 0 ? part->copies->layout.table_count
-                                         : part->closed_form_count);
-}
-
 /* Lists the tables that have this title, or with `by_model` this model. Returns their number. */
 static size_t match(const ltcfit_brdf_label *const *labels, size_t count, const char *name,
                     bool by_model, size_t *matches) {
@@ -19,22 +12,19 @@ static size_t match(const ltcfit_brdf_label *const *labels, size_t count, const 
     return found;
 }
 
-ltcfit_status ltc_pick_in_set(const ltc_manifest *first, const ltc_manifest *second,
-                              const ltcfit_load_options *options, ltcfit_loaded *loaded,
-                              const ltc_manifest **part, size_t *index, ltcfit_error *error) {
-    const ltcfit_brdf_label *labels[MAX_LABELS];
-    const size_t split = tables_in(first), count = split + (second ? tables_in(second) : 0);
+ltcfit_status ltc_pick_table(const ltcfit_brdf_label *const *labels, size_t count,
+                             const ltcfit_load_options *options, ltcfit_loaded *loaded,
+                             size_t *index, ltcfit_error *error) {
     char known[512] = "";
     ltc_names_free(&loaded->brdfs);
     for (size_t i = 0; i < count; i++) {
-        labels[i] = i < split || !second ? &first->brdfs[i] : &second->brdfs[i - split];
         LTC_TRY(ltc_names_add(&loaded->brdfs, error, "%s", ltc_label_title(labels[i])));
         if (labels[i]->layer == 0)
             ltc_list_add(known, sizeof known, ltc_label_title(labels[i]));
     }
     /* With one BRDF, a name says what to compare it with. */
-    const char *name = (size_t)ltc_label_layers(first->brdfs) < count ? options->brdf : NULL;
-    size_t matches[MAX_LABELS], found = match(labels, count, name, false, matches);
+    const char *name = (size_t)ltc_label_layers(*labels) < count ? options->brdf : NULL;
+    size_t matches[2 * LTCFIT_MAX_TABLES], found = match(labels, count, name, false, matches);
     if (found == 0) {
         found = match(labels, count, name, true, matches);
         if (found == 0 || found > (size_t)ltc_label_layers(labels[matches[0]]))
@@ -43,17 +33,15 @@ ltcfit_status ltc_pick_in_set(const ltc_manifest *first, const ltc_manifest *sec
     }
     if (options->index >= found)
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "the files hold no table %zu", options->index);
-    const size_t picked = matches[options->index];
+    *index = matches[options->index];
     loaded->choices = found;
-    *part = picked < split ? first : second;
-    *index = picked < split ? picked : picked - split;
     return LTCFIT_OK;
 }
 
 ltcfit_status ltc_load_stack(const char *const *paths, size_t count, ltcfit_load_options options,
                              ltcfit_loaded *loaded, ltcfit_error *error) {
     const ltcfit_brdf_label *label = &loaded->table->brdf;
-    const ltcfit_axis axis = {LTCFIT_AXIS_PARAMETER, label->layer_count, label->span};
+    const ltcfit_axis axis = {LTCFIT_AXIS_PARAMETER, label->layer_count, .span = label->span};
     options.index -= (size_t)label->layer;
     options.stacked = false;
     ltcfit_table *stack = NULL;

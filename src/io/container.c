@@ -223,6 +223,7 @@ ltcfit_status ltc_container_recognise(const char *path, const char *data, size_t
 
 ltcfit_status ltc_images_load(const char *path, ltcfit_encoding raw_encoding, ltc_images *images,
                               ltcfit_format *format, ltcfit_error *error) {
+    const size_t before = images->count;
     ltc_text bytes = {0};
     ltcfit_format found = LTCFIT_FORMATS;
     ltcfit_status status = ltc_file_read(path, LTC_MAX_FILE_BYTES, &bytes, error);
@@ -236,6 +237,8 @@ ltcfit_status ltc_images_load(const char *path, ltcfit_encoding raw_encoding, lt
             ltc_set_message(error, "%s: %s", path, cause.message);
     }
     ltc_text_free(&bytes);
+    for (size_t i = before; i < images->count; i++)
+        images->items[i].path = path;
     if (format)
         *format = found;
     return status;

@@ -20,6 +20,7 @@
 
 typedef struct ltc_image {
     char name[LTC_NAME_SIZE];                   /* empty if the file gave none */
+    const char *path;                           /* that ltc_images_load was given, or NULL */
     int width, height, depth, layers, channels; /* each at least 1 */
     ltcfit_encoding encoding;
     /* [layer][slice][row][column][channel], row 0 first in every file. Always the values that the

@@ -35,6 +35,9 @@ typedef struct ltcfit_reading {
     bool transposed;                /* each matrix */
     double magnitude_scale;         /* multiplies the magnitudes and the Fresnel terms */
     ltcfit_fresnel_form fresnel;
+    bool mirrored; /* the matrices are for a view along -x */
+    bool planar;   /* a texture has all of one channel, and then all of the next */
+    bool centred;  /* texel i of n holds the coordinate (i + 0.5) / n */
 } ltcfit_reading;
 
 typedef struct ltcfit_load_options {
@@ -59,7 +62,7 @@ typedef struct ltcfit_loaded {
     const ltcfit_target *target; /* NULL for a layout of the user's own */
     ltcfit_names files;          /* the paths that were read, then any others that were named */
     ltcfit_names brdfs;          /* of every table in the files, where they say */
-    size_t choices;              /* how many of them `index` chooses from; 0 without a manifest */
+    size_t choices;              /* how many of them `index` chooses from, or 0 */
     ltcfit_names notes;  /* sentences for the user, such as which arrays or files were not used */
     ltcfit_names faults; /* sentences on files that are missing, cut, edited or exchanged */
     ltcfit_table *corrected;    /* with the mistakes undone that ltcfit_diagnose found, or NULL */
@@ -89,6 +92,9 @@ typedef enum ltcfit_mistake {
     LTCFIT_MISTAKE_CHANNEL_ORDER,
     LTCFIT_MISTAKE_MAGNITUDE_SCALE,
     LTCFIT_MISTAKE_FRESNEL_FORM,
+    LTCFIT_MISTAKE_MIRRORED,
+    LTCFIT_MISTAKE_PLANAR,
+    LTCFIT_MISTAKE_TEXEL_CENTRES,
     LTCFIT_MISTAKES
 } ltcfit_mistake;
 
@@ -112,8 +118,8 @@ typedef struct ltcfit_diagnosis {
  * best. The mistakes stay in the table, which is what a shader would read.
  *
  * Pass a NULL `brdf` when nothing says what the table is of: the built-in models and their
- * parameters are then tried, GGX first, and the table is labelled with the one that fits.
- * `diagnosis` may be NULL. */
+ * parameters are then tried, GGX first, and the table is labelled with the one that fits, unless
+ * the name of its array or file gives another. `diagnosis` may be NULL. */
 LTCFIT_API ltcfit_status ltcfit_diagnose(ltcfit_loaded *loaded, const ltcfit_brdf *brdf,
                                          const ltcfit_runtime *runtime, ltcfit_diagnosis *diagnosis,
                                          ltcfit_error *error);

@@ -32,6 +32,7 @@ typedef struct ltcfit_axis {
     ltcfit_axis_kind kind;
     int size;
     ltcfit_span span; /* LTCFIT_AXIS_PARAMETER only */
+    bool centred; /* texel i holds (i + 0.5) / n; such a table is converted before it is written */
 } ltcfit_axis;
 
 /* A roughness and a view angle; for an anisotropic BRDF also a ratio and the azimuth; in any

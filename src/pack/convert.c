@@ -28,6 +28,24 @@ static ltc_mat3 change_frame(ltc_mat3 w, ltcfit_form from, ltcfit_form to, doubl
     return w;
 }
 
+/* A centred axis stops half a texel short of the head-on view. A sharp lobe would miss its aim
+ * there, so the last texels' slope goes on: f(edge - d) = 2 f(edge) - f(edge + d). */
+static void look_up_to_normal(const ltcfit_table *table, ltcfit_point point, ltcfit_lobe *lobes) {
+    const ltcfit_axis *axis = &table->grid.axes[ltc_grid_axis(&table->grid, LTC_VIEW)];
+    const ltc_axis_info *info = ltc_axis_info_of(axis->kind);
+    const double at = info->coordinate(point.cos_theta), margin = 0.5 / axis->size;
+    const double edge = fmin(fmax(at, margin), 1 - margin);
+    ltcfit_table_lookup(table, point, lobes);
+    if (!axis->centred || edge == at || point.cos_theta < 0.5)
+        return;
+    ltcfit_lobe inner[LTCFIT_MAX_LOBES];
+    point.cos_theta = info->quantity_at(2 * edge - at);
+    ltcfit_table_lookup(table, point, inner);
+    for (int k = 0; k < table->lobe_count; k++)
+        for (int i = 0; i < LTC_MATRIX_ENTRIES; i++)
+            lobes[k].matrix[i] += lobes[k].matrix[i] - inner[k].matrix[i];
+}
+
 static void convert_cell(const ltcfit_table *table, size_t cell, bool same_cells,
                          ltcfit_table *converted) {
     ltcfit_lobe *lobes = converted->lobes + cell * (size_t)table->lobe_count;
@@ -36,7 +54,7 @@ static void convert_cell(const ltcfit_table *table, size_t cell, bool same_cells
         memcpy(lobes, table->lobes + cell * (size_t)table->lobe_count,
                (size_t)table->lobe_count * sizeof *lobes);
     else
-        ltcfit_table_lookup(table, point, lobes);
+        look_up_to_normal(table, point, lobes);
     if (same_cells && ltc_forms_equal(table->form, converted->form))
         return;
     for (ltcfit_lobe *lobe = lobes; lobe < lobes + table->lobe_count; lobe++) {

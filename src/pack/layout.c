@@ -149,7 +149,8 @@ static bool same_axes(const ltcfit_grid *a, const ltcfit_grid *b, bool and_sizes
     bool same = a->axis_count == b->axis_count;
     for (int axis = 0; same && axis < a->axis_count; axis++)
         same = a->axes[axis].kind == b->axes[axis].kind &&
-               (!and_sizes || a->axes[axis].size == b->axes[axis].size);
+               (!and_sizes || (a->axes[axis].size == b->axes[axis].size &&
+                               a->axes[axis].centred == b->axes[axis].centred));
     return same;
 }
 

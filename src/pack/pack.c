@@ -130,26 +130,27 @@ ltcfit_status ltc_texels_extract(const ltcfit_layout *layout, const float *strea
     return LTCFIT_OK;
 }
 
-static void read_texture(const ltcfit_texels *texels, const ltcfit_texture *texture, int t, int k,
-                         ltcfit_table *table) {
-    const size_t cells = ltcfit_grid_cells(&table->grid);
-    const size_t step = (size_t)texels->layout.textures[t].channel_count;
-    const float *values = texels->values + ltc_layout_offset(&texels->layout, 0, k, t);
-    for (size_t cell = 0; cell < cells; cell++) {
-        const float *texel = values + cell * step;
-        ltcfit_lobe *lobe = &table->lobes[cell * (size_t)table->lobe_count + (size_t)k];
-        for (int c = 0; c < texture->channel_count; c++) {
-            const ltcfit_channel channel = texture->channels[c];
-            if (channel < LTC_MATRIX_ENTRIES)
-                lobe->matrix[channel] = texel[c];
-            else if (channel == LTCFIT_CHANNEL_MAGNITUDE)
-                lobe->magnitude = texel[c];
-            else if (channel == LTCFIT_CHANNEL_FRESNEL)
-                lobe->fresnel = texel[c];
-            else if (channel == LTCFIT_CHANNEL_SPHERE && k == 0)
-                table->sphere[cell] = texel[c];
+float ltc_texels_at(const ltcfit_texels *texels, const ltcfit_layout *layout, size_t cell,
+                    ltcfit_lobe *lobes) {
+    const size_t cells = ltcfit_grid_cells(&layout->grid);
+    const float *texture = texels->values;
+    float sphere = 0;
+    for (int k = 0; k < layout->lobe_count; k++) {
+        float values[LTCFIT_CHANNEL_KINDS] = {1, 0, 0, 0, 1, 0, 0, 0, 1, 1};
+        for (int t = 0; t < texels->layout.texture_count; t++) {
+            const size_t held = (size_t)texels->layout.textures[t].channel_count;
+            for (size_t c = 0; t < layout->texture_count && c < held; c++)
+                values[layout->textures[t].channels[c]] =
+                    texture[texels->planar ? c * cells + cell : cell * held + c];
+            texture += cells * held;
         }
+        values[LTCFIT_CHANNEL_YY] = values[ltc_entry_channel(layout, LTCFIT_CHANNEL_YY)];
+        memcpy(lobes[k].matrix, values, sizeof lobes->matrix);
+        lobes[k].magnitude = values[LTCFIT_CHANNEL_MAGNITUDE];
+        lobes[k].fresnel = values[LTCFIT_CHANNEL_FRESNEL];
+        sphere = k == 0 ? values[LTCFIT_CHANNEL_SPHERE] : sphere;
     }
+    return sphere;
 }
 
 ltcfit_status ltc_texels_read_as(const ltcfit_texels *texels, const ltcfit_layout *layout,
@@ -169,14 +170,11 @@ ltcfit_status ltc_texels_read_as(const ltcfit_texels *texels, const ltcfit_layou
             return LTC_OUT_OF_MEMORY(error);
         }
     }
-    for (size_t i = 0; i < cells * (size_t)layout->lobe_count; i++)
-        made->lobes[i] = (ltcfit_lobe){.matrix = {1, 0, 0, 0, 1, 0, 0, 0, 1}, .magnitude = 1};
-    for (int k = 0; k < layout->lobe_count; k++)
-        for (int t = 0; t < layout->texture_count; t++)
-            read_texture(texels, &layout->textures[t], t, k, made);
-    const ltcfit_channel yy = ltc_entry_channel(layout, LTCFIT_CHANNEL_YY);
-    for (size_t i = 0; i < cells * (size_t)layout->lobe_count; i++)
-        made->lobes[i].matrix[LTCFIT_CHANNEL_YY] = made->lobes[i].matrix[yy];
+    for (size_t cell = 0; cell < cells; cell++) {
+        const float sphere = ltc_texels_at(texels, layout, cell, ltc_cell_lobes(made, cell));
+        if (made->sphere)
+            made->sphere[cell] = sphere;
+    }
     return LTCFIT_OK;
 }
 

@@ -35,6 +35,7 @@ typedef struct ltcfit_texels {
      * files are described. Whatever the binding, `values` is the stream of one table. */
     ltcfit_layout layout;
     float *values;
+    bool planar; /* each texture has all of one channel, and then all of the next */
     ltcfit_brdf_label brdf;
     double f0;
 } ltcfit_texels;
@@ -43,7 +44,11 @@ typedef struct ltcfit_texels {
 ltcfit_status ltc_texels_extract(const ltcfit_layout *layout, const float *stream, int table,
                                  ltcfit_texels *texels, ltcfit_error *error);
 
-/* The table that the texels hold under a layout of their sizes. */
+/* Writes a cell's lobes under a layout of the texels' sizes, and returns its sphere channel. */
+float ltc_texels_at(const ltcfit_texels *texels, const ltcfit_layout *layout, size_t cell,
+                    ltcfit_lobe *lobes);
+
+/* The table that the texels hold under such a layout. */
 ltcfit_status ltc_texels_read_as(const ltcfit_texels *texels, const ltcfit_layout *layout,
                                  ltcfit_table **table, ltcfit_error *error);
 

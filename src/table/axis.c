@@ -152,8 +152,9 @@ ltcfit_point ltc_grid_point_at(const ltcfit_grid *grid, const double *position) 
     double quantities[LTC_QUANTITIES] = {[LTC_RATIO] = 1};
     for (int axis = 0; axis < grid->axis_count; axis++) {
         const ltc_axis_info *info = &kinds[grid->axes[axis].kind];
+        const double margin = grid->axes[axis].centred ? 0.5 : 0;
         quantities[info->quantity] =
-            info->quantity_at(position[axis] / (grid->axes[axis].size - 1));
+            info->quantity_at((position[axis] + margin) / (grid->axes[axis].size - 1 + 2 * margin));
     }
     return (ltcfit_point){.roughness = quantities[LTC_ROUGHNESS],
                           .cos_theta = quantities[LTC_VIEW],

@@ -43,7 +43,8 @@ ltcfit_status ltcfit_table_lookup_at(const ltcfit_table *table, ltcfit_point poi
     double position[LTCFIT_MAX_AXES] = {0};
     for (int axis = 0; axis < grid->axis_count; axis++) {
         const ltc_axis_info *info = ltc_axis_info_of(grid->axes[axis].kind);
-        position[axis] = info->coordinate(quantities[info->quantity]) * (grid->axes[axis].size - 1);
+        position[axis] =
+            ltc_axis_position(&grid->axes[axis], info->coordinate(quantities[info->quantity]));
     }
     ltc_footprint footprint;
     ltc_footprint_at(grid, position, &footprint);

@@ -69,6 +69,11 @@ int ltc_grid_slices(const ltcfit_grid *grid);
 /* How many cells apart neighbours along an axis are. */
 size_t ltc_grid_stride(const ltcfit_grid *grid, int axis);
 
+/* Where a coordinate from 0 to 1 lies along an axis, in texels. */
+static inline double ltc_axis_position(const ltcfit_axis *axis, double coordinate) {
+    return axis->centred ? coordinate * axis->size - 0.5 : coordinate * (axis->size - 1);
+}
+
 /* The point at a position given in texels along each axis. */
 ltcfit_point ltc_grid_point_at(const ltcfit_grid *grid, const double *position);
 

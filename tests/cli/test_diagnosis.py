@@ -1,6 +1,8 @@
 """`ltcfit check` on tables that nothing describes, and on tables that are stored wrongly."""
 import itertools
+import json
 import shutil
+import subprocess
 
 import numpy as np
 import pytest
@@ -141,8 +143,10 @@ def test_an_engines_names_settle_a_close_call(ltcfit, fitted, tmp_path):
 
 @pytest.mark.parametrize("size", [2, 3, 4, 5, 8, "2x16", "16x2", "64x3", "3x64"])
 @pytest.mark.parametrize("brdf", ["ggx", "beckmann", "charlie", "oren-nayar"])
-def test_small_tables_and_poor_fits_raise_no_alarm(ltcfit, fitted, brdf, size):
-    assert ltcfit.json("check", fitted("--brdf", brdf, "--size", size), *QUICK)["mistakes"] == []
+def test_small_tables_and_poor_fits_raise_no_alarm(ltcfit, fitted, tmp_path, brdf, size):
+    bare = without_manifest(fitted("--brdf", brdf, "--size", size, "--unchecked"), tmp_path)
+    words = [ltcfit.path, "check", bare, "--from", "reference", "--brdf", brdf, "--json", *map(str, QUICK)]
+    assert json.loads(subprocess.run(words, capture_output=True).stdout)["mistakes"] == []
 
 
 @pytest.mark.slow

@@ -333,9 +333,9 @@ def test_shade_says_which_table_of_a_set_it_read(ltcfit, fitted):
     assert shade(ltcfit, table, "--brdf", "beckmann").stderr == ""
 
 
-def test_check_says_that_a_blank_fresnel_channel_went_unchecked(ltcfit, fitted, tmp_path):
+def test_check_says_that_a_missing_fresnel_channel_went_unchecked(ltcfit, fitted, tmp_path):
     table = fitted("--size", 16, "--format", "npy")
     assert "no Fresnel term" not in " ".join(ltcfit("check", table, *QUICK).stdout.split())
     shutil.copy(table / "ltc_1.npy", tmp_path)
-    np.save(tmp_path / "ltc_2.npy", np.load(table / "ltc_2.npy") * np.float32([1, 0, 1, 1]))
+    np.save(tmp_path / "ltc_2.npy", np.load(table / "ltc_2.npy")[..., :1].copy())
     assert "no Fresnel term" in " ".join(ltcfit("check", tmp_path, *QUICK).stdout.split())

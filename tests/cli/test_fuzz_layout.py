@@ -48,6 +48,8 @@ def test_three_channels_are_recognised_in_either_order_of_axes(ltcfit, fitted, t
         result = ltcfit.json("check", tmp_path / "sheen.npy", "--brdf", "charlie", *QUICK)
         assert result["table"]["layout"] == "openpbr-fuzz"
         assert result["metrics"]["lobe"] == pytest.approx(expected, rel=1e-3)
+    stated = ltcfit.json("check", tmp_path / "sheen.npy", "--brdf", "charlie", "--from", TARGET[1], *QUICK, status=1)
+    assert stated["mistakes"] == ["swapped-axes"]
 
 
 def test_a_specular_brdf_is_refused(ltcfit, tmp_path):

@@ -51,6 +51,9 @@ CONVENTIONS = {
     "--exchange-axes --bottom-up": both(lambda t: t.swapaxes(0, 1)[::-1]),
     "--reverse width --exchange-axes --bottom-up --transposed":
         lambda a, b: both(lambda t: t[::-1, ::-1].swapaxes(0, 1))(a[..., [0, 2, 1, 3]], b),
+    "--mirrored": lambda a, b: (a * [1, -1, -1, 1], b),
+    "--bottom-up --mirrored": lambda a, b: (a[::-1] * [1, -1, -1, 1], b[::-1]),
+    "--planar": both(lambda t: t.transpose(2, 0, 1).reshape(t.shape)),
     "--from-unit yy --from-channels zz,xx,xz,zx": lambda a, b: (a[..., [3, 0, 2, 1]], b),
     "--magnitude-scale 0.31831": lambda a, b: (a, b * [np.pi, np.pi, 1, 1]),
     "--from-fresnel ratio": lambda a, b: (a, np.dstack([b[..., 0], b[..., 1] / b[..., 0]])),
@@ -64,6 +67,67 @@ def test_check_names_the_options_and_convert_repairs_the_table_with_them(ltcfit,
     assert advice(ltcfit, *files) == options.split()
     ltcfit("check", *files, *QUICK, *options.split())
     assert_reads_as(ltcfit, tmp_path, own, *files, *options.split())
+
+
+def test_a_table_sampled_at_texel_centres(ltcfit, fitted, tmp_path):
+    """The odd texels of 65 lie at the centres of 32."""
+    fine = fitted("--size", 65, "--format", "npy")
+    files = saved(tmp_path, *(np.load(fine / f"ltc_{n}.npy")[1::2, 1::2] for n in (1, 2)))
+    assert advice(ltcfit, *files) == ["--texel-centres"]
+    ltcfit("check", *files, *QUICK, "--texel-centres")
+    point = ("--roughness", 9.5 / 32, "--cos-theta", 1 - (20.5 / 32) ** 2, "--rect", "-1,0,1 1,0,0 0,1,0")
+    ours, theirs = (ltcfit.json("shade", *words, *point) for words in ([*files, "--texel-centres"], [fine]))
+    assert ours["lobes"][0]["magnitude"] == pytest.approx(theirs["lobes"][0]["magnitude"], rel=1e-5)
+    ltcfit("convert", *files, "--texel-centres", "-o", tmp_path / "corners")
+    ltcfit("check", tmp_path / "corners", *QUICK)
+
+
+def test_three_planes_in_one_flat_array(ltcfit, fitted, tmp_path):
+    texels = np.load(fitted("--target", "openpbr-fuzz", "--brdf", "charlie", "--format", "npy") / "ltc_1.npy")
+    file, = saved(tmp_path, texels.transpose(2, 0, 1).ravel())
+    assert advice(ltcfit, file, "--brdf", "charlie") == ["--planar"]
+    assert np.array_equal(numbers(ltcfit, tmp_path / "read", file, "--brdf", "charlie", "--planar")["ltc_1"][..., :3],
+                          texels)
+
+
+def test_a_layer_is_picked_from_an_array_with_one_for_each_brdf(ltcfit, fitted, tmp_path):
+    folder = fitted("--size", 16, "--brdf", "ggx,charlie,beckmann", "--second", "none")
+    file = shutil.copy(folder / "ltc_1.dds", tmp_path / "all.dds")
+    assert "--from-arrays all.dds:0" in ltcfit("check", file, status=3).stderr
+    done = ltcfit("check", file, "--from-arrays", "all.dds:1", *QUICK)
+    assert "BRDF    charlie" in done.stdout and "not used: all.dds:0, all.dds:2" in done.stderr
+
+
+@pytest.mark.parametrize("name, brdf, closer", [
+    ("ltc_beckmann_1", "beckmann", "ggx"), ("s_LtcCharlieData", "charlie", "ggx"), ("ltcGGX", "ggx", None),
+    ("DISNEY_DIFFUSE", "disney-diffuse", "ggx"), ("forward", "ggx", None), ("warden", "ggx", None)])
+def test_a_name_that_gives_the_brdf_is_believed(ltcfit, own, tmp_path, name, brdf, closer):
+    (tmp_path / "t.js").write_text(f"{name} = {own[0].tolist()};\nb = {own[1].tolist()};\n")
+    found = ltcfit.json("check", tmp_path / "t.js", *QUICK, status=1 if closer else 0)["brdf"]
+    assert (found["name"], found["closer"]) == (brdf, closer)
+
+
+@pytest.mark.parametrize("words", [(), ("--from", "reference")])
+@pytest.mark.parametrize("channel, value", [(0, 1), (1, 0), (1, 1)])
+def test_a_blank_channel_is_not_explained_away(ltcfit, own, tmp_path, channel, value, words):
+    files = saved(tmp_path, own[0], np.where(np.arange(4) == channel, value, own[1]))
+    result = ltcfit.json("check", *files, *words, *QUICK, status=1)
+    assert result["brdf"]["name"] == "ggx" and result["mistakes"] == []
+    assert result["metrics"]["fresnel" if channel else "albedo"] > 0.03
+
+
+def test_a_blank_sphere_channel_fails_only_where_it_is_read_and_is_not_passed_on(ltcfit, fitted, tmp_path):
+    a, b = (np.load(fitted("--format", "npy") / f"ltc_{n}.npy") for n in (1, 2))
+    files = saved(tmp_path, a, b * [1, 1, 1, 0])
+    ltcfit("check", *files, *QUICK)
+    assert "sphere" in ltcfit.json("check", *files, "--from", "ogre", *QUICK, status=1)["failures"][0]
+    assert np.allclose(numbers(ltcfit, tmp_path / "read", *files)["ltc_2"], b, atol=1e-3)
+
+
+def test_numbers_that_the_layout_has_no_use_for_are_named(ltcfit, own, tmp_path):
+    np.dstack([own[0], own[1][..., :2], own[1][..., :1]]).tofile(tmp_path / "t.bin")
+    done = ltcfit("check", tmp_path / "t.bin", "--size", "24x16", *QUICK)
+    assert "channels were not used: b of texture 2" in done.stderr
 
 
 def test_advice_takes_in_the_options_that_were_given(ltcfit, own, tmp_path):

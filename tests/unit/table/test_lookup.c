@@ -49,7 +49,7 @@ TEST(a_parameter_is_read_by_its_span_and_a_slice_agrees) {
     const ltcfit_grid grid = {3,
                               {{.kind = LTCFIT_AXIS_COS_THETA, .size = 2},
                                {.kind = LTCFIT_AXIS_ROUGHNESS, .size = 3},
-                               {LTCFIT_AXIS_PARAMETER, 5, {"ior", 1, 1.5, 3}}}};
+                               {LTCFIT_AXIS_PARAMETER, 5, .span = {"ior", 1, 1.5, 3}}}};
     ltcfit_table *table, *slice;
     assert_ok(ltcfit_table_create(&grid, (ltcfit_form){0}, 1, &table, NULL));
     for (size_t cell = 0; cell < ltcfit_grid_cells(&grid); cell++) {
