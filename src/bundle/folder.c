@@ -84,6 +84,28 @@ static bool serves_staying_table(const ltc_bundle *bundle, const ltc_manifest *o
     return stays && !ltc_target_names_file(engine, code->name);
 }
 
+/* Makes the staged modules import a module by its new name. */
+static ltcfit_status redirect_imports(ltc_staging *staging, const char *old, const char *new,
+                                      ltcfit_error *error) {
+    char path[LTC_PATH_SIZE], import[LTC_NAME_SIZE + 4];
+    ltc_format(import, sizeof import, "\"./%s\"", old);
+    LTC_TRY(ltc_staging_finish(staging, error));
+    for (int i = 0; i < staging->count; i++) {
+        if (!ltc_path_has_extension(staging->names[i], "js") &&
+            !ltc_path_has_extension(staging->names[i], "ts"))
+            continue;
+        LTC_LOCAL(ltc_text) before = {0};
+        LTC_LOCAL(ltc_text) after = {0};
+        LTC_TRY(ltc_file_read(ltc_staging_path(staging, i, path), SIZE_MAX, &before, error));
+        const char *rest = before.data;
+        for (const char *at; (at = strstr(rest, import)); rest = at + strlen(import))
+            ltc_text_printf(&after, "%.*s\"./%s\"", (int)(at - rest), rest, new);
+        ltc_text_puts(&after, rest);
+        LTC_TRY(ltc_text_save(&after, path, error));
+    }
+    return LTCFIT_OK;
+}
+
 /* Where another engine's code has a name, the new files of that stem add their target's to it. */
 static ltcfit_status make_way(ltc_bundle *bundle, const ltc_manifest *old, ltcfit_error *error) {
     ltc_manifest *new = &bundle->manifest;
@@ -99,6 +121,7 @@ static ltcfit_status make_way(ltc_bundle *bundle, const ltc_manifest *old, ltcfi
             const ltc_listed_file usual = *file;
             ltc_format(file->name, sizeof file->name, "%.*s-%s%s", (int)stem, usual.name,
                        new->target->name, usual.name + stem);
+            LTC_TRY(redirect_imports(&bundle->staging, usual.name, file->name, error));
             LTC_TRY(ltc_names_add(&bundle->notes, error,
                                   "%s has its own %s here, so use %s in its place",
                                   engine_of(old, held)->name, usual.name, file->name));

@@ -9,10 +9,20 @@
 #include "pack/targets.h"
 #include "table/table.h"
 
-static ltcfit_status add_textures(const ltc_packed *packed, const char *path, ltc_images *images,
+ltcfit_status ltc_texels_of(const ltcfit_table *table, ltcfit_layout layout, ltcfit_texels *texels,
+                            ltcfit_error *error) {
+    const ltc_runner runner = ltc_runner_of(&(ltcfit_runtime){.threads = 1});
+    ltc_packed packed;
+    layout.encoding = LTCFIT_ENCODING_FLOAT;
+    const ltcfit_status status = ltc_pack(&table, &layout, &runner, &packed, error);
+    *texels = (ltcfit_texels){.layout = layout, .values = packed.stream};
+    return status;
+}
+
+static ltcfit_status add_textures(const ltcfit_texels *texels, const char *path, ltc_images *images,
                                   ltcfit_error *error) {
     ltc_image textures[LTC_MAX_BOUND_IMAGES];
-    const int count = ltc_layout_images(&packed->layout, packed->stream, textures);
+    const int count = ltc_layout_images(&texels->layout, texels->values, textures);
     for (int t = 0; t < count; t++) {
         ltc_image image = {.path = path, .encoding = LTCFIT_ENCODING_FLOAT};
         snprintf(image.name, sizeof image.name, "%s", ltc_syntax_threejs.arrays[t]);
@@ -40,19 +50,13 @@ ltcfit_status ltc_expand_coefficients(const char *path, ltc_images *images, ltcf
     if (ltc_closed_form_verify(&closed_form, NULL) != LTCFIT_OK)
         return LTC_FAIL(error, LTCFIT_BAD_FILE,
                         "%s: a coefficient of its closed form is huge or not a number", path);
-    const ltcfit_target *target;
-    LTC_TRY(ltcfit_target_find("threejs", &target, error));
-    ltcfit_layout layout = target->layout;
-    layout.encoding = LTCFIT_ENCODING_FLOAT;
     ltcfit_table *table;
     LTC_TRY(ltc_closed_form_table(&closed_form, &table, error));
-    const ltc_runner runner = ltc_runner_of(&(ltcfit_runtime){.threads = 1});
-    ltc_packed packed = {0};
-    ltcfit_status status =
-        ltc_pack((const ltcfit_table *[]){table}, &layout, &runner, &packed, error);
+    ltcfit_texels texels;
+    ltcfit_status status = ltc_texels_of(table, ltcfit_target_at(0)->layout, &texels, error);
     if (status == LTCFIT_OK)
-        status = add_textures(&packed, path, images, error);
-    free(packed.stream);
+        status = add_textures(&texels, path, images, error);
+    free(texels.values);
     ltcfit_table_free(table);
     return status;
 }

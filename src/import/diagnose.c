@@ -382,10 +382,6 @@ ltcfit_status ltcfit_diagnose(ltcfit_loaded *loaded, const ltcfit_brdf *brdf,
     ltcfit_brdf expected = ltcfit_brdf_of(named ? named : ltc_usual_model(&loaded->layout));
     expected = brdf ? *brdf : expected;
     LTC_TRY(ltc_brdf_suits(loaded->table, &expected, error));
-    if (diagnosis)
-        *diagnosis = (ltcfit_diagnosis){.recognised = true, .best_brdf = expected};
-    if (loaded->table->closed_form) /* which has no layout to get wrong */
-        return LTCFIT_OK;
     inquiry *job = calloc(1, sizeof *job);
     ltc_sobol_point *points = ltc_sobol_points(LTC_PROBES, 0);
     if (job) {

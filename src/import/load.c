@@ -172,7 +172,8 @@ static ltcfit_status read_closed_form(job *in, const ltc_manifest *manifest, con
     loaded->table->f0 = manifest->f0[index];
     loaded->layout = ltcfit_layout_for(&loaded->table->grid, loaded->table->form);
     loaded->layout.horizon = manifest->horizon;
-    loaded->described = true;
+    loaded->described = loaded->input->as_written = true;
+    LTC_TRY(ltc_texels_of(loaded->table, loaded->layout, &loaded->input->texels, in->error));
     return add_once(&loaded->files, path, in->error);
 }
 

@@ -255,9 +255,10 @@ static ltcfit_status read_root(json_t *root, ltc_manifest *manifest, ltcfit_erro
     /* Version 1 named the target with the folder's layout, even if none had been asked for. */
     const char *command = json_string_value(json_object_get(root, "command"));
     manifest->uncorrected = json_number_value(json_object_get(root, "version")) == 1;
-    if (json_is_string(target) &&
-        !(manifest->uncorrected && command && !strstr(command, "--target")))
-        ltcfit_target_find(json_string_value(target), &manifest->target, NULL);
+    ltcfit_target_find(json_string_value(target), &manifest->target, NULL);
+    if (manifest->uncorrected &&
+        (command ? !strstr(command, "--target") : manifest->target == ltcfit_target_at(0)))
+        manifest->target = NULL;
     if (json_object_get(root, "checksum")) {
         manifest->checksum = get_checksum(&in, json_object_get(root, "checksum"));
         manifest->edited = manifest->checksum != ltc_manifest_checksum(root);

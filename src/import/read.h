@@ -42,6 +42,10 @@ ltcfit_status ltc_read_described(const ltc_manifest *manifest, const ltc_copy *c
 ltcfit_status ltc_read_bare(const ltcfit_names *paths, const ltcfit_load_options *options,
                             ltcfit_loaded *loaded, ltcfit_error *error);
 
+/* A table's values as floats in a layout of its grid. Release them with free, even on failure. */
+ltcfit_status ltc_texels_of(const ltcfit_table *table, ltcfit_layout layout, ltcfit_texels *texels,
+                            ltcfit_error *error);
+
 /* Where the arrays hold the coefficients of a closed form, adds the textures that they give. */
 ltcfit_status ltc_expand_coefficients(const char *path, ltc_images *images, ltcfit_error *error);
 

@@ -216,7 +216,8 @@ static ltcfit_status add_array(finder *find, const ltc_images *arrays, size_t in
                         "%zu texels",
                         count, cells);
     if (flat && find->counts[lobe] > 0 && channels >= 4 && !find->reading->arrays &&
-        !find->reading->texture_count && ltc_could_be_matrices(array->texels, count))
+        !find->reading->texture_count && !is_every(array->texels, count, 2, channels, 0) &&
+        ltc_could_be_matrices(array->texels, count))
         return LTC_FAIL(find->error, LTCFIT_BAD_FILE,
                         "%s holds the matrices of a second table; name the files of one, or its "
                         "arrays as in --from-arrays %s",

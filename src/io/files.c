@@ -157,6 +157,11 @@ static ltcfit_status close_file(ltc_text *bytes, const char *path, ltcfit_error 
     return bytes->failed ? LTC_OUT_OF_MEMORY(error) : LTCFIT_OK;
 }
 
+ltcfit_status ltc_text_save(ltc_text *text, const char *path, ltcfit_error *error) {
+    text->file = ltc_file_open(path, LTC_OPEN_WRITE);
+    return text->file ? close_file(text, path, error) : fail(path, "write", error);
+}
+
 ltcfit_status ltc_staging_finish(ltc_staging *staging, ltcfit_error *error) {
     char path[LTC_PATH_SIZE];
     if (!staging->bytes.file)
@@ -229,11 +234,8 @@ ltcfit_status ltc_write_file(const char *path, const void *bytes, size_t size,
         old.is_link && old.kind == LTC_PATH_FILE && ltc_link_resolve(path, resolved, LTC_PATH_SIZE);
     path = followed ? resolved : path;
     /* Renaming over /dev/stdout or /dev/null would replace the link or the device itself. */
-    if ((old.is_link && !followed) || old.kind == LTC_PATH_DEVICE) {
-        ltc_text text = {
-            .data = (char *)bytes, .size = size, .file = ltc_file_open(path, LTC_OPEN_WRITE)};
-        return text.file ? close_file(&text, path, error) : fail(path, "write", error);
-    }
+    if ((old.is_link && !followed) || old.kind == LTC_PATH_DEVICE)
+        return ltc_text_save(&(ltc_text){.data = (char *)bytes, .size = size}, path, error);
     const char *name = ltc_path_name(path);
     char folder[LTC_PATH_SIZE];
     ltc_staging staging;

@@ -58,6 +58,9 @@ ltcfit_status ltc_staging_commit(ltc_staging *staging, ltcfit_error *error);
 /* Removes what was not committed, and the folders that were made only for that. */
 void ltc_staging_end(ltc_staging *staging);
 
+/* Empties a text straight into a file. */
+ltcfit_status ltc_text_save(ltc_text *text, const char *path, ltcfit_error *error);
+
 /* Writes a file, making its folder if need be. An earlier file is replaced in one step, so it stays
  * whole if this fails. Paths are UTF-8, here and throughout the library. */
 ltcfit_status ltc_write_file(const char *path, const void *bytes, size_t size, ltcfit_error *error);

@@ -1,5 +1,6 @@
 """What a folder's manifest protects, and what it must put up with."""
 import json
+import re
 import shutil
 
 import numpy as np
@@ -216,8 +217,11 @@ def test_each_engine_keeps_its_code_in_a_shared_folder(ltcfit, fitted, tmp_path)
     for target in "threejs", "babylon", "babylon":
         ltcfit("fit", "--target", target, "-o", tmp_path)
     held = contents(tmp_path)
-    assert own("threejs").items() <= held.items() and set(own("babylon").values()) <= set(held.values())
-    assert held["area-lights-babylon.js"] == own("babylon")["area-lights.js"]
+    assert own("threejs").items() <= held.items()
+    for name, data in own("babylon").items():
+        name = name.replace(".", "-babylon.", 1) if name in own("threejs") else name
+        assert held[name].replace(b'-babylon.js"', b'.js"') == data
+        assert not {module.decode() for module in re.findall(rb'"\./([^"]+)"', held[name])} & own("threejs").keys()
     ltcfit("fit", "--target", "threejs", "--brdf", "beckmann", "-o", tmp_path)
     assert not (tmp_path / "area-lights.js").exists() and (tmp_path / "area-lights-babylon.js").exists()
 
