@@ -20,22 +20,14 @@ enum { TRUTH_SAMPLES = 1 << 14, CHECKING_SAMPLES = 1 << 12, CASES_A_JOB = 16 };
 #define MOST_TRUTH_ERROR 0.005
 
 const char *ltc_case_kind_name(int kind) {
+    // clang-format off
     static const char *const names[LTC_CASE_KINDS] = {
-        "an ordinary light",
-        "a view and a light along the normal",
-        "a light with no area",
-        "a point on the light",
-        "a light that touches the horizon",
-        "a light behind the surface",
-        "a huge light",
-        "a tiny, distant light",
-        "a small light at roughness 0.02",
-        "roughness 0",
-        "a mirror at a grazing view",
-        "a grazing view",
-        "a normal that faces away from the eye, where N.V is under 0",
-        "an N.V that rounds to over 1",
-        "a long, low light"};
+        "an ordinary light", "a view and a light along the normal", "a light with no area",
+        "a point on the light", "a light that touches the horizon", "a light behind the surface",
+        "a huge light", "a tiny, distant light", "a small light at roughness 0.02", "roughness 0",
+        "a mirror at a grazing view", "a grazing view", "a normal that faces away from the eye",
+        "an N.V that rounds to over 1", "a long, low light"};
+    // clang-format on
     return names[kind];
 }
 
@@ -172,7 +164,7 @@ static ltcfit_status write_case(const casework *job, size_t index, ltcfit_error 
     ltc_closure_init(&closure, brdf, point, job->isa);
     ltc_test_lights placed;
     ltc_sobol_point aimed = *numbers;
-    ltc_aim_first_light(&aimed, kind != ORDINARY || seed >> 61 & 1);
+    aimed.light[LTC_LIGHT_STRATEGY] = kind != ORDINARY || seed >> 61 & 1 ? 0.75f : 0.25f;
     ltc_place_lights(&aimed, &closure, &(ltcfit_check_options){.lights = 1}, NULL, seed, &placed);
     ltcfit_light light = rectangle_of_kind(kind, placed.lights[0], closure.side);
     if (index % 17 == 14)

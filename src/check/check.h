@@ -11,6 +11,8 @@
 
 enum { LTC_POINT_DIMENSIONS = 4, LTC_LIGHT_DIMENSIONS = 7, LTC_POLYGON_VERTICES = 6 };
 
+enum { LTC_LIGHT_STRATEGY = 5 }; /* the number that puts a light in the lobe if it is over 1/2 */
+
 /* The numbers in [0, 1) that one point and its lights are made from. */
 typedef struct ltc_sobol_point {
     float point[LTC_POINT_DIMENSIONS], light[LTC_LIGHT_DIMENSIONS];
@@ -45,9 +47,6 @@ typedef struct ltc_test_lights {
 void ltc_place_lights(const ltc_sobol_point *numbers, ltc_closure *closure,
                       const ltcfit_check_options *options, const ltcfit_pyramid *texture,
                       uint64_t seed, ltc_test_lights *placed);
-
-/* Settles whether the first of those lights lies in the lobe, or anywhere. */
-void ltc_aim_first_light(ltc_sobol_point *numbers, bool at_lobe);
 
 /* Gives a rectangle 1 away another shape. `tilt`, from 0 to 1, leans a tube or lifts a strip. */
 void ltc_shape_light(ltcfit_light *light, ltcfit_test_light kind, float tilt,

@@ -10,7 +10,7 @@
 #include "table/table.h"
 
 enum { ROUGHNESS, VIEW, RATIO, AZIMUTH };
-enum { WIDTH, HEIGHT, AIM_U, AIM_V, TURN, STRATEGY, TILT };
+enum { WIDTH, HEIGHT, AIM_U, AIM_V, TURN, STRATEGY = LTC_LIGHT_STRATEGY, TILT };
 
 const char *ltc_test_light_name(size_t light) {
     static const char *const names[LTCFIT_TEST_LIGHTS] = {
@@ -168,10 +168,6 @@ void ltc_shape_light(ltcfit_light *light, ltcfit_test_light kind, float tilt,
         make_tube(light, tilt);
     if (kind == LTCFIT_TEST_STRIP)
         make_strip(light, tilt);
-}
-
-void ltc_aim_first_light(ltc_sobol_point *numbers, bool at_lobe) {
-    numbers->light[STRATEGY] = at_lobe ? 0.75f : 0.25f;
 }
 
 /* Light k takes the point's numbers plus k irrational steps. So a point's lights differ widely, and

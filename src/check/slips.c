@@ -30,74 +30,48 @@
 
 enum { MOST_CASES_SEARCHED = 1024 };
 
-/* Those in the lookup, in the matrix, in the integral, and the ways to weigh it, of which a shader
- * has at most one. */
+// clang-format off
 enum {
-    SWAPPED_LOOKUP,
-    ALPHA_LOOKUP,
-    ROOT_LOOKUP,
-    NO_ROOT_LOOKUP,
-    OTHER_VIEW_LOOKUP,
-    FLIPPED_LOOKUP
+    SWAPPED_LOOKUP, ALPHA_LOOKUP, ROOT_LOOKUP, NO_ROOT_LOOKUP, OTHER_VIEW_LOOKUP, FLIPPED_LOOKUP,
+    NO_HALF_TEXEL, NEAREST, TRANSPOSED, INVERTED, OLD_PACKING, WRONG_BASIS, REVERSED_WINDING,
+    NEGATED, NO_2PI_INSIDE, NO_2PI, EXTRA_2PI, EXTRA_PI,
+    /* Each of the rest is a way to weigh the form factor, so a shader has at most one. */
+    NO_WEIGHT, F0_ALONE, UNIT_MAGNITUDE, NO_F0, NO_FRESNEL, SCALE_AND_BIAS, SWAPPED_TERMS,
+    FRESNEL_OF_VIEW, SLIPS
 };
-enum {
-    NO_HALF_TEXEL = FLIPPED_LOOKUP + 1,
-    NEAREST,
-    TRANSPOSED,
-    INVERTED,
-    OLD_PACKING,
-    WRONG_BASIS
-};
-enum { REVERSED_WINDING = WRONG_BASIS + 1, NEGATED, NO_2PI_INSIDE, NO_2PI, EXTRA_2PI, EXTRA_PI };
-enum { NO_WEIGHT = EXTRA_PI + 1, F0_ALONE, UNIT_MAGNITUDE, NO_F0, NO_FRESNEL, SCALE_AND_BIAS };
-enum { SWAPPED_TERMS = SCALE_AND_BIAS + 1, FRESNEL_OF_VIEW, SLIPS };
+// clang-format on
 
 #define HAS(set, one) ((set) >> (one)&1u)
-#define SHOULD_WEIGH "; weigh it by F0 magnitude + (F90 - F0) fresnel"
 
 static const struct {
     const char *name, *text;
 } slips[SLIPS] = {
     [SWAPPED_LOOKUP] = {"swapped-lookup", "swaps the lookup's two coordinates"},
-    [ALPHA_LOOKUP] = {"unsquared-lookup",
-                      "looks up the square of the roughness that the table wants"},
-    [ROOT_LOOKUP] = {"unsquared-lookup",
-                     "looks up the square root of the roughness that the table wants"},
-    [NO_ROOT_LOOKUP] = {"unsquared-lookup",
-                        "leaves the square root out of the lookup's view coordinate"},
-    [OTHER_VIEW_LOOKUP] = {"theta-lookup",
-                           "has theta for sqrt(1 - cos theta) in its lookup, or the reverse"},
+    [ALPHA_LOOKUP] = {"unsquared-lookup", "looks up the square of the table's roughness"},
+    [ROOT_LOOKUP] = {"unsquared-lookup", "looks up the square root of the table's roughness"},
+    [NO_ROOT_LOOKUP] = {"unsquared-lookup", "leaves the square root out of the view's coordinate"},
+    [OTHER_VIEW_LOOKUP] = {"theta-lookup", "mixes up theta and sqrt(1 - cos theta) in its lookup"},
     [FLIPPED_LOOKUP] = {"flipped-lookup", "reads the table upside down"},
-    [NO_HALF_TEXEL] = {"no-half-texel",
-                       "has no half-texel offset; look up at (x (size - 1) + 0.5) / size"},
+    [NO_HALF_TEXEL] = {"no-half-texel", "has no half-texel offset; read at (x (n - 1) + 0.5) / n"},
     [NEAREST] = {"nearest-filter", "reads the nearest texel; filter the textures linearly"},
     [TRANSPOSED] = {"transposed", "uses the matrix transposed"},
     [INVERTED] = {"inverted", "uses the inverse of the matrix that it should"},
     [OLD_PACKING] = {"2016-packing", "builds the matrix as the code of 2016 did, with the 1 in xx"},
     [WRONG_BASIS] = {"basis-not-transposed", "does not transpose its basis, mat3(T1, T2, N)"},
-    [REVERSED_WINDING] = {"reversed-winding",
-                          "has its winding reversed; a light shines along u x v"},
-    [NEGATED] = {"reversed-winding",
-                 "sums its edges the wrong way round, which leaves little or no light"},
-    [NO_2PI_INSIDE] = {"missing-2pi",
-                       "does not divide the edge integral by 2 pi before its horizon formula"},
+    [REVERSED_WINDING] = {"reversed-winding", "has its winding reversed; lights shine along u x v"},
+    [NEGATED] = {"reversed-winding", "sums its edges the wrong way round, and so loses its light"},
+    [NO_2PI_INSIDE] = {"missing-2pi", "does not divide by 2 pi before its horizon formula"},
     [NO_2PI] = {"missing-2pi", "does not divide the edge integral by 2 pi"},
     [EXTRA_2PI] = {"extra-2pi", "divides by 2 pi once too often"},
     [EXTRA_PI] = {"extra-pi", "divides by pi once too often"},
-    [NO_WEIGHT] = {"missing-magnitude", "returns the form factor with no magnitude" SHOULD_WEIGH},
-    [F0_ALONE] = {"missing-magnitude",
-                  "weighs the form factor by F0, with no magnitude" SHOULD_WEIGH},
-    [UNIT_MAGNITUDE] = {"missing-magnitude", "takes the magnitude as 1" SHOULD_WEIGH},
-    [NO_F0] = {"fresnel-convention",
-               "weighs the form factor by the magnitude, with no F0 or Fresnel term" SHOULD_WEIGH},
-    [NO_FRESNEL] = {"fresnel-convention",
-                    "weighs the form factor by F0 magnitude, with no Fresnel term" SHOULD_WEIGH},
-    [SCALE_AND_BIAS] = {"fresnel-convention",
-                        "weighs the form factor by F0 magnitude + fresnel" SHOULD_WEIGH},
-    [SWAPPED_TERMS] = {"fresnel-convention",
-                       "has the magnitude and the Fresnel term swapped" SHOULD_WEIGH},
-    [FRESNEL_OF_VIEW] = {"fresnel-convention",
-                         "weighs the form factor by Schlick's formula at N.V" SHOULD_WEIGH}};
+    [NO_WEIGHT] = {"missing-magnitude", "returns the form factor with no magnitude"},
+    [F0_ALONE] = {"missing-magnitude", "weighs the form factor by F0, with no magnitude"},
+    [UNIT_MAGNITUDE] = {"missing-magnitude", "takes the magnitude as 1"},
+    [NO_F0] = {"fresnel-convention", "weighs the form factor by the magnitude alone"},
+    [NO_FRESNEL] = {"fresnel-convention", "weighs the form factor by F0 magnitude alone"},
+    [SCALE_AND_BIAS] = {"fresnel-convention", "weighs the form factor by F0 magnitude + fresnel"},
+    [SWAPPED_TERMS] = {"fresnel-convention", "has the magnitude and the Fresnel term swapped"},
+    [FRESNEL_OF_VIEW] = {"fresnel-convention", "weighs the form factor by Schlick's term at N.V"}};
 
 typedef struct inquiry {
     const ltcfit_table *table;
@@ -348,7 +322,8 @@ void ltc_judge_results(const ltcfit_table *table, const ltcfit_brdf *brdf,
         if (scores->slip_count == 0 ||
             strcmp(scores->slips[scores->slip_count - 1], slips[one].name) != 0)
             scores->slips[scores->slip_count++] = slips[one].name;
-        ltc_verdict_fail(verdict, "your shader %s", slips[one].text);
+        ltc_verdict_fail(verdict, "your shader %s%s", slips[one].text,
+                         one < NO_WEIGHT ? "" : "; weigh it by F0 magnitude + (F90 - F0) fresnel");
     }
     const double factor = all.found / all.truth;
     const sums scaled = sums_of(&job, best.shader, -1, factor);

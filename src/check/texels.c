@@ -10,11 +10,14 @@
 #define MOST_SHARE_ERROR 0.05 /* of a texel's light, beyond what a crude lobe misplaces */
 #define MOST_STEP 0.06        /* in the logarithm of a light's share */
 /* Those two grow by these, times the square of haste_at. */
-#define HASTY_SHARE_ERROR 0.25
+#define HASTY_SHARE_ERROR 0.19
 #define HASTY_STEP 0.48
-#define DARK 0.05 /* errors count against at least this share of the BRDF's brightness */
-#define DIM 0.012 /* and steps against this share of a texel's light */
-#define DOUBT 0.8 /* of a limit, above which a texel is looked at closely, or mended */
+#define LARGE_LIGHT_STEP 0.6 /* of MOST_STEP, under the two larger highlights */
+#define SMOOTH_SIDE 20.0     /* an axis of this many texels may have steps twice as large */
+#define SEEN_SPREAD 0.1      /* the probes see all of the errors of a lobe this wide */
+#define DARK 0.05            /* errors count against at least this share of the BRDF's brightness */
+#define DIM 0.012            /* and steps against this share of a texel's light */
+#define DOUBT 0.8            /* of a limit, above which a texel is looked at closely, or mended */
 
 /* A table may have been resampled from one with only COARSE_SIDE texels a side. */
 enum { COARSE_SIDE = 32, EXACT_SAMPLES = 4096, CELLS_A_JOB = 64, MENDING_ROUNDS = 12 };
@@ -170,7 +173,7 @@ static void test_shape(const testing *job, size_t cell, ltc_closure *closure,
         for (int k = 0; k < LTC_PROBES; k++)
             found->rounding[k] += fabsf(moved.exact[k] - shares.exact[k]);
     }
-    double haste = 0, aim_haste = 0, crude = NAN;
+    double haste = 0, aim_haste = 0, crude = 0; /* the last is found at the first need */
     for (int axis = 0; axis < grid->axis_count; axis++) {
         haste = fmax(haste, haste_at(grid, cell, axis, LTCFIT_MAX_SIDE));
         if (axis != ltc_grid_axis(grid, LTC_ROUGHNESS) || grid->axes[axis].size < 8)
@@ -187,13 +190,10 @@ static void test_shape(const testing *job, size_t cell, ltc_closure *closure,
             (k >= LTC_HALVES && k < LTC_SPOT) || aim_haste > haste ? aim_haste : haste;
         const double most =
             darkness * (MOST_SHARE_ERROR + HASTY_SHARE_ERROR * own * own) + found->rounding[k];
-        if (off > DOUBT * most && isnan(crude))
+        if (off > DOUBT * most && crude == 0)
             crude = ltc_crude_error(closure, outline) *
-                    fmin(10 * fmax(outline->spread[0], outline->spread[1]), 1);
-        note(&found->faults[SHAPE], off,
-             most + (isnan(crude)   ? 0
-                     : k < LTC_SPOT ? crude / 2
-                                    : crude));
+                    fmin(fmax(outline->spread[0], outline->spread[1]) / SEEN_SPREAD, 1);
+        note(&found->faults[SHAPE], off, most + (k < LTC_SPOT ? crude / 2 : crude));
         const bool in_logs = k >= LTC_HIGHLIGHTS;
         found->own[k] = in_logs ? ltc_logf(shares.exact[k] + (float)DIM) : shares.exact[k];
         found->truth[k] = in_logs ? ltc_logf(shares.metal[k] + (float)DIM) : shares.metal[k];
@@ -249,7 +249,7 @@ static void level(ltcfit_table *table, size_t first, size_t stride, size_t at) {
  * and the same shift of a lobe makes a smaller step under a larger light. */
 static void find_steps(texel *texels, ltc_line line, ltcfit_table *to_mend) {
     const size_t length = (size_t)line.length;
-    const double coarseness = 1 + 400.0 / (line.length * line.length);
+    const double coarseness = 1 + SMOOTH_SIDE * SMOOTH_SIDE / (line.length * line.length);
     for (size_t i = 0; length >= 8 && i + 1 < length; i++) {
         const size_t at = i == 0            ? 0
                           : i + 2 == length ? 2
@@ -265,7 +265,7 @@ static void find_steps(texel *texels, ltc_line line, ltcfit_table *to_mend) {
             }
             note(&step, ltc_minf(step_in(own, at), step_in(off, at)),
                  ltc_maxf(a->most_step, b->most_step) * coarseness *
-                         (k > LTC_HIGHLIGHTS ? 0.6 : 1) +
+                         (k > LTC_HIGHLIGHTS ? LARGE_LIGHT_STEP : 1) +
                      a->rounding[k] + b->rounding[k]);
         }
         b->faults[STEP] = step.excess > b->faults[STEP].excess ? step : b->faults[STEP];

@@ -140,6 +140,14 @@ def test_a_target_is_scored_under_its_engines_shader(ltcfit, fitted):
 
 
 @pytest.mark.slow
+def test_grazing_views_and_low_strips_have_figures_of_their_own(ltcfit, fitted):
+    words = (fitted(), "--shader", "stock", "--samples", 512)
+    usual, strips = ltcfit.metrics(*words), ltcfit.metrics(*words, "--light", "strip")
+    assert usual["strip"] == pytest.approx(strips["light"], rel=0.15)
+    assert min(usual["grazing"], usual["strip"]) > 2 * usual["light"]
+
+
+@pytest.mark.slow
 def test_every_model_is_scored(ltcfit, fitted):
     for name in [line.split()[0] for line in ltcfit("list", "brdfs").stdout.splitlines()]:
         table = fitted("--brdf", name, "--size", 4 if "aniso" in name else 16)

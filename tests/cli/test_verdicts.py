@@ -1,8 +1,11 @@
 """PASS means usable: damaged tables fail, and every table that we write passes."""
+import re
 import shutil
 
 import numpy as np
 import pytest
+
+from stored_files import read_dds
 
 QUICK = ("--points", 16, "--samples", 256)
 DDS_HEADER = 128
@@ -28,12 +31,15 @@ def edited(source, folder, where, change):
     ((ALL, slice(3), slice(4)), lambda old: [1, 0, 0, 1], "matrices"),
     ((0, 0, 4), lambda old: 60000, "at texel (0, 0)"),
     ((40, 30, 0), lambda old: 1.15 * old, "jumps"),
+    ((ALL, ALL, slice(4, 6)), lambda old: 1.08 * old, "magnitudes are off"),
+    ((ALL, ALL, slice(4, 6)), lambda old: 0.92 * old, "magnitudes are off"),
+    ((ALL, ALL, 5), lambda old: 1, "Fresnel"),
     ((ALL, ALL, 5), lambda old: -old, "Fresnel"),
     ((ALL, ALL, 5), lambda old: 1.5 * old, "Fresnel"),
     ((ALL, ALL, 5), lambda old: old[::-1], "Fresnel"),
     ((ALL, ALL, 5), lambda old: 0, "Fresnel"),
     ((ALL, ALL, 7), lambda old: 1, "sphere channel"),
-], ids=range(13))
+], ids=range(16))
 def test_damage_is_named(ltcfit, fitted, tmp_path, where, change, reason):
     result = ltcfit.json("check", edited(fitted(), tmp_path, where, change), "--from", "ogre", "--brdf", "ggx", *QUICK,
                          status=1)
@@ -51,6 +57,37 @@ def test_a_table_upside_down_is_also_scored_as_it_really_is(ltcfit, fitted, tmp_
 @pytest.mark.parametrize("brdf", ["ggx-transmit", "charlie", "beckmann", "disney-diffuse"])
 def test_a_table_of_another_brdf_fails(ltcfit, fitted, brdf):
     assert ltcfit.json("check", fitted(), "--brdf", brdf, *QUICK, status=1)["verdict"]["grade"] == "broken"
+
+
+def test_a_table_too_poor_to_light_a_scene_fails_with_a_remedy_that_passes(ltcfit, fitted):
+    result = ltcfit.json("check", fitted("--size", 2, "--unchecked"), *QUICK, status=1)
+    assert "too far from ggx" in result["verdict"]["headline"]
+    assert len(result["failures"]) == 1 and "(--lobes 2)" in result["failures"][0]
+    assert ltcfit.json("check", fitted("--size", 2, "--lobes", 2), *QUICK)["passed"]
+
+
+@pytest.mark.parametrize("words, grade", [("--second none", "good"), ("--objective paper --f0 1", "improvable")])
+def test_a_new_fit_is_advised_only_where_it_would_differ(ltcfit, fitted, words, grade):
+    assert ltcfit.json("check", fitted("--size", 24, *words.split()), *QUICK)["verdict"]["grade"] == grade
+
+
+@pytest.mark.parametrize("where, factor", [((40, 30, 0), 1.3), ((50, 63, 3), 1.4), ((20, slice(9), slice(4, 6)), 0.5)])
+def test_convert_mends_a_flaw_in_our_own_folder_alone(ltcfit, fitted, tmp_path, where, factor):
+    bare, flawed, mended = (tmp_path / name for name in ("bare", "flawed", "mended"))
+    bare.mkdir()
+    edited(fitted(), bare, where, lambda old: factor * old)
+    assert "nothing was written" in ltcfit("convert", bare, "-o", flawed, status=1).stderr
+    ltcfit("convert", bare, "--unchecked", "-o", flawed)
+    ltcfit("check", flawed, *QUICK, status=1)
+    assert 0 < int(re.search(r"Mended (\d+) texels", ltcfit("convert", flawed, "-o", mended).stdout)[1]) < 20
+    for name in "ltc_1.dds", "ltc_2.dds":
+        assert read_dds(mended / name)[0] == pytest.approx(read_dds(fitted() / name)[0], rel=0.05, abs=1e-3)
+
+
+def test_an_eight_bit_table_passes_until_it_is_damaged(ltcfit, fitted, tmp_path):
+    ltcfit("convert", fitted("--format", "png", "--encoding", "unorm8"), "--format", "dds", "--encoding", "half",
+           "-o", tmp_path / "copy")
+    ltcfit("check", edited(tmp_path / "copy", tmp_path, (30, 40, 3), lambda old: 1.5 * old), *QUICK, status=1)
 
 
 @pytest.mark.slow
@@ -99,7 +136,8 @@ def test_every_target_passes(ltcfit, fitted):
 
 
 @pytest.mark.parametrize("files", [
-    "reference/ltc.js", "paper2016/*.dds", "o3de/*.dds", "unity-volumetric/*GGX.cs", "sheen/*.npy"])
+    "reference/ltc.js", "paper2016/*.dds", "o3de/*.dds", "unity-volumetric/*GGX.cs", "sheen/*.npy",
+    "babylon/*.bin", "bevy/*.ktx2", "playcanvas/*.json", "sheen/*.cpp"])
 @pytest.mark.slow
 def test_published_tables_pass(ltcfit, peers, files):
     assert ltcfit.json("check", *sorted(peers.glob(files)), *QUICK)["passed"]
