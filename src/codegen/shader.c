@@ -285,6 +285,7 @@ ltcfit_status ltc_write_example(const ltc_shader_set *set, const ltc_preset *pre
     ltc_text code = {0};
     ltc_choose_shapes(set->options->shapes, second->horizon, &variables);
     ltc_text_puts(ltc_variable(&variables, "preset"), preset->name);
+    ltc_variable_flag(&variables, preset->name, true);
     ltc_text_puts(ltc_variable(&variables, "sampler"), ltc_sampler_of(set->layouts));
     ltc_text_puts(ltc_variable(&variables, "aniso_sampler"), ltc_sampler_of(second));
     ltc_text_printf(ltc_variable(&variables, "aniso_table"), "%s%s",
