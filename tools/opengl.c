@@ -69,15 +69,15 @@ static struct {
 
 /* libepoxy's header makes each function the name of a pointer. A thread looks it up once. */
 #define QUOTED(name) #name
-#define GL(name)                                                              \
+#define GL(name, ...)                                                         \
     (*__extension__({                                                         \
         static _Thread_local __typeof__(name) *found;                         \
         found ? found : (found = ltc_library_symbol(gl.epoxy, QUOTED(name))); \
-    }))
+    }))(__VA_ARGS__)
 
 /* Threads last for one stage of a job, so their contexts are kept for the next. */
 static void release(void *own) {
-    GL(eglReleaseThread)();
+    GL(eglReleaseThread);
     pthread_mutex_lock(&gl.lock);
     ((context *)own)->next = gl.idle;
     gl.idle = own;
@@ -87,8 +87,8 @@ static void release(void *own) {
 static EGLContext make_handle(void) {
     static const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
                                      EGL_NONE};
-    GL(eglBindAPI)(EGL_OPENGL_API);
-    return GL(eglCreateContext)(gl.display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
+    GL(eglBindAPI, EGL_OPENGL_API);
+    return GL(eglCreateContext, gl.display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
 }
 
 /* The last device that works, since Mesa lists its software renderer last. For runs as short as a
@@ -101,13 +101,13 @@ static void start(const gl_program *program) {
         gl.epoxy = ltc_library_open(libraries[i], &cause);
     EGLDeviceEXT devices[MAX_DEVICES];
     EGLint count = 0;
-    const char *offered = gl.epoxy ? GL(eglQueryString)(EGL_NO_DISPLAY, EGL_EXTENSIONS) : NULL;
+    const char *offered = gl.epoxy ? GL(eglQueryString, EGL_NO_DISPLAY, EGL_EXTENSIONS) : NULL;
     if (offered && strstr(offered, "EGL_EXT_platform_device"))
-        GL(eglQueryDevicesEXT)(MAX_DEVICES, devices, &count);
+        GL(eglQueryDevicesEXT, MAX_DEVICES, devices, &count);
     while (count-- > 0) {
-        gl.display = GL(eglGetPlatformDisplayEXT)(EGL_PLATFORM_DEVICE_EXT, devices[count], NULL);
-        if (GL(eglInitialize)(gl.display, NULL, NULL) &&
-            GL(eglDestroyContext)(gl.display, make_handle()))
+        gl.display = GL(eglGetPlatformDisplayEXT, EGL_PLATFORM_DEVICE_EXT, devices[count], NULL);
+        if (GL(eglInitialize, gl.display, NULL, NULL) &&
+            GL(eglDestroyContext, gl.display, make_handle()))
             return;
     }
     die(EXIT_WRONG_CALL, "%s: cannot run GLSL: %s. Install " PACKAGES "; or %s", program->path,
@@ -117,22 +117,22 @@ static void start(const gl_program *program) {
 /* Nothing is drawn, but a draw needs a framebuffer. */
 static void furnish(void) {
     GLuint names[2];
-    GL(glGenRenderbuffers)(1, names);
-    GL(glBindRenderbuffer)(GL_RENDERBUFFER, names[0]);
-    GL(glRenderbufferStorage)(GL_RENDERBUFFER, GL_R8, 1, 1);
-    GL(glGenFramebuffers)(1, names + 1);
-    GL(glBindFramebuffer)(GL_FRAMEBUFFER, names[1]);
-    GL(glFramebufferRenderbuffer)(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, names[0]);
-    GL(glEnable)(GL_RASTERIZER_DISCARD);
-    GL(glGenVertexArrays)(1, names);
-    GL(glBindVertexArray)(names[0]);
-    GL(glGenBuffers)(2, names);
-    GL(glBindBuffer)(GL_ARRAY_BUFFER, names[0]);
-    GL(glBufferData)
-    (GL_ARRAY_BUFFER, (GLsizeiptr)sizeof(float) * 64 * LTCFIT_BATCH, NULL, GL_STREAM_DRAW);
-    GL(glBindBufferBase)(GL_TRANSFORM_FEEDBACK_BUFFER, 0, names[1]);
-    GL(glBufferData)
-    (GL_TRANSFORM_FEEDBACK_BUFFER, sizeof(float) * LTCFIT_BATCH, NULL, GL_STREAM_READ);
+    GL(glGenRenderbuffers, 1, names);
+    GL(glBindRenderbuffer, GL_RENDERBUFFER, names[0]);
+    GL(glRenderbufferStorage, GL_RENDERBUFFER, GL_R8, 1, 1);
+    GL(glGenFramebuffers, 1, names + 1);
+    GL(glBindFramebuffer, GL_FRAMEBUFFER, names[1]);
+    GL(glFramebufferRenderbuffer, GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, names[0]);
+    GL(glEnable, GL_RASTERIZER_DISCARD);
+    GL(glGenVertexArrays, 1, names);
+    GL(glBindVertexArray, names[0]);
+    GL(glGenBuffers, 2, names);
+    GL(glBindBuffer, GL_ARRAY_BUFFER, names[0]);
+    GL(glBufferData, GL_ARRAY_BUFFER, (GLsizeiptr)sizeof(float) * 64 * LTCFIT_BATCH, NULL,
+       GL_STREAM_DRAW);
+    GL(glBindBufferBase, GL_TRANSFORM_FEEDBACK_BUFFER, 0, names[1]);
+    GL(glBufferData, GL_TRANSFORM_FEEDBACK_BUFFER, sizeof(float) * LTCFIT_BATCH, NULL,
+       GL_STREAM_READ);
 }
 
 static context *own_context(const gl_program *program) {
@@ -147,7 +147,7 @@ static context *own_context(const gl_program *program) {
     const bool fresh = !own;
     if (fresh && (own = calloc(1, sizeof *own)))
         own->handle = make_handle();
-    if (!own || !own->handle || !GL(eglMakeCurrent)(gl.display, NULL, NULL, own->handle))
+    if (!own || !own->handle || !GL(eglMakeCurrent, gl.display, NULL, NULL, own->handle))
         die(EXIT_WRONG_CALL, "%s: EGL gives no more contexts; try fewer --threads", program->path);
     if (fresh)
         furnish();
@@ -160,27 +160,27 @@ static context *own_context(const gl_program *program) {
 static GLuint link_program(const gl_program *program, const char *call, ltcfit_error *log) {
     char head[32], tail[1024];
     const double version =
-        ltc_parse_number((const char *)GL(glGetString)(GL_SHADING_LANGUAGE_VERSION), NULL);
+        ltc_parse_number((const char *)GL(glGetString, GL_SHADING_LANGUAGE_VERSION), NULL);
     ltc_format(head, sizeof head, "#version %.0f\n", 100 * version);
     ltc_format(tail, sizeof tail,
                "layout(location = 0) in vec4 ltc_row[%d];\nout float ltc_result;\n"
                "void main() { ltc_result = %s; }\n",
                program->vectors, call);
     const char *parts[] = {head, "#line 1\n", program->text, tail};
-    const GLuint shader = GL(glCreateShader)(GL_VERTEX_SHADER), linked = GL(glCreateProgram)();
+    const GLuint shader = GL(glCreateShader, GL_VERTEX_SHADER), linked = GL(glCreateProgram);
     GLint sound;
-    GL(glShaderSource)(shader, LTC_COUNT(parts), parts, NULL);
-    GL(glCompileShader)(shader);
-    GL(glGetShaderiv)(shader, GL_COMPILE_STATUS, &sound);
-    GL(glGetShaderInfoLog)(shader, sizeof log->message, NULL, log->message);
+    GL(glShaderSource, shader, LTC_COUNT(parts), parts, NULL);
+    GL(glCompileShader, shader);
+    GL(glGetShaderiv, shader, GL_COMPILE_STATUS, &sound);
+    GL(glGetShaderInfoLog, shader, sizeof log->message, NULL, log->message);
     if (!sound)
         return 0;
-    GL(glAttachShader)(linked, shader);
-    GL(glTransformFeedbackVaryings)
-    (linked, 1, &(const char *){"ltc_result"}, GL_INTERLEAVED_ATTRIBS);
-    GL(glLinkProgram)(linked);
-    GL(glGetProgramiv)(linked, GL_LINK_STATUS, &sound);
-    GL(glGetProgramInfoLog)(linked, sizeof log->message, NULL, log->message);
+    GL(glAttachShader, linked, shader);
+    GL(glTransformFeedbackVaryings, linked, 1, &(const char *){"ltc_result"},
+       GL_INTERLEAVED_ATTRIBS);
+    GL(glLinkProgram, linked);
+    GL(glGetProgramiv, linked, GL_LINK_STATUS, &sound);
+    GL(glGetProgramInfoLog, linked, sizeof log->message, NULL, log->message);
     return sound ? linked : 0;
 }
 
@@ -217,19 +217,20 @@ static void bind_texture(GLint location, int unit, const ltc_image *image) {
                                                                  : image->layers > 1
                                                                      ? GL_TEXTURE_2D_ARRAY
                                                                      : GL_TEXTURE_2D;
-    GL(glUniform1i)(location, unit);
-    GL(glActiveTexture)(GL_TEXTURE0 + (GLenum)unit);
+    GL(glUniform1i, location, unit);
+    GL(glActiveTexture, GL_TEXTURE0 + (GLenum)unit);
     GLuint texture;
-    GL(glGenTextures)(1, &texture);
-    GL(glBindTexture)(target, texture);
+    GL(glGenTextures, 1, &texture);
+    GL(glBindTexture, target, texture);
     if (target == GL_TEXTURE_2D)
-        GL(glTexImage2D)
-    (target, 0, GL_RGBA32F, image->width, image->height, 0, format, GL_FLOAT, image->texels);
-    else GL(glTexImage3D)(target, 0, GL_RGBA32F, image->width, image->height,
-                          image->depth * image->layers, 0, format, GL_FLOAT, image->texels);
-    GL(glTexParameteri)(target, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        GL(glTexImage2D, target, 0, GL_RGBA32F, image->width, image->height, 0, format, GL_FLOAT,
+           image->texels);
+    else
+        GL(glTexImage3D, target, 0, GL_RGBA32F, image->width, image->height,
+           image->depth * image->layers, 0, format, GL_FLOAT, image->texels);
+    GL(glTexParameteri, target, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     for (size_t i = 0; i < LTC_COUNT(wraps); i++)
-        GL(glTexParameteri)(target, wraps[i], GL_CLAMP_TO_EDGE);
+        GL(glTexParameteri, target, wraps[i], GL_CLAMP_TO_EDGE);
 }
 
 /* A uniform that nothing sets would be 0. */
@@ -239,11 +240,11 @@ static GLuint link_whole(const gl_program *program) {
     GLint count;
     if (!linked)
         refuse_text(program, log.message);
-    GL(glUseProgram)(linked);
-    GL(glGetProgramiv)(linked, GL_ACTIVE_UNIFORMS, &count);
+    GL(glUseProgram, linked);
+    GL(glGetProgramiv, linked, GL_ACTIVE_UNIFORMS, &count);
     for (GLuint i = 0; i < (GLuint)count; i++) {
         char name[256];
-        GL(glGetActiveUniformName)(linked, i, sizeof name, NULL, name);
+        GL(glGetActiveUniformName, linked, i, sizeof name, NULL, name);
         int unit = 0;
         while (
             unit < program->texture_count &&
@@ -253,7 +254,7 @@ static GLuint link_whole(const gl_program *program) {
             die(EXIT_WRONG_CALL, "%s reads the uniform %s, which ltcfit cannot set; %s",
                 program->path, name,
                 unit ? "it sets only the table's textures, such as ltc_1" : "make it a const");
-        bind_texture(GL(glGetUniformLocation)(linked, name), unit, &program->textures[unit]);
+        bind_texture(GL(glGetUniformLocation, linked, name), unit, &program->textures[unit]);
     }
     return linked;
 }
@@ -264,26 +265,25 @@ void gl_run(gl_program *program, const float *rows, size_t count, float *results
         program->number = ++gl.programs;
     GLuint *linked = &own->programs[program->number];
     *linked = *linked ? *linked : link_whole(program);
-    GL(glUseProgram)(*linked);
+    GL(glUseProgram, *linked);
     const size_t floats = 4 * (size_t)program->vectors;
     for (GLuint i = 0; own->vectors != program->vectors && 4 * i < floats; i++) {
-        GL(glEnableVertexAttribArray)(i);
-        GL(glVertexAttribPointer)
-        (i, 4, GL_FLOAT, GL_FALSE, (GLsizei)(floats * sizeof *rows),
-         (void *)(4 * sizeof *rows * i)); /* NOLINT(performance-no-int-to-ptr) */
+        GL(glEnableVertexAttribArray, i);
+        GL(glVertexAttribPointer, i, 4, GL_FLOAT, GL_FALSE, (GLsizei)(floats * sizeof *rows),
+           (void *)(4 * sizeof *rows * i)); /* NOLINT(performance-no-int-to-ptr) */
     }
     own->vectors = program->vectors;
     for (size_t first = 0; first < count; first += LTCFIT_BATCH) {
         const size_t taken = count - first < LTCFIT_BATCH ? count - first : LTCFIT_BATCH;
-        GL(glBufferSubData)
-        (GL_ARRAY_BUFFER, 0, (GLsizeiptr)(taken * floats * sizeof *rows), rows + first * floats);
-        GL(glBeginTransformFeedback)(GL_POINTS);
-        GL(glDrawArrays)(GL_POINTS, 0, (GLsizei)taken);
-        GL(glEndTransformFeedback)();
-        GL(glGetBufferSubData)
-        (GL_TRANSFORM_FEEDBACK_BUFFER, 0, (GLsizeiptr)(taken * sizeof *results), results + first);
+        GL(glBufferSubData, GL_ARRAY_BUFFER, 0, (GLsizeiptr)(taken * floats * sizeof *rows),
+           rows + first * floats);
+        GL(glBeginTransformFeedback, GL_POINTS);
+        GL(glDrawArrays, GL_POINTS, 0, (GLsizei)taken);
+        GL(glEndTransformFeedback);
+        GL(glGetBufferSubData, GL_TRANSFORM_FEEDBACK_BUFFER, 0,
+           (GLsizeiptr)(taken * sizeof *results), results + first);
     }
-    const GLenum code = GL(glGetError)();
+    const GLenum code = GL(glGetError);
     if (code)
         die(EXIT_WRONG_CALL, "%s: OpenGL could not run it, and gave the error 0x%x", program->path,
             code);
