@@ -9,9 +9,12 @@
     "%s must define `float brdf(vec3 view, vec3 light, float roughness)`, or the same with `vec2 " \
     "roughness`"
 
+enum { COSINES = 512 };
+
 typedef struct glsl_model {
     ltcfit_model model;
     gl_program program;
+    float fresnel[2][COSINES + 1]; /* of a dielectric and of a metal */
 } glsl_model;
 
 static float least_roughness(const ltcfit_model *model) {
@@ -70,12 +73,38 @@ void give_shader(ltcfit_model *model, const char *path) {
     probe_mirror(model);
 }
 
+static float read_fresnel(const ltcfit_model *model, float v_dot_h, float f0) {
+    const float *values = ((const glsl_model *)model)->fresnel[f0 == 1],
+                at = fminf(fmaxf(v_dot_h, 0), 0.999999f) * COSINES;
+    return values[(int)at] + (at - floorf(at)) * (values[(int)at + 1] - values[(int)at]);
+}
+
+static void tabulate_fresnel(glsl_model *own) {
+    gl_program program = own->program;
+    program.call = "dot(fresnel(ltc_row[0].x, ltc_row[0].yyy, vec3(1.0)), vec3(1.0 / 3.0))";
+    if (!gl_accepts(&program))
+        die(EXIT_WRONG_CALL,
+            "%s: fresnel must be `vec3 fresnel(float v_dot_h, vec3 f0, vec3 f90)`; give a helper "
+            "another name",
+            program.path);
+    for (int i = 0; i < 2 * (COSINES + 1); i++) {
+        const int metal = i % 2, step = i / 2;
+        const float row[8] = {fmaxf((float)step / COSINES, 1e-4f),
+                              metal ? 1 : (float)LTCFIT_DIELECTRIC_F0};
+        gl_run(&program, row, 1, &own->fresnel[metal][step]);
+        if (!isfinite(own->fresnel[metal][step]))
+            die(EXIT_WRONG_CALL, "%s: fresnel gave NaN or infinity for v_dot_h %g, f0 %g and f90 1",
+                program.path, row[0], row[1]);
+    }
+    own->model.fresnel = read_fresnel;
+}
+
 static bool accepts(glsl_model *own, const char *call) {
     own->program.call = call;
     return gl_accepts(&own->program);
 }
 
-const ltcfit_model *model_of_glsl(const char *path, const char *name) {
+ltcfit_model *model_of_glsl(const char *path, const char *name) {
     static glsl_model models[MAX_PLUGINS];
     static size_t count;
     glsl_model *own = &models[count++];
@@ -86,11 +115,8 @@ const ltcfit_model *model_of_glsl(const char *path, const char *name) {
     own->program = (gl_program){path, text, .vectors = 2,
                                 .advice = "give --plugin its values as well, as in a.npy+a.glsl "
                                           "(see `ltcfit directions`), or a library in C"};
-    if (ltc_code_declares(text, "fresnel") && !accepts(own, "fresnel(0.5, vec3(0.0), vec3(1.0)).z"))
-        die(EXIT_WRONG_CALL,
-            "%s: fresnel must be `vec3 fresnel(float v_dot_h, vec3 f0, vec3 f90)`; give a helper "
-            "another name",
-            path);
+    if (ltc_code_declares(text, "fresnel"))
+        tabulate_fresnel(own);
     if (!accepts(own, "brdf(ltc_row[0].xyz, ltc_row[1].xyz, ltc_row[0].w)")) {
         own->model.flags = LTCFIT_MODEL_ANISOTROPIC;
         if (!accepts(own, "brdf(ltc_row[0].xyz, ltc_row[1].xyz, vec2(ltc_row[0].w, ltc_row[1].w))"))

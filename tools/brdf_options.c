@@ -1,7 +1,11 @@
 #include "brdf_options.h"
 
+#include "base/runtime.h"
 #include "brdf/brdf.h"
+#include "brdf/tabulated.h"
 #include "io/files.h"
+
+#define MOST_ALBEDO 1.2 /* noise and a coarse grid stay under it */
 
 enum { NAME_SIZE = sizeof((ltcfit_brdf_label *)0)->name };
 
@@ -57,12 +61,20 @@ static const ltcfit_model *load_model(const arguments *call, const char *given, 
     ltc_format(name, NAME_SIZE, "%s", ltc_path_name(path));
     for (char *at = name; (at = strpbrk(at, ",=\t\r\n"));)
         *at = '_';
-    if (!ltc_path_has_extension(path, "npy"))
-        return ltc_path_has_extension(path, "glsl") ? model_of_glsl(given, name)
-                                                    : model_of_library(given);
-    ltcfit_model *model = model_of_values(call, path, name);
+    const bool values = ltc_path_has_extension(path, "npy");
+    if (!values && !ltc_path_has_extension(path, "glsl"))
+        return model_of_library(given);
+    ltcfit_model *model = values ? model_of_values(path, name) : model_of_glsl(given, name);
     if (shader)
         give_shader(model, shader + strlen(".npy+"));
+    const double albedo = ltc_tabulated_albedo(model);
+    const ltcfit_runtime runtime = runtime_of(call);
+    const ltc_runner runner = ltc_runner_of(&runtime);
+    if (albedo > MOST_ALBEDO)
+        ltc_warn(&runner,
+                 "%s reflects %.2f times the light that arrives. Was the cosine forgotten? The "
+                 "values must be the BRDF times the light's z",
+                 path, albedo);
     return model;
 }
 

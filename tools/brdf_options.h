@@ -42,8 +42,8 @@ ltcfit_brdf brdf_as_labelled(const ltcfit_model *model, const ltcfit_brdf_label 
 ltcfit_brdf brdf_for_table(const arguments *call, const ltcfit_table *table);
 
 /* The model in an npy file of values, or in a file of GLSL. Each lasts until the command ends. */
-ltcfit_model *model_of_values(const arguments *call, const char *path, const char *name);
-const ltcfit_model *model_of_glsl(const char *path, const char *name);
+ltcfit_model *model_of_values(const char *path, const char *name);
+ltcfit_model *model_of_glsl(const char *path, const char *name);
 
 /* Gives a model of values the GLSL in a file. */
 void give_shader(ltcfit_model *model, const char *path);

@@ -1,13 +1,10 @@
 /* A BRDF as data: the `directions` command, and reading the values that a user found for them. */
 
-#include "base/runtime.h"
 #include "brdf/tabulated.h"
 #include "brdf_options.h"
 #include "io/container.h"
 #include "io/files.h"
 #include "layout_options.h"
-
-#define MOST_ALBEDO 1.2 /* noise and a coarse grid stay under it */
 
 static const option_spec output_option = {
     .name = "output", .letter = 'o', .value = "FILE.npy", .help = "The array to write"};
@@ -70,7 +67,7 @@ static void require_grid(const char *path, const ltc_image *values) {
         path, shape.data);
 }
 
-ltcfit_model *model_of_values(const arguments *call, const char *path, const char *name) {
+ltcfit_model *model_of_values(const char *path, const char *name) {
     ltc_images file = {0};
     must(ltc_images_load(path, LTCFIT_ENCODING_FLOAT, &file, NULL, &fault));
     require_grid(path, file.items);
@@ -88,14 +85,5 @@ ltcfit_model *model_of_values(const arguments *call, const char *path, const cha
                 "%.0f%% off there; a larger `directions --size` helps\n",
                 path, fmax(100 * sharp.share, 1), sharp.roughness[0], sharp.roughness[1],
                 sharp.cos_theta[0], sharp.cos_theta[1], 100 * sharp.error);
-    const double albedo = ltc_tabulated_albedo(model);
-    if (albedo > MOST_ALBEDO) {
-        const ltcfit_runtime runtime = runtime_of(call);
-        const ltc_runner runner = ltc_runner_of(&runtime);
-        ltc_warn(&runner,
-                 "%s reflects %.2f times the light that arrives. Was the cosine forgotten? The "
-                 "values must be the BRDF times the light's z",
-                 path, albedo);
-    }
     return model;
 }

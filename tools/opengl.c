@@ -196,8 +196,9 @@ static _Noreturn void refuse_text(const gl_program *program, const char *log) {
     for (long i = 1; i < number && *line; i++)
         line = strchr(line, '\n') + 1;
     if (number < 1 || !*line)
-        die(EXIT_WRONG_CALL, "%s: %s%.*s", program->path, number ? "at its end: " : "", length,
-            error);
+        die(EXIT_WRONG_CALL, "%s: %s%.*s", program->path,
+            number ? "at its end, it lacks a brace or a semicolon, or it has a main(): " : "",
+            length, error);
     die(EXIT_WRONG_CALL, "%s:%ld: %.*s\n%.*s", program->path, number, length, error,
         (int)strcspn(line, "\n"), line);
 }

@@ -14,8 +14,9 @@ ${brdf_calls}}
 vec3 ltc_fresnel(LtcSurface surface, float v_dot_h) {
     float rest = 1.0 - v_dot_h;
     float weight = (rest * rest) * (rest * rest) * rest;
-    vec3 fresnel = mix(surface.head_on, surface.grazing, weight) - surface.edge_dip * (v_dot_h * rest * weight);
+    vec3 fresnel = mix(surface.head_on, surface.grazing, weight);
     float index = surface.index;
+${own_fresnels}    fresnel -= surface.edge_dip * (v_dot_h * rest * weight);
     if (index > 0.0) {
         float refracted = sqrt(max(index * index - 1.0 + v_dot_h * v_dot_h, 0.0)); // index x cosine
         vec3 incident = vec3(v_dot_h, v_dot_h * index * index, 1.0);
@@ -67,7 +68,12 @@ vec3 ltc_small_light(LtcSurface surface, LtcBox box) {
 vec3 ltc_reflected(LtcSurface surface, int k, vec4 cover, LtcBox box) {
     vec3 color = vec3(0.0);
     if (surface.correction == LTC_STOCK) {
-        color = surface.color[k] * ltc_form_factor(surface.space[k], cover.xyz);
+        LtcLobe lobe = surface.lobe[k];
+        color = surface.color[k];
+        if (!surface.schlick) {
+            color = surface.gain * lobe.magnitude * ltc_fresnel_at(surface, lobe.fresnel / (lobe.magnitude + 1e-20));
+        }
+        color *= ltc_form_factor(surface.space[k], cover.xyz);
     } else if (ltc_square(cover.xyz, 1e-36) > 2e-36) {
         vec4 mean = ltc_mean(surface.space[k], cover);
         float size = mean.w;

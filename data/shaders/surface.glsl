@@ -41,6 +41,9 @@ LtcSurface ltc_surface_from_lobes(${table_parameter}LtcPoint at, LtcLobe lobes[$
     surface.parameter = clamp(parameter, span.x, span.z);
 @end
     vec4 traits = ltc_traits(surface.table);
+@if is_schlick
+    surface.schlick = ${is_schlick};
+@end
     surface.side = traits.x;
     surface.fit_reflectance = traits.y;
     surface.correction = int(traits.w);

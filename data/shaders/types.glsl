@@ -60,7 +60,7 @@ struct LtcSurface {
     LtcSpace space[LTC_LOBES];
     LtcLobe lobe[LTC_LOBES];
     LtcInverse back[LTC_LOBES];
-    vec3 color[LTC_LOBES];         // what each lobe reflects in all
+    vec3 color[LTC_LOBES];         // what each lobe reflects in all, by Schlick's term
     float sky_gain[LTC_LOBES];     // the factor, less 1, that gives the whole sky a share of 1
     vec3 fresnel_slope[LTC_LOBES]; // how the share of each one's Fresnel part falls with F
     int lobes;
@@ -68,7 +68,7 @@ struct LtcSurface {
     vec3 head_on; // F0
     vec3 grazing; // F90
     vec3 gain;    // on all that it reflects
-    bool schlick; // false if its Fresnel term has one of the next two parts as well
+    bool schlick; // false if its Fresnel term is your own, or has one of the next two parts as well
     vec3 edge_dip; // see ltc_with_f82
     vec3 dielectric; // the weight of the exact term's excess over Schlick's, at the next index
     float index;

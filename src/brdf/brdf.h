@@ -60,6 +60,10 @@ static inline const char *ltc_model_shader(const ltcfit_model *model) {
     return model->version > 1 ? model->shader : NULL;
 }
 
+static inline bool ltc_has_own_fresnel(const ltcfit_model *model) {
+    return model && ltc_model_shader(model) && model->fresnel;
+}
+
 /* The model that a label holds, or the built-in one that it names, with the label's parameters.
  * False if there is none. */
 bool ltc_brdf_of_label(const ltcfit_brdf_label *label, ltcfit_brdf *brdf);

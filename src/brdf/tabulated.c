@@ -306,10 +306,8 @@ ltcfit_status ltc_tabulated_create(const char *name, const size_t sizes[AXES], c
  * are several steps wide. */
 double ltc_tabulated_albedo(const ltcfit_model *model) {
     enum { STEPS = 64 };
-    static const ltcfit_point points[] = {{.roughness = 1, .cos_theta = 1},
-                                          {.roughness = 1, .cos_theta = 0.3},
-                                          {.roughness = 0.5, .cos_theta = 1},
-                                          {.roughness = 0.5, .cos_theta = 0.3}};
+    static const ltcfit_point points[] = {
+        {1, 1, 1, 0}, {1, 0.3, 1, 0}, {0.5, 1, 0.5, 0}, {0.5, 0.3, 0.5, 0}};
     const ltcfit_brdf brdf = ltcfit_brdf_of(model);
     double most = 0;
     for (size_t p = 0; p < LTC_COUNT(points); p++) {

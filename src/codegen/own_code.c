@@ -152,3 +152,15 @@ void ltc_write_own_call(const ltcfit_brdf *brdf, const ltcfit_brdf_label *label,
     }
     ltc_text_puts(out, "), 0.0) : 0.0,\n        ltc_schlick(view, light), 2.0)");
 }
+
+void ltc_add_own_fresnel(const ltcfit_brdf_label *label, int table, ltc_variables *variables) {
+    if (!label->model || !ltc_code_declares(label->model->shader, "fresnel"))
+        return;
+    ltc_text *test = ltc_variable(variables, "is_schlick"),
+             *calls = ltc_variable(variables, "own_fresnels");
+    ltc_text_printf(test, "%ssurface.table != %d", test->size ? " && " : "", table);
+    ltc_text_printf(calls,
+                    "    if (surface.table == %d && index == 0.0) {\n        fresnel = ", table);
+    write_prefix(table, calls);
+    ltc_text_puts(calls, "fresnel(v_dot_h, surface.head_on, surface.grazing);\n    }\n");
+}

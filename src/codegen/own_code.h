@@ -2,7 +2,7 @@
 #ifndef LTC_CODEGEN_OWN_CODE_H
 #define LTC_CODEGEN_OWN_CODE_H
 
-#include "base/text.h"
+#include "codegen/template.h"
 
 /* Whether the text declares this name outside its functions and structs. */
 bool ltc_code_declares(const char *code, const char *name);
@@ -18,3 +18,6 @@ void ltc_write_own_call(const ltcfit_brdf *brdf, const ltcfit_brdf_label *label,
                         ltc_text *out);
 
 #endif
+
+/* If the label's model has a Fresnel term of its own, makes this table's surfaces use it. */
+void ltc_add_own_fresnel(const ltcfit_brdf_label *label, int table, ltc_variables *variables);

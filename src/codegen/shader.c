@@ -58,6 +58,7 @@ static void add_table(const ltcfit_layout *layout, const ltcfit_shader_options *
     open_return(table, last, calls);
     const ltcfit_model *model = ltc_write_brdf_call(label, table, calls);
     close_return(last, calls);
+    ltc_add_own_fresnel(label, table, variables);
 
     float numbers[4];
     ltc_traits_of(

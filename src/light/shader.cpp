@@ -43,6 +43,18 @@ template <int ROWS> float series_at(const float (&series)[ROWS][LTC_LOSS_TERMS],
 
 vec3 read_brdf(const ltc_material &material, vec3 view, vec3 light, vec2 alpha);
 
+vec3 own_fresnel(const ltcfit_model *model, float v_dot_h, vec3 f0, vec3 otherwise) {
+    if (!ltc_has_own_fresnel(model))
+        return otherwise;
+    const float second = model->fresnel(model, v_dot_h, f0.y); /* blue's F0 is green's */
+    return {model->fresnel(model, v_dot_h, f0.x), second, second};
+}
+
+/* The lesser of the two F0s at which a response is found. */
+float low_f0(const ltc_material *material) {
+    return ltc_has_own_fresnel(material->brdf.model) ? float(LTCFIT_DIELECTRIC_F0) : 0;
+}
+
 #include "shader_classes.hpp"
 
 /* A user's model. An isotropic one has its view at azimuth 0, so the light is turned to match. */
@@ -184,11 +196,12 @@ vec3 reflect_picture(Shader shader, sampler2D picture, const Light &light, float
 
 using namespace glsl;
 
-/* The colour is F0 value + (F90 - F0) fresnel. With F90 = 1, F0 = 1 in red and F0 = 0 in green
+/* The colour is F0 value + (F90 - F0) fresnel. With F90 = 1, F0 = 1 in red and a low F0 in green
  * therefore give both parts of a response at once. */
 void ltc_shader_prepare(ltc_material *material) {
     const auto store = [material](auto shader) {
-        const auto surface = make_surface(shader, vec3(1, 0, 0), vec3(1));
+        const float low = low_f0(material);
+        const auto surface = make_surface(shader, vec3(1, low, low), vec3(1));
         static_assert(sizeof surface <= sizeof material->surface);
         memcpy(material->surface, &surface, sizeof surface);
     };
@@ -198,16 +211,18 @@ void ltc_shader_prepare(ltc_material *material) {
 ltcfit_response ltc_shader_reflect(const ltc_material *material, const ltcfit_light *light) {
     Light given(*light);
     return with_surface(material, [&](auto shader, const auto &surface) {
+        const float low = low_f0(material);
         vec3 value, fresnel;
         if (light->texture && light->shape == LTCFIT_SHAPE_RECT) {
             value = reflect_picture(shader, light->texture, given, 1);
-            fresnel =
-                material->lobe_count ? reflect_picture(shader, light->texture, given, 0) : vec3(0);
+            fresnel = material->lobe_count ? reflect_picture(shader, light->texture, given, low)
+                                           : vec3(0);
         } else {
             const vec3 color = BY_SHAPE(, surface, given);
             value = vec3(color.x);
             fresnel = vec3(color.y);
         }
+        fresnel = (fresnel - value * low) / (1 - low);
         return ltcfit_response{{value.x, value.y, value.z}, {fresnel.x, fresnel.y, fresnel.z}};
     });
 }

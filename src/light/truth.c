@@ -86,6 +86,17 @@ LTC_KERNEL(add_terms, isa,
     }
 }
 
+/* Changes the values and Schlick's weights so that they give the model's own Fresnel term. */
+static void weigh_by_own_fresnel(const ltcfit_model *model, ltcfit_batch *batch) {
+    const float f0 = (float)LTCFIT_DIELECTRIC_F0;
+    for (size_t i = 0; ltc_has_own_fresnel(model) && i < batch->count; i++) {
+        const float cosine = 1 - powf(batch->schlick[i], 0.2f),
+                    metal = fmaxf(model->fresnel(model, cosine, 1), 1e-6f);
+        batch->value[i] *= metal;
+        batch->schlick[i] = (model->fresnel(model, cosine, f0) / metal - f0) / (1 - f0);
+    }
+}
+
 typedef struct estimator {
     ltc_closure *closure;
     ltcfit_isa isa;
@@ -166,8 +177,8 @@ static void add_light_draws(const estimator *job, const ltcfit_light *light, uin
             ltc_patch_draw(&patch, &points, job->isa, &batch, &seen);
             ltc_closure_evaluate(job->closure, &batch);
             ltc_closure_density(job->closure, &batch);
-
             ltc_closure_schlick(job->closure, &batch);
+            weigh_by_own_fresnel(job->closure->model, &batch);
             weigh_light_draws(&batch, seen.spread, balance_of(job, &lattice), job->isa, terms);
             cast_shadows(job->plan, light, &batch, terms);
             add_light(job, &patch, &batch, &seen, terms, 1.0 / lattice.count, response);
@@ -185,10 +196,10 @@ static void draw_lobe(const estimator *job, uint32_t first, lobe_draws *draws,
         batch->count = points.count;
         ltc_closure_sample(job->closure, points.u, points.v, batch);
         divide_by_density(batch, (float)job->lobe.count, job->isa);
-
         ltc_closure_schlick(job->closure, batch);
         if (whole)
             add_terms(batch->value, batch, 1, job->isa, whole);
+        weigh_by_own_fresnel(job->closure->model, batch);
     }
 }
 

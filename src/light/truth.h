@@ -35,7 +35,8 @@ typedef struct ltc_truth_plan {
     const void *scene;
 } ltc_truth_plan;
 
-/* Writes the integrals of f over each light and, unless `whole` is NULL, over the whole sphere. */
+/* Writes the integrals of f over each light and, unless `whole` is NULL, over the whole sphere.
+ * Only the former have a model's own Fresnel term, since tables hold Schlick's. */
 void ltc_integrate_lights(ltc_closure *closure, const ltcfit_light *lights, size_t count,
                           const ltc_truth_plan *plan, ltcfit_response *responses,
                           ltcfit_response *whole);

@@ -65,6 +65,10 @@ typedef struct ltcfit_model {
      * `vec3 fresnel(float v_dot_h, vec3 f0, vec3 f90)`.
      * A descriptor of version 1 ends before this field. */
     const char *shader;
+    /* The mean of the channels of that `fresnel`, with F90 = 1 and an F0 of 1 or 0.04. With it,
+     * the library's shading and ground truth have that term, taken as linear in F0 between the two.
+     */
+    float (*fresnel)(const struct ltcfit_model *model, float v_dot_h, float f0);
 } ltcfit_model;
 
 /* A model with values for its parameters. */

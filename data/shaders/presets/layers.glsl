@@ -54,12 +54,12 @@ float ltc_brushed_share(vec2 roughness) {
 }
 
 // The anisotropic table's surface, which is looked up only if it has a share. The table cannot hold a
-// lobe of no width, so the smaller roughness stays a fifteenth of the larger.
+// lobe of no width, so the smaller roughness stays at 2 / 15 of the larger or more.
 LtcSurface ltc_brushed(${aniso_sampler} aniso_tiles, sampler filtering, vec3 normal, vec3 tangent,
         vec3 view, vec2 roughness, LtcSurface specular) {
     if (ltc_brushed_share(roughness) > 0.0) {
         return ltc_aniso_surface(aniso_tiles, filtering, ${aniso_table}normal, tangent, view,
-            max(roughness, roughness.x / 15.0), specular.head_on, specular.grazing);
+            max(roughness, roughness.x / 7.5), specular.head_on, specular.grazing);
     }
     return specular;
 }

@@ -70,7 +70,7 @@ LtcSurface ltc_interface(LtcSurface surface, float index) {
 LtcSurface ltc_base_specular(LtcSurface surface, LtcMaterial material, float index) {
     float weight = material.specular_weight;
     LtcSurface metal = ltc_multiscatter(ltc_with_f82(surface, material.specular_color),
-        min(surface.head_on * weight, 1.0));
+        min(surface.head_on * weight, vec3(1.0)));
     LtcSurface sum = ltc_interface(surface, index);
     vec3 of_metal = metal.gain * (weight * material.base_metalness);
     vec3 of_dielectric = sum.gain * material.specular_color * (1.0 - material.base_metalness);
