@@ -10,7 +10,7 @@ const vec2 LTC_BAND_BEND = vec2(0.25, 0.5);
 // there are more: by the second factor in the plane of V and L, and by the third across it.
 const vec3 LTC_PIECE_DENSITY = vec3(3.0, 1.2, 4.2);
 const float LTC_MOST_PIECES = 4.0; // along each side
-const float LTC_LOWEST_AIM = 0.12;
+const float LTC_LOWEST_AIM = 0.05; // the least height of the direction that a lobe is made for
 // A band is blurred to this share of how far it bends within a piece, which would otherwise leave streaks.
 const float LTC_BAND_BLUR = 0.28;
 const int LTC_STRIPS = 7;
@@ -135,6 +135,7 @@ LtcSurface ltc_aimed(LtcSurface whole, LtcBrushing brushing, vec3 center, vec3 u
     LtcSurface aimed = ltc_with_horizon(ltc_with_lobe(surface, 0, lobe), LTC_SMOOTH, true);
     aimed.fresnel_slope[0] = vec3(0.0);
     aimed.sky_gain[0] = 0.0;
+    aimed.tail_spread = 0.0;
     return aimed;
 }
 
@@ -172,7 +173,7 @@ vec3 ltc_brushed_rect(LtcSurface surface, LtcBrushing brushing, vec3 center, vec
             vec3 y = box.v * (0.5 * (high.y - low.y));
             vec3 c = box.center + box.u * low.x + box.v * low.y + x + y;
             LtcSurface piece = surface;
-            piece.family = vec4(1.0, 0.0, 0.0, 0.0); // the table's lobe is GGX's, or close to it
+            piece.family = vec4(1.0, 0.0, 0.0, 0.0); // where it counts, the table's lobe is close to GGX's
             if (i >= 0) {
                 piece = ltc_aimed(surface, brushing, c, x, y);
             }
