@@ -1,4 +1,8 @@
 /* ltcfit convert: the same table for another target, layout or format. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "arguments.h"
 #include "brdf/brdf.h"
 #include "brdf_options.h"

@@ -27,7 +27,7 @@ static bool holds_same_table(ltc_bundle *bundle, const char *folder, const ltc_m
         ltc_manifests_share_table(old, &bundle->manifest) &&
         ltc_bundle_texels(bundle, old->copies[0].layout.encoding, &packed, NULL) == LTCFIT_OK;
     for (int i = 0; same && i < packed.layout.table_count; i++) {
-        LTC_LOCAL(ltcfit_loaded) held = {0};
+        ltcfit_loaded held = {0};
         ltcfit_table *made = NULL;
         same = ltcfit_load(&folder, 1, &(ltcfit_load_options){.index = (size_t)i}, &held, NULL) ==
                    LTCFIT_OK &&
@@ -36,6 +36,7 @@ static bool holds_same_table(ltc_bundle *bundle, const char *folder, const ltc_m
                       ltcfit_grid_cells(&made->grid) * (size_t)made->lobe_count *
                           sizeof *made->lobes) == 0;
         ltcfit_table_free(made);
+        ltcfit_loaded_free(&held);
     }
     return same;
 }

@@ -1,4 +1,8 @@
 /* From tables to a folder: the copies of the table, the shaders, the preview and the manifest. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "base/half.h"
 #include "bundle/bundle.h"
 #include "codegen/engine.h"

@@ -238,6 +238,11 @@ static void level(ltcfit_table *table, size_t first, size_t stride, size_t at) {
         float *x[4];
         for (size_t j = 0; j < 4; j++)
             x[j] = &ltc_cell_lobes(table, first + j * stride)[i / 9].matrix[i % 9];
+        /* At an end of the line, the inner of the two texels may be the one that stands out. */
+        float *inner = x[at == 0 ? 1 : 2], *end = x[at == 0 ? 0 : 3], *next = x[at == 0 ? 2 : 1];
+        const float between = (*end + *next) / 2, onward = 2 * *next - *x[at == 0 ? 3 : 0];
+        if (at != 1)
+            *inner = ltc_clampf(*inner, ltc_minf(between, onward), ltc_maxf(between, onward));
         for (size_t k = 0; k < 2; k++) {
             const float *w = weights[at][k];
             *x[at + k] = w[0] * *x[0] + w[1] * *x[1] + w[2] * *x[2] + w[3] * *x[3];

@@ -26,6 +26,7 @@ struct ltc_smoother {
     size_t plane;
     float *start, *now, *before; /* x, x + e, and that one pass earlier: a plane a channel */
     float *weights;              /* of the differences: a plane an axis */
+    float *seen;                 /* 1 where a difference counts as noise, or 0 */
     float *bound;                /* c */
     float *gain;                 /* P's lower triangle */
     float momentum;              /* of the present pass */
@@ -96,7 +97,7 @@ ltcfit_status ltc_smoother_create(ltcfit_table *table, ltc_smoother **smoother,
     s.height = (size_t)table->grid.axes[1 - s.view_axis].size;
     const size_t margin = (2 * REACH * s.width / LTC_LANES + 1) * LTC_LANES;
     s.plane = plane_for(s.width * s.height + margin);
-    const size_t floats = (3 * s.channels + 3 + s.channels * (s.channels + 1) / 2) * s.plane;
+    const size_t floats = (3 * s.channels + 4 + s.channels * (s.channels + 1) / 2) * s.plane;
     *smoother = calloc(1, sizeof s + (floats + margin + LTC_LANES) * sizeof(float));
     if (!*smoother)
         return LTC_OUT_OF_MEMORY(error);
@@ -104,7 +105,8 @@ ltcfit_status ltc_smoother_create(ltcfit_table *table, ltc_smoother **smoother,
     s.now = s.start + s.channels * s.plane;
     s.before = s.now + s.channels * s.plane;
     s.weights = s.before + s.channels * s.plane;
-    s.bound = s.weights + 2 * s.plane;
+    s.seen = s.weights + 2 * s.plane;
+    s.bound = s.seen + s.plane;
     s.gain = s.bound + s.plane;
     set_weights(&s);
     **smoother = s;
@@ -341,19 +343,20 @@ static float magnitude_at(const ltc_smoother *smoother, size_t place) {
     return lobes[0].magnitude + (smoother->family.lobes == 2 ? lobes[1].magnitude : 0);
 }
 
-/* Takes the weight from the differences that reach a nearly black cell, since its lobe is arbitrary
- * and shows nothing. */
-static void ignore_unseen(const ltc_smoother *smoother) {
+/* A difference that reaches a nearly black cell is no noise, since that lobe shows nothing. */
+static void mark_seen(const ltc_smoother *smoother) {
     const ptrdiff_t width = (ptrdiff_t)smoother->width;
     const size_t cells = smoother->width * smoother->height;
-    float brightest = 0, *along = smoother->weights, *across = along + smoother->plane;
-    for (size_t i = 0; i < cells; i++)
+    float brightest = 0, *seen = smoother->seen;
+    for (size_t i = 0; i < cells; i++) {
         brightest = ltc_maxf(brightest, magnitude_at(smoother, i));
-    for (size_t i = 0; i < cells; i++, along++, across++) {
+        seen[i] = 1;
+    }
+    for (size_t i = 0; i < cells; i++, seen++) {
         if (magnitude_at(smoother, i) >= LTC_UNSEEN_SHARE * brightest)
             continue;
         for (ptrdiff_t step = -REACH; step <= REACH; step++)
-            along[step] = across[step] = along[step * width] = across[step * width] = 0;
+            seen[step] = seen[step * width] = 0;
     }
 }
 
@@ -372,6 +375,7 @@ static double noise_of(const ltc_smoother *smoother) {
                     weights[i] * ltc_squaref(fourth_difference(now + i, 1)) +
                     weights[plane + i] *
                         ltc_squaref(fourth_difference(now + i, (ptrdiff_t)smoother->width));
+                lanes[lane] *= smoother->seen[i];
             }
             sum += ltc_sum_lanes(lanes);
         }
@@ -394,7 +398,7 @@ static double quiet_level(const ltcfit_grid *grid, int block) {
 ltcfit_status ltc_smooth_until_quiet(ltc_smoother *smoother, const ltc_runner *runner,
                                      ltcfit_error *error) {
     LTC_TRY(ltc_run(runner, smoother->height, load_line, smoother, error));
-    ignore_unseen(smoother);
+    mark_seen(smoother);
     int block = 0;
     while (block < LTC_MOST_BLOCKS &&
            noise_of(smoother) > quiet_level(&smoother->table->grid, block))

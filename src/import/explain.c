@@ -1,5 +1,6 @@
 #include "import/explain.h"
 
+#include "base/text.h"
 #include "check/check.h"
 #include "import/read.h"
 

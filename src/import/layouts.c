@@ -1,5 +1,7 @@
 /* The layouts that a table's texels have the shape for, and the table under each. */
 #include <limits.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "import/read.h"
 #include "pack/layout.h"

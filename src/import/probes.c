@@ -1,5 +1,7 @@
 /* A quick score for one way of reading a table. It is taken on texels, which keeps the error of
  * filtering a small table out of it. */
+#include <math.h>
+
 #include "import/diagnose.h"
 #include "light/truth.h"
 #include "pack/layout.h"

@@ -23,7 +23,8 @@ typedef struct ltcfit_input {
     ltcfit_reading reading;     /* as the user gave it */
 } ltcfit_input;
 
-/* Whether a reading says anything at all. */
+/* Whether a reading says where the textures lie, and whether it says anything at all. */
+bool ltc_places_textures(const ltcfit_reading *reading);
 bool ltc_restates(const ltcfit_reading *reading);
 
 /* Lists the files that hold a table, in the order of their textures. Of a folder, or of more than
