@@ -132,8 +132,10 @@ static const char *first_failure(const arguments *call, const ltcfit_table *cons
 /* Returns how many texels changed. */
 static size_t mend_table(const arguments *call, ltcfit_table *table) {
     ltcfit_brdf brdf;
-    if (table->closed_form || !find_brdf(call, table, &brdf))
+    if (!find_brdf(call, table, &brdf))
         return 0;
+    free(table->closed_form); /* the mended texels no longer follow it */
+    table->closed_form = NULL;
     const ltcfit_runtime runtime = runtime_of(call);
     const ltc_runner runner = ltc_runner_of(&runtime);
     ltcfit_table *before;
@@ -160,7 +162,7 @@ void pass_gate(const arguments *call, ltcfit_table *const *tables, size_t count,
     char flaw[sizeof failure];
     memcpy(flaw, failure, sizeof flaw);
     size_t mended = 0;
-    for (size_t i = 0; mode != GATE_FOREIGN && i < count; i++)
+    for (size_t i = 0; mode != GATE_FOREIGN && !options->closed_form && i < count; i++)
         mended += mend_table(call, tables[i]);
     if (mended == 0 || first_failure(call, judged, count, options, halfway))
         die(EXIT_FAILED_CHECK,

@@ -123,12 +123,16 @@ static ltcfit_status make_sample(size_t count, size_t tables, uint64_t seed, boo
  * metrics on those points. */
 typedef struct point_set {
     ltcfit_metric metric, as;
-    bool mirrors, grazing;
+    bool mirrors, grazing, in_full;
 } point_set;
 
 static ltcfit_status score(const ltc_candidate *candidates, size_t count, const ltcfit_brdf *brdf,
                            const ltcfit_check_options *options, point_set set, ltc_runner runner,
                            ltcfit_scores *scores, ltcfit_error *error) {
+    ltcfit_check_options settled;
+    LTC_TRY(ltc_check_settle(options, &settled, error));
+    LTC_NEED(error, brdf->model);
+    options = &settled;
     const bool anisotropic = ltc_is_anisotropic(brdf);
     const double least = set.mirrors ? 0 : ltc_least_roughness(anisotropic);
     sample all;
@@ -137,8 +141,8 @@ static ltcfit_status score(const ltc_candidate *candidates, size_t count, const 
     /* A fifth of these normals face away from the eye, and so are seen edge on. */
     for (size_t i = 0; set.grazing && i < all.count; i++)
         all.points[i].cos_theta = (all.points[i].cos_theta - 0.2) / 8;
-    const ltcfit_status status = ltc_check_points_all(
-        candidates, count, brdf, all.points, all.count, options, &runner, all.errors, error);
+    const ltcfit_status status = ltc_errors_at(candidates, count, brdf, all.points, all.count,
+                                               options, !set.in_full, &runner, all.errors, error);
     sample own = all;
     for (size_t k = 0; k < count && status == LTCFIT_OK; k++, own.errors += own.count) {
         for (int band = -1; set.metric && band < (set.mirrors ? 0 : LTCFIT_BANDS); band++) {
@@ -163,10 +167,7 @@ static ltcfit_status score(const ltc_candidate *candidates, size_t count, const 
 ltcfit_status ltc_score_all(const ltc_candidate *candidates, size_t count, const ltcfit_brdf *brdf,
                             const ltcfit_check_options *options, const ltc_runner *runner,
                             ltcfit_scores *scores, ltcfit_error *error) {
-    ltcfit_check_options settled;
-    LTC_TRY(ltc_check_settle(options, &settled, error));
-    LTC_NEED(error, brdf->model);
-    return score(candidates, count, brdf, &settled, (point_set){0}, *runner, scores, error);
+    return score(candidates, count, brdf, options, (point_set){0}, *runner, scores, error);
 }
 
 ltcfit_status ltc_check_all(const ltc_candidate *candidates, size_t count, const ltcfit_brdf *brdf,
@@ -177,10 +178,11 @@ ltcfit_status ltc_check_all(const ltc_candidate *candidates, size_t count, const
         {LTCFIT_METRIC_GRAZING, LTCFIT_METRIC_LIGHT, .grazing = true},
         {LTCFIT_METRIC_STRIP, .as = LTCFIT_METRIC_LIGHT}};
     ltc_runner stage = ltc_runner_stage(runner, 0, 0.85);
-    LTC_TRY(ltc_score_all(candidates, count, brdf, options, &stage, scores, error));
+    LTC_TRY(score(candidates, count, brdf, options, (point_set){.in_full = true}, stage, scores,
+                  error));
     for (int i = 0; i < (int)LTC_COUNT(sets); i++) {
         ltcfit_check_options cheap = scores->options;
-        cheap.points = 1 + (cheap.points - 1) / (sets[i].mirrors ? 2 : 4);
+        cheap.points = (cheap.points + 3) / 4;
         cheap.lights = sets[i].mirrors ? 1 : (cheap.lights + 1) / 2;
         cheap.samples /= 4;
         cheap.light = sets[i].metric == LTCFIT_METRIC_STRIP ? LTCFIT_TEST_STRIP : cheap.light;

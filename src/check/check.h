@@ -122,7 +122,7 @@ ltcfit_status ltc_check_all(const ltc_candidate *candidates, size_t count, const
                             const ltcfit_check_options *options, const ltc_runner *runner,
                             ltcfit_scores *scores, ltcfit_error *error);
 
-/* Only the scores that come from the main set of points. */
+/* Only the scores of the main set of points, less `clipless` and `representative`. */
 ltcfit_status ltc_score_all(const ltc_candidate *candidates, size_t count, const ltcfit_brdf *brdf,
                             const ltcfit_check_options *options, const ltc_runner *runner,
                             ltcfit_scores *scores, ltcfit_error *error);
@@ -134,6 +134,12 @@ ltcfit_status ltc_check_points_all(const ltc_candidate *candidates, size_t count
                                    size_t point_count, const ltcfit_check_options *options,
                                    const ltc_runner *runner, ltcfit_errors *errors,
                                    ltcfit_error *error);
+
+/* The same, where `brief` leaves out `clipless` and `representative`. */
+ltcfit_status ltc_errors_at(const ltc_candidate *candidates, size_t count, const ltcfit_brdf *brdf,
+                            const ltcfit_point *points, size_t point_count,
+                            const ltcfit_check_options *options, bool brief,
+                            const ltc_runner *runner, ltcfit_errors *errors, ltcfit_error *error);
 
 /* Refuses a BRDF that is faulty, or that the table cannot be of. */
 ltcfit_status ltc_brdf_suits(const ltcfit_table *table, const ltcfit_brdf *brdf,

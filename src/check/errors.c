@@ -21,6 +21,7 @@ typedef struct scoring {
     double brightness;
     ltcfit_pyramid *texture;
     ltcfit_errors *errors;
+    bool brief;
 } scoring;
 
 /* The ground truth at one point, which every candidate meets. */
@@ -51,7 +52,7 @@ static double distance(const scoring *job, double f0, const ltcfit_response *fou
 
 /* The sums over the lights that no table changes. */
 static ltcfit_errors shared_sums(const scoring *job, const truth *at) {
-    const bool is_ggx = job->brdf->model == &ltc_model_ggx.model;
+    const bool is_ggx = !job->brief && job->brdf->model == &ltc_model_ggx.model;
     const ltcfit_response dark = {0};
     ltcfit_errors sums = {.magnitude = at->whole.value[0],
                           .dielectric = ltc_has_fresnel(job->brdf) ? 0 : NAN,
@@ -80,6 +81,8 @@ static void add_errors(const scoring *job, const ltc_candidate *candidate, truth
         ltcfit_response lit = ltc_shade(&own, light);
         errors->light += distance(job, job->options->f0, &lit, &at->lit[k]);
         errors->dielectric += distance(job, LTCFIT_DIELECTRIC_F0, &lit, &at->lit[k]);
+        if (job->brief)
+            continue;
         lit = ltc_shade(&clipless, light);
         errors->clipless += distance(job, job->options->f0, &lit, &at->lit[k]);
     }
@@ -174,11 +177,10 @@ ltcfit_status ltc_check_settle(const ltcfit_check_options *given, ltcfit_check_o
     return LTCFIT_OK;
 }
 
-ltcfit_status ltc_check_points_all(const ltc_candidate *candidates, size_t count,
-                                   const ltcfit_brdf *brdf, const ltcfit_point *points,
-                                   size_t point_count, const ltcfit_check_options *options,
-                                   const ltc_runner *runner, ltcfit_errors *errors,
-                                   ltcfit_error *error) {
+ltcfit_status ltc_errors_at(const ltc_candidate *candidates, size_t count, const ltcfit_brdf *brdf,
+                            const ltcfit_point *points, size_t point_count,
+                            const ltcfit_check_options *options, bool brief,
+                            const ltc_runner *runner, ltcfit_errors *errors, ltcfit_error *error) {
     ltcfit_check_options settled;
     LTC_TRY(ltc_check_settle(options, &settled, error));
     for (size_t k = 0; k < count; k++) {
@@ -190,7 +192,7 @@ ltcfit_status ltc_check_points_all(const ltc_candidate *candidates, size_t count
     scoring job = {candidates, count,       brdf,
                    points,     point_count, ltc_sobol_points(point_count, settled.seed),
                    &settled,   isa,         ltc_brightness(brdf, isa),
-                   NULL,       errors};
+                   NULL,       errors,      brief};
     ltcfit_status status = job.numbers ? LTCFIT_OK : LTC_OUT_OF_MEMORY(error);
     if (status == LTCFIT_OK && settled.light == LTCFIT_TEST_TEXTURED)
         status = ltc_test_texture(&job.texture, error);
@@ -200,4 +202,13 @@ ltcfit_status ltc_check_points_all(const ltc_candidate *candidates, size_t count
     ltcfit_pyramid_free(job.texture);
     free(job.numbers);
     return status;
+}
+
+ltcfit_status ltc_check_points_all(const ltc_candidate *candidates, size_t count,
+                                   const ltcfit_brdf *brdf, const ltcfit_point *points,
+                                   size_t point_count, const ltcfit_check_options *options,
+                                   const ltc_runner *runner, ltcfit_errors *errors,
+                                   ltcfit_error *error) {
+    return ltc_errors_at(candidates, count, brdf, points, point_count, options, false, runner,
+                         errors, error);
 }

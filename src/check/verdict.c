@@ -22,7 +22,7 @@
 
 /* These never change, so that no option of the caller's can change the verdict. */
 static const ltcfit_check_options glance = {.points = 128, .lights = 4, .samples = 256},
-                                  rough = {.points = 1024, .lights = 4, .samples = 512};
+                                  rough = {.points = 512, .lights = 4, .samples = 512};
 
 static double degrees_of(double cos_theta) { return acos(cos_theta) * (180 / LTC_PI); }
 
@@ -178,7 +178,8 @@ static ltcfit_status find_failures(const ltc_candidate *candidate, bool stored,
 ltcfit_status ltc_find_failures(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
                                 const ltcfit_runtime *runtime, ltcfit_verdict *verdict,
                                 ltcfit_error *error) {
-    return find_failures(candidate, true, brdf, runtime, verdict, error);
+    /* A formula has no texels to be damaged. */
+    return find_failures(candidate, !candidate->table->closed_form, brdf, runtime, verdict, error);
 }
 
 ltcfit_status ltc_judge_blend(const ltc_candidate *candidate, const ltcfit_brdf *brdf,

@@ -145,6 +145,11 @@ def test_a_version_1_manifest_still_scores_the_same(ltcfit, root):
     assert metrics["light"] < 0.018 and metrics["lobe"] < 0.105 and metrics["albedo"] < 0.001
 
 
+def test_an_old_formula_is_mended_as_it_becomes_textures(ltcfit, root, tmp_path):
+    assert "Mended" in ltcfit("convert", root / "tests" / "fixtures" / "closed-form-1", "--format", "dds", "-o",
+                              tmp_path).stdout
+
+
 @pytest.mark.slow
 def test_texels_made_from_it_are_regular(ltcfit, fitted, tmp_path):
     ltcfit("convert", fitted("--format", "analytic"), "--format", "dds", "-o", tmp_path)
