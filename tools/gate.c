@@ -100,9 +100,11 @@ static bool bundle_fails(const arguments *call, ltc_bundle *bundle, bool named, 
         stored.brdf = *label;
         stored.f0 = exact->f0;
         const ltcfit_verdict verdict = judge(call, options, stored, false);
-        if ((fails = verdict.failure_count > 0))
-            ltc_format(failure, sizeof failure, "%s%s%s", named ? table_title(exact) : "",
-                       named ? ": " : "", verdict.failures[0]);
+        const int last = verdict.failure_count - 1; /* that one names a remedy, if any does */
+        if ((fails = last >= 0))
+            ltc_format(failure, sizeof failure, "%s%s%s%s%s", named ? table_title(exact) : "",
+                       named ? ": " : "", verdict.failures[0], last > 0 ? "; and " : "",
+                       last > 0 ? verdict.failures[last] : "");
         const ltcfit_axis axis = {LTCFIT_AXIS_PARAMETER, label->layer_count, .span = label->span};
         if (halfway && label->layer_count > 0)
             require(ltc_stack_layer(&stack, &axis, label->layer, &stored, &error), &error);

@@ -194,7 +194,8 @@ static hypothesis tried(const inquiry *job, const ltcfit_integrator *shader, uns
         if (job->cases[i].kind != 0 || !isfinite(job->results[i]))
             continue;
         const double expected = predict(job, shader, set, &job->cases[i]), found = job->results[i];
-        sum += fabs(found - expected) / (fabs(found) + fabs(expected) + 1e-3 * job->cases[i].f0);
+        sum += fabs(found - expected) /
+               (fabs(found) + fabs(expected) + 1e-3 * job->cases[i].f0 + 1e-9);
         count++;
     }
     const double mismatch = count > 0 ? sum / count : 1;
@@ -219,14 +220,14 @@ static void add_slips(const inquiry *job, hypothesis guess, hypothesis *best) {
 }
 
 static hypothesis search(const inquiry *job) {
-    hypothesis best = {.cost = INFINITY}, plain[LTC_MAX_SHADERS];
-    for (size_t i = 0; i < job->shader_count; i++) {
+    hypothesis plain[LTC_MAX_SHADERS] = {tried(job, job->shaders, 0)}, best = plain[0];
+    for (size_t i = 1; i < job->shader_count; i++) {
         plain[i] = tried(job, &job->shaders[i], 0);
         best = plain[i].cost < best.cost ? plain[i] : best;
     }
     for (size_t i = 0; i < job->shader_count && best.mismatch > MISMATCH_FLOOR; i++)
         add_slips(job, plain[i], &best);
-    return best.slips == 0 && best.mismatch > UNLIKE_MISMATCH ? plain[0] : best;
+    return best.slips == 0 && best.mismatch > UNLIKE_MISMATCH ? tried(job, job->shaders, 0) : best;
 }
 
 /* Over the ordinary cases: the sums of the results, of the truth, and of the errors of the results
@@ -313,7 +314,7 @@ void ltc_judge_results(const ltcfit_table *table, const ltcfit_brdf *brdf,
     const inquiry job = {table, brdf, shaders, shader_count, cases, results, count};
     /* Many sets of slips give no light, so that result is no evidence for any. */
     const sums all = sums_of(&job, shaders, -1, 1);
-    const hypothesis best = all.found == 0 ? (hypothesis){.shader = shaders} : search(&job);
+    const hypothesis best = all.found == 0 ? tried(&job, shaders, 0) : search(&job);
     *scores = (ltc_shader_scores){.count = count, .closest = *best.shader};
     const int before = verdict->failure_count;
     for (int one = 0; one < SLIPS; one++) {

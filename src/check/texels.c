@@ -73,7 +73,7 @@ static float quantum_of(const ltcfit_table *table, int i) {
 /* A cell's point, moved by some steps along one axis of a grid with at most `side` texels. */
 static ltcfit_point point_beside(const ltcfit_grid *grid, size_t cell, int axis, double steps,
                                  int side) {
-    double position[LTCFIT_MAX_AXES];
+    double position[LTCFIT_MAX_AXES] = {0};
     for (int k = 0; k < grid->axis_count; k++)
         position[k] = ltc_cell_index(grid, cell, k);
     const double last = grid->axes[axis].size - 1;

@@ -109,13 +109,14 @@ static void test_numbers(const ltc_candidate *candidate, const ltcfit_faults *fa
         negative += table->lobes[i].magnitude < -0.01 * magnitude;
     if (negative)
         ltc_verdict_fail(verdict, "texels with a negative magnitude: %zu", negative);
-    const bool reads_sphere =
-        table->sphere && candidate->integrator.horizon == LTCFIT_HORIZON_SPHERE;
-    if (reads_sphere && sphere_error(table) > MOST_SPHERE_ERROR)
+    const double sphere = table->sphere ? sphere_error(table) : 0;
+    if (sphere > MOST_SPHERE_ERROR && candidate->integrator.horizon == LTCFIT_HORIZON_SPHERE)
         ltc_verdict_fail(
             verdict,
             "the sphere channel is off by %.2g; is it there, with its axes the right way round?",
-            sphere_error(table));
+            sphere);
+    else if (sphere > MOST_SPHERE_ERROR)
+        ADD_DETAIL(verdict, " The sphere channel is wrong, but this shader does not read it.");
 }
 
 /* A BRDF with no Fresnel term has only the one material. */
@@ -145,7 +146,7 @@ static ltcfit_status test_lighting(const ltc_candidate *candidate, const ltcfit_
         ltc_format(advice, sizeof advice, "%s has %.0f%%", remedies[lobes],
                    100 * least_error(&scores[1]));
     ltc_verdict_fail(verdict,
-                     "the lighting error is %.0f%% on any material, over the %.0f%% that "
+                     "the lighting error is %.0f%% or more on every material, over the %.0f%% that "
                      "a scene can bear; %s",
                      100 * own, 100 * MOST_LIGHTING_ERROR, advice);
     return LTCFIT_OK;

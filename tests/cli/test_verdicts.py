@@ -60,10 +60,24 @@ def test_a_table_of_another_brdf_fails(ltcfit, fitted, brdf):
 
 
 def test_a_table_too_poor_to_light_a_scene_fails_with_a_remedy_that_passes(ltcfit, fitted):
-    result = ltcfit.json("check", fitted("--size", 2, "--unchecked"), *QUICK, status=1)
+    result = ltcfit.json("check", fitted("--size", 2), "--shader", "stock", *QUICK, status=1)
     assert "too far from ggx" in result["verdict"]["headline"]
-    assert len(result["failures"]) == 1 and "(--lobes 2)" in result["failures"][0]
-    assert ltcfit.json("check", fitted("--size", 2, "--lobes", 2), *QUICK)["passed"]
+    assert len(result["failures"]) == 1 and "ltcfit's own shader has" in result["failures"][0]
+    assert ltcfit.json("check", fitted("--size", 2), *QUICK)["passed"]
+
+
+@pytest.mark.slow
+def test_two_lobes_are_advised_for_a_diffuse_and_a_glossy_part(ltcfit, tmp_path):
+    ltcfit("directions", "-o", tmp_path / "directions.npy")
+    rows = np.load(tmp_path / "directions.npy").astype(float)
+    alpha2, view, light = np.maximum(rows[..., 0], 0.1) ** 4, rows[..., 1:4], rows[..., 4:7]
+    half_z = (view + light)[..., 2] / np.linalg.norm(view + light, axis=-1)
+    glossy = alpha2 / (4 * np.pi * (1 + (alpha2 - 1) * half_z ** 2) ** 2)
+    fresnel = 0.04 + 0.96 * (1 - np.linalg.norm(view + light, axis=-1) / 2).clip(0) ** 5
+    masking = 1 / np.maximum(view[..., 2] * light[..., 2], np.sqrt(alpha2) / 2)
+    np.save(tmp_path / "plastic.npy", (0.3 / np.pi + glossy * fresnel * masking) * light[..., 2])
+    words = ("fit", "--plugin", tmp_path / "plastic.npy", "--f0", 1, "--size", 16, "--target", "reference")
+    assert "(--lobes 2) has" in ltcfit(*words, "-o", tmp_path / "table", status=1).stderr
 
 
 @pytest.mark.parametrize("words, grade", [("--second none", "good"), ("--objective paper --f0 1", "improvable")])
@@ -144,10 +158,10 @@ def test_published_tables_pass(ltcfit, peers, files):
 
 
 @pytest.mark.slow
-def test_a_constant_sphere_channel_is_said_to_be_unchecked(ltcfit, fitted, tmp_path):
+def test_a_blank_sphere_channel_is_noted_where_the_shader_does_not_read_it(ltcfit, fitted, tmp_path):
     for change, noted in [(lambda old: old, False), (lambda old: 1, True), (lambda old: 0, True)]:
         result = ltcfit.json("check", edited(fitted(), tmp_path, (ALL, ALL, 7), change), *QUICK)
-        assert ("sphere channel is constant" in result["verdict"]["detail"]) == noted
+        assert ("sphere channel is wrong" in result["verdict"]["detail"]) == noted
 
 
 @pytest.mark.slow
