@@ -220,14 +220,15 @@ static void add_slips(const inquiry *job, hypothesis guess, hypothesis *best) {
 }
 
 static hypothesis search(const inquiry *job) {
-    hypothesis plain[LTC_MAX_SHADERS] = {tried(job, job->shaders, 0)}, best = plain[0];
+    hypothesis best = tried(job, job->shaders, 0), plain[LTC_MAX_SHADERS];
+    plain[0] = best;
     for (size_t i = 1; i < job->shader_count; i++) {
         plain[i] = tried(job, &job->shaders[i], 0);
         best = plain[i].cost < best.cost ? plain[i] : best;
     }
     for (size_t i = 0; i < job->shader_count && best.mismatch > MISMATCH_FLOOR; i++)
         add_slips(job, plain[i], &best);
-    return best.slips == 0 && best.mismatch > UNLIKE_MISMATCH ? tried(job, job->shaders, 0) : best;
+    return best.slips == 0 && best.mismatch > UNLIKE_MISMATCH ? plain[0] : best;
 }
 
 /* Over the ordinary cases: the sums of the results, of the truth, and of the errors of the results

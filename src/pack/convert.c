@@ -3,8 +3,8 @@
 #include "pack/layout.h"
 #include "table/table.h"
 
-/* A form needs a positive unit entry. Where rounding has left 0 or less, the smallest share of the
- * entry's row (or M's column) takes its place, which turns the lobe least. */
+/* A form needs a positive unit entry. Where rounding has left 0 or less, a small share of the
+ * entry's row (or M's column) takes its place. Any less, and halves could hold only a wide lobe. */
 static void store_lobe(ltcfit_form form, ltc_mat3 w, float stored[9]) {
     if (ltc_form_store(form, w, stored))
         return;
@@ -13,7 +13,7 @@ static void store_lobe(ltcfit_form form, ltc_mat3 w, float stored[9]) {
     double size = 0;
     for (int k = 0; k < 3; k++)
         size += fabs(matrix.m[form.stores_m ? 3 * k + line : 3 * line + k]);
-    matrix.m[unit] = 1e-4 * size;
+    matrix.m[unit] = 1e-3 * size;
     ltc_mat3_store(ltc_mat3_scale(matrix, 1 / matrix.m[unit]), stored);
 }
 

@@ -58,6 +58,7 @@ OBEYED = [
     ("fit", "--objective paper", ""),
     ("fit", "--unrefined", ""),
     ("fit", "--unchecked", "--brdf ggx-transmit --vary ior=0.4:0.95:2"),
+    ("convert", "--unchecked", "BARE --transposed"),
     (READ, "--from godot", "BARE"),
     (READ, "--brdf beckmann", "SET"),
     ("check shade render report", "--brdf beckmann", ""),
