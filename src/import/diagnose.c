@@ -119,6 +119,7 @@ static hypothesis with_mistake(hypothesis guess, ltcfit_mistake kind) {
 
 /* Tries a hypothesis, and the same with each set of up to `most` of the mistakes from `first` on.
  */
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than there are kinds of mistakes
 static void try_mistakes(inquiry *job, trial *try, const hypothesis *base, size_t first, int most) {
     try(job, (hypothesis[]){*base});
     /* A transposed matrix is another order of the channels. */

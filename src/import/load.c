@@ -241,7 +241,7 @@ static ltcfit_status read_if_described(job *in, const ltcfit_names *paths, const
     char path[LTC_PATH_SIZE];
     const ltc_manifest *part =
         beside && copy_of_files(beside->anisotropic, paths, folder) ? beside->anisotropic : beside;
-    const ltc_copy *copy = copy_of_files(part, paths, folder);
+    const ltc_copy *copy = part ? copy_of_files(part, paths, folder) : NULL;
     *claimed = copy != NULL;
     /* A file that stands for one BRDF of several names the table that is meant. */
     if (copy && copy->array_count > 0 && copy->file_count > 1 && paths->count == 1)

@@ -27,9 +27,10 @@ static bool header_agrees(const ltc_image *held, const ltc_image *listed, bool i
 /* Finds the images that make up the stream. Returns whether together they are as long as it. */
 static bool gather(const ltc_copy *copy, const ltc_images *images, ltc_images *parts) {
     parts->count = (size_t)(copy->array_count ? copy->array_count : copy->file_count);
+    if (!copy->array_count && images->count != parts->count)
+        return false;
     size_t values = 0;
-    for (size_t i = 0; i < parts->count && (copy->array_count || images->count == parts->count);
-         i++) {
+    for (size_t i = 0; i < parts->count; i++) {
         const ltc_image *image =
             copy->array_count ? ltc_images_find(images, copy->arrays[i]) : &images->items[i];
         if (!image)
