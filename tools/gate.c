@@ -51,8 +51,8 @@ static ltcfit_verdict judge(const arguments *call, const ltcfit_store_options *o
     require(ltc_find_faults(&table, false, &runner, &faults, &error), &error);
     if (faults.singular > 0)
         ltc_verdict_fail(&verdict, "%zu texels are singular", faults.singular);
-    printf("Note: the table was not checked against %s, which is not built in; --plugin gives "
-           "it.\n",
+    printf("Note: the table was not checked against %s, which is not built in, and its shaders "
+           "lack that BRDF; --plugin gives it.\n",
            table.brdf.name);
     return verdict;
 }

@@ -1,6 +1,5 @@
 /* A user's GLSL, made fit to stand among ours. */
-#ifndef LTC_CODEGEN_OWN_CODE_H
-#define LTC_CODEGEN_OWN_CODE_H
+#pragma once
 
 #include "codegen/template.h"
 
@@ -16,8 +15,6 @@ bool ltc_write_own_code(const ltcfit_brdf_label *label, int table, ltcfit_langua
 /* Appends the expression that ltc_brdf returns for it. */
 void ltc_write_own_call(const ltcfit_brdf *brdf, const ltcfit_brdf_label *label, int table,
                         ltc_text *out);
-
-#endif
 
 /* If the label's model has a Fresnel term of its own, makes this table's surfaces use it. */
 void ltc_add_own_fresnel(const ltcfit_brdf_label *label, int table, ltc_variables *variables);

@@ -2,15 +2,13 @@
  *
  * The source is GLSL, in which each texture is followed by `sampler filtering`. For HLSL and WGSL
  * it keeps to a subset, and anything else is refused with its line:
- * - bool, int, float, vec2 to vec4, samplers, structs and arrays, the last two without
- * constructors;
- * - constants, also as a #define of a number or a bracket, and functions that return a value and
- *   are not overloaded, with no `out` parameters;
- * - if, for, while, break, continue, return, and assignments as statements, in WGSL not to a
- * swizzle;
+ * - bool, int, float, vec2 to vec4, samplers, and structs and arrays without constructors;
+ * - constants, also as a #define of a number or a bracket;
+ * - functions that return a value and are not overloaded, with no `out` parameters;
+ * - if, for, while, break, continue, return, and assignments, in WGSL not to a swizzle;
  * - arithmetic, comparisons, logic, ?:, and the built-in functions that rewrite.c lists.
- * Precisions are dropped. A comment that is indented by five spaces is an example, and is rewritten
- * as code. */
+ * Those two drop precisions, and GLSL gets `highp` wherever it has none. A comment that is indented
+ * by five spaces is an example, and is rewritten as code. */
 #pragma once
 
 #include "base/common.h"

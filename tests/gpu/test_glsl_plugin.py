@@ -207,7 +207,8 @@ def test_a_fault_is_shown_with_its_place(ltcfit, tmp_path, old, new, messages):
 def test_a_forgotten_cosine_gets_a_warning(ltcfit, saved, tmp_path):
     lambert = "float brdf(vec3 view, vec3 light, float roughness) { return 0.318 * light.z; }"
     for text, warned in [(lambert, False), (lambert.replace(" * light.z", ""), True)]:
-        assert ("cosine forgotten" in ltcfit("fit", "--plugin", saved(text), "--size", 4, "-o", tmp_path).stderr) == warned
+        said = ltcfit("fit", "--plugin", saved(text), "--size", 4, "-o", tmp_path).stderr
+        assert ("cosine forgotten" in said) == warned
 
 
 def test_without_a_driver_the_error_names_packages_and_other_routes(ltcfit, tmp_path):

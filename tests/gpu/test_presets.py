@@ -62,8 +62,8 @@ def example(shade, table):
             rows["corners"][:, i, part] = material.get(name, -1)
             place = f"c[{8 + i}].{'xyzw'[part]}"
             lines.append(f"if (c[{8 + i}].{'xyzw'[part][0]} != -1.0) {{ material.{name} = {place}; }}")
-        lines.append(f"layers = ltc_{preset}(tiles, aniso_tiles, {'' if language == 'glsl' else 'filtering, '}material, "
-                     "c[0].xyz, c[2].xyz, c[1].xyz);")
+        sampler = "" if language == "glsl" else "filtering, "
+        lines.append(f"layers = ltc_{preset}(tiles, aniso_tiles, {sampler}material, c[0].xyz, c[2].xyz, c[1].xyz);")
         rows["table"] = list(LAYERS).index(layer) if layer else -1
         lines += [f"if (c[6].w >= 0.0 && c[6].w != {k}.0) {{ layers.{name} = ltc_weighted(layers.{name}, {black}); }}"
                   for k, names in enumerate(LAYERS.values()) for name in names]
