@@ -70,7 +70,7 @@ def site(driver, version=None, copied=None, table=None):
         aliases[ENTRIES[driver]] = str(shutil.copytree(copied, folder / "copied") / entry)
     if table and package == "three":
         module = shutil.copy(Path(table) / "RectAreaLightTexturesLib.js", folder)
-        aliases = dict.fromkeys(["./RectAreaLightTexturesLib.js", "three/addons/lights/RectAreaLightTexturesLib.js"], module)
+        aliases = {place + "/RectAreaLightTexturesLib.js": module for place in (".", "three/addons/lights")}
     output_of("node", NODE / "engines/build.js", folder, json.dumps(aliases))
     return folder / "dist"
 
@@ -79,7 +79,8 @@ def run(driver, scenes, version=None, copied=None, **job):
     """What run.js prints. `job` holds the driver's switches."""
     file = new_folder() / "job.json"
     file.write_text(json.dumps({**job, "scenes": scenes}, default=str))
-    result = json.loads(output_of("node", NODE / "engines/run.js", site(driver, version, copied, job.get("table")), file))
+    built = site(driver, version, copied, job.get("table"))
+    result = json.loads(output_of("node", NODE / "engines/run.js", built, file))
     assert all(address.startswith("/") for address in result["requests"])
     assert not (job.get("addon") and any(address.endswith(".bin") for address in result["requests"]))
     return result

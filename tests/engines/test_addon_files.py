@@ -3,7 +3,9 @@ import shutil
 
 import numpy as np
 import pytest
-from browser import run
+import truth
+from browser import draw, run
+from scenes import SCENES, material
 
 TABLE = "RectAreaLightTexturesLib.js"
 TARGETS = "threejs", "babylon", "playcanvas"
@@ -39,6 +41,13 @@ def test_other_tables_come_as_texels_and_say_that_they_have_no_addon(ltcfit, tmp
 def test_the_addon_is_not_taken_for_the_table(ltcfit, fitted, tmp_path, target):
     shutil.copytree(fitted("--target", target), tmp_path / "bare", ignore=shutil.ignore_patterns("ltc.json"))
     assert ltcfit.metrics(tmp_path / "bare")["light"] == ltcfit.metrics(fitted("--target", target))["light"]
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_a_copied_folder_draws_as_the_package_does(fitted, target):
+    shots = [(SCENES["floor, panel"], [material((0.6, 0.2, 0.1), 0.5, 0.4)])]
+    pictures = draw(target, shots, addon=True, copied=fitted("--target", target))
+    assert truth.errors(pictures, getattr(truth, target), shots) < 0.02
 
 
 @pytest.mark.parametrize("target", TARGETS)

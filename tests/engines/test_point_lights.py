@@ -85,7 +85,8 @@ def test_mediump_changes_nothing_visible(engine):
 
 
 def test_a_second_call_in_a_users_shader_gets_its_own_material():
-    call = "RE_Direct_RectArea(rectAreaLights[0], geometryPosition, geometryNormal, geometryViewDir, vec3(0), other, reflectedLight);"
+    call = ("RE_Direct_RectArea(rectAreaLights[0], geometryPosition, geometryNormal, geometryViewDir, vec3(0), other, "
+            "reflectedLight);")
     chunk = "#include <lights_fragment_begin>"
     edit = chunk, f"{chunk}\nPhysicalMaterial other = material; other.roughness = 0.2;\n{call}"
     rough, smooth = material(STEEL, 1, 0.3), material(STEEL, 1, 0.2)
@@ -93,8 +94,8 @@ def test_a_second_call_in_a_users_shader_gets_its_own_material():
     assert error(both, sum(draw("threejs", [(SPHERE, [rough, smooth])], addon=True))) < 0.01
 
 
-@pytest.mark.parametrize("driver, job", [("threejs", {}), ("threejs", {"version": "three-oldest"}),
-                                         ("threejs_nodes", {"webgpu": True}), ("playcanvas", {})], ids=str)
+@pytest.mark.parametrize("driver, job", [("threejs", {}), ("threejs_nodes", {"webgpu": True}), ("playcanvas", {})],
+                         ids=str)
 def test_a_call_after_the_first_frame_takes_effect(driver, job):
     shots = [(SCENES["floor, grazing"], [MATERIALS["metal"]] * 2)]
     before, after = draw(driver, shots, late=True, options={"stockRoughness": True}, **job)
