@@ -33,7 +33,7 @@ static const ltc_addon_file files[] = {
     {"playcanvas", "install.d.ts", "area-lights-install.d.ts", ltc_data_install_d_ts},
     {"playcanvas", "table.js", "area-lights-table.js", ltc_data_table_js},
     {"playcanvas", "coefficients.js", "area-lights-coefficients.js", NULL},
-    {NULL, "patch.js", "area-lights-patch.js", ltc_data_patch_js},
+    {NULL, "patch.js", "area-lights-shared.js", ltc_data_patch_js},
     {NULL, "glsl.js", "area-lights-glsl.js", NULL},
     {NULL, "wgsl.js", "area-lights-wgsl.js", NULL}};
 

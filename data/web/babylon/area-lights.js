@@ -16,14 +16,14 @@ import "@babylonjs/core/Shaders/ShadersInclude/ltcHelperFunctions.js";
 import "@babylonjs/core/ShadersWGSL/ShadersInclude/lightFragment.js";
 import "@babylonjs/core/ShadersWGSL/ShadersInclude/ltcHelperFunctions.js";
 import * as glsl from "./area-lights-glsl.js";
-import { attempt, functionIn, hasWord, highp, link, need, needWords } from "./area-lights-patch.js";
+import { attempt, functionIn, hasWord, highp, link, need, needWords } from "./area-lights-shared.js";
 import { SIZE, tableTexels } from "./area-lights-table.js";
 import * as wgsl from "./area-lights-wgsl.js";
 
 /**
  * @typedef {object} Language
  * @property {Record<string, string>} includes
- * @property {import("./area-lights-patch.js").Declaration[]} library
+ * @property {import("./area-lights-shared.js").Declaration[]} library
  * @property {string} able When the engine can compile our shader. WebGL 1 cannot, and gets the table alone.
  * @property {(code: string) => string} finish
  * @property {(type: string, name: string) => string} declare

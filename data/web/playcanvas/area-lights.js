@@ -6,14 +6,14 @@
 // The add-on for PlayCanvas.
 import * as pc from "playcanvas";
 import * as glsl from "./area-lights-glsl.js";
-import { attempt, blockIn, functionIn, hasWord, highp, link, need, needWords } from "./area-lights-patch.js";
+import { attempt, blockIn, functionIn, hasWord, highp, link, need, needWords } from "./area-lights-shared.js";
 import { tableTexels } from "./area-lights-table.js";
 import * as wgsl from "./area-lights-wgsl.js";
 
 /**
  * @typedef {object} Language
  * @property {string} name
- * @property {import("./area-lights-patch.js").Declaration[]} library
+ * @property {import("./area-lights-shared.js").Declaration[]} library
  * @property {(code: string) => string} finish
  * @property {(type: string, name: string) => string} global
  * @property {(texture: string, uv: string) => string} read

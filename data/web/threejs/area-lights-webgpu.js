@@ -6,14 +6,14 @@
 // The add-on for three.js's WebGPURenderer, on either of its backends.
 import * as THREE from "three/webgpu";
 import * as glsl from "./area-lights-glsl.js";
-import { attempt, codeOf, need, needWords, parametersOf } from "./area-lights-patch.js";
+import { attempt, codeOf, need, needWords, parametersOf } from "./area-lights-shared.js";
 import { RectAreaLightTexturesLib } from "./RectAreaLightTexturesLib.js";
 import * as wgsl from "./area-lights-wgsl.js";
 
 const { TSL } = THREE; // which has more nodes than three/tsl in 0.185
 
 /** @typedef {any} Node A node of three.js's shading language, for which its package has no types. */
-/** @typedef {import("./area-lights-patch.js").Declaration} Declaration */
+/** @typedef {import("./area-lights-shared.js").Declaration} Declaration */
 
 /**
  * How a further module changes one light. `place` is the light as [center, u, v], in view space and relative to the

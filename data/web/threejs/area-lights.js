@@ -6,14 +6,14 @@
 // The add-on for three.js's WebGLRenderer.
 import { Material, MeshStandardMaterial, ShaderChunk, UniformsLib } from "three";
 import * as glsl from "./area-lights-glsl.js";
-import { attempt, blockIn, functionIn, hasWord, highp, link, need, needWords } from "./area-lights-patch.js";
+import { attempt, blockIn, functionIn, hasWord, highp, link, need, needWords } from "./area-lights-shared.js";
 import { RectAreaLightTexturesLib } from "./RectAreaLightTexturesLib.js";
 
 /**
  * What a further module adds to the shader. Its statements see `int light`, which indexes rectAreaLights, and that
  * light as `center`, `u` and `v`, in view space and relative to the shaded point. It shines along cross(u, v).
  * @typedef {object} Feature
- * @property {import("./area-lights-patch.js").Declaration[]} [needs] What it uses of glsl.js.
+ * @property {import("./area-lights-shared.js").Declaration[]} [needs] What it uses of glsl.js.
  * @property {string} [declarations] Its uniforms and functions.
  * @property {string} [vector] May return the light's vector form factor in `LtcfitSpace space`, for another shape.
  * @property {string} [reflected] May return what `LtcfitSurface surface` reflects of the light, for another shape.
