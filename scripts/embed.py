@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Write a file as a NUL-terminated C array named ltc_data_<file name>.
+"""embed.py SOURCE.c HEADER.h FILE... gives C each file as a string named ltc_data_<file name>.
 
 This file is not executable, so that meson runs it with its own Python and not through a slow shim on the PATH.
 """
@@ -8,11 +8,16 @@ import sys
 from pathlib import Path
 
 
-def main(source: Path, output: Path) -> None:
-    name = "ltc_data_" + re.sub(r"\W", "_", source.name)
-    values = ",".join(f"'\\x{byte:x}'" for byte in source.read_bytes() + b"\0")
-    output.write_text(f"const char {name}[] = {{{values}}};\n")
+def literal(data: bytes) -> str:
+    """A question mark is escaped as well, since it could start a trigraph."""
+    return re.sub(rb'[^ -~]|["\\?]', lambda found: b"\\%03o" % found[0][0], data).decode()
+
+
+def main(source: Path, header: Path, *files: Path) -> None:
+    named = [("ltc_data_" + re.sub(r"\W", "_", file.name), file) for file in files]
+    source.write_text("".join(f'const char {name}[] = "{literal(file.read_bytes())}";\n' for name, file in named))
+    header.write_text("".join(f"extern const char {name}[];\n" for name, _ in named))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    main(*map(Path, sys.argv[1:]))

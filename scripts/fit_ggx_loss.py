@@ -16,16 +16,13 @@ HEADER = """\
  *
  * of its energy. The cosine-weighted mean of this is alpha^2 sum (mean[0][k] + mean[1][k] ln alpha)
  * r^k. */
-#ifndef LTC_BRDF_GGX_LOSS_H
-#define LTC_BRDF_GGX_LOSS_H
+#pragma once
 
 #define LTC_LOSS_TERMS %d
 
 static const float ltc_loss_series[LTC_LOSS_TERMS][LTC_LOSS_TERMS] = %s;
 
-static const float ltc_mean_loss_series[2][LTC_LOSS_TERMS] = %s;
-
-#endif"""
+static const float ltc_mean_loss_series[2][LTC_LOSS_TERMS] = %s;"""
 
 
 def gauss(count: int) -> tuple[Array, Array]:

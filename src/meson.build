@@ -10,15 +10,16 @@ library_dependencies = [
 ]
 library_arguments = ['-DLTCFIT_BUILDING']
 library_sources = []
-
-# Turns data/x/name.ext into the NUL-terminated array ltc_data_name_ext.
-embed = generator(find_program('../scripts/embed.py'),
-  output: '@PLAINNAME@.c', arguments: ['@INPUT@', '@OUTPUT@'])
+embedded = []
 
 foreach part : ['base', 'brdf', 'table', 'light', 'fit', 'io', 'pack', 'codegen', 'check', 'import',
   'report', 'bundle']
   subdir(part)
 endforeach
+
+# embedded.h declares data/x/name.ext as the string ltc_data_name_ext.
+library_sources += custom_target(input: embedded, output: ['embedded.c', 'embedded.h'],
+  command: [find_program('../scripts/embed.py'), '@OUTPUT@', '@INPUT@'])
 
 library_includes = include_directories('.')
 libltcfit = static_library('ltcfit', library_sources,

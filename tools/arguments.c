@@ -8,6 +8,7 @@ void die(int status, const char *format, ...) {
     va_list values;
     va_start(values, format);
     fflush(stdout);
+    end_progress();
     fputs("ltcfit: ", stderr);
     vfprintf(stderr, format, values);
     fputc('\n', stderr);
@@ -15,18 +16,21 @@ void die(int status, const char *format, ...) {
     _Exit(status);
 }
 
-void require(ltcfit_status status, const ltcfit_error *error) {
-    if (status == LTCFIT_BAD_CALL || status == LTCFIT_BAD_MODEL)
-        die(EXIT_WRONG_CALL, "%s", error->message);
-    if (status != LTCFIT_OK)
-        die(status == LTCFIT_CANCELLED ? EXIT_INTERRUPTED : EXIT_BAD_FILE, "%s", error->message);
-}
-
 ltcfit_error fault;
 
 void must(ltcfit_status status) {
     end_progress();
-    require(status, &fault);
+    if (status == LTCFIT_BAD_CALL || status == LTCFIT_BAD_MODEL)
+        die(EXIT_WRONG_CALL, "%s", fault.message);
+    if (status != LTCFIT_OK)
+        die(status == LTCFIT_CANCELLED ? EXIT_INTERRUPTED : EXIT_BAD_FILE, "%s", fault.message);
+}
+
+void *allocate(size_t count, size_t size) {
+    void *memory = calloc(count, size);
+    if (!memory)
+        die(EXIT_BAD_FILE, "out of memory");
+    return memory;
 }
 
 static const option_spec *option_of(const command_spec *command, int code) {
@@ -72,14 +76,11 @@ int run_command(const command_spec *command, int argc, char **argv) {
         if (spec->letter)
             snprintf(letters + strlen(letters), 3, spec->value ? "%c:" : "%c", spec->letter);
     }
-    given_option *given = calloc((size_t)argc * MAX_OPTIONS, sizeof *given);
-    if (!given)
-        die(EXIT_BAD_FILE, "out of memory");
+    LTC_OWNED given_option *given = allocate((size_t)argc * MAX_OPTIONS, sizeof *given);
     arguments call = {.command = command, .options = given};
     for (int code; (code = getopt_long(argc, argv, letters, table, NULL)) != -1;) {
         if (code == 'h') {
             print_command_help(command);
-            free(given);
             return EXIT_SUCCESS;
         }
         const option_spec *spec = option_of(command, code);
@@ -95,9 +96,8 @@ int run_command(const command_spec *command, int argc, char **argv) {
     if (!command->operands && call.operand_count > 0)
         die(EXIT_WRONG_CALL, "%s takes only options, not '%s'; for example: %s", command->name,
             call.operands[0], command->example);
-    const int status = command->run(&call);
-    free(given);
-    return status;
+    runner = runner_of(&call);
+    return command->run(&call);
 }
 
 static void append_quoted(ltc_text *command, const char *word) {

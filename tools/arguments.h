@@ -2,7 +2,7 @@
  * from these tables. A wrong call prints one line and exits with status 2. */
 #pragma once
 
-#include "base/common.h"
+#include "base/runtime.h"
 
 enum { EXIT_FAILED_CHECK = 1, EXIT_WRONG_CALL = 2, EXIT_BAD_FILE = 3, EXIT_INTERRUPTED = 130 };
 
@@ -56,12 +56,13 @@ const char *recorded_command(const arguments *call);
 /* Prints "ltcfit: ..." and exits with this status. */
 _Noreturn void die(int status, const char *format, ...) LTC_PRINTF(2);
 
-/* Dies with the library's message unless the status is LTCFIT_OK. */
-void require(ltcfit_status status, const ltcfit_error *error);
-
-/* The same for a call that was given `&fault`. It also wipes the progress line. */
+/* Dies with the library's message unless a call that was given `&fault` succeeded. It also wipes
+ * the progress line. */
 extern ltcfit_error fault;
 void must(ltcfit_status status);
+
+/* calloc, which dies on failure. */
+void *allocate(size_t count, size_t size);
 
 /* An option's allowed value at this index, or NULL past the last. */
 const char *option_choice(const option_spec *option, size_t index);
@@ -100,10 +101,11 @@ void print_fish_completion(void);
 extern const option_spec threads_option, isa_option;
 #define RUNNING_OPTIONS &threads_option, &isa_option
 
-/* Shows progress on a terminal once a job has run for a while. */
-ltcfit_runtime runtime_of(const arguments *call);
+/* How every job of the command runs. It shows progress on a terminal after a while. */
+extern ltc_runner runner;
+ltc_runner runner_of(const arguments *call);
 
-/* Wipes the progress line; call it after a long job, before printing. */
+/* Wipes the progress line. */
 void end_progress(void);
 
 /* Between these, Ctrl-C waits, so that it cannot fall between the renames of one table's files. */

@@ -1,5 +1,4 @@
 /* A BRDF as GLSL, which OpenGL evaluates at each direction that the library asks for. */
-
 #include "brdf/brdf.h"
 #include "brdf_options.h"
 #include "codegen/own_code.h"

@@ -40,20 +40,19 @@ static const ltcfit_model *model_named(const model_list *list, const char *name)
 
 static const ltcfit_model *model_of_library(const char *path) {
     ltcfit_plugin plugin;
-    ltcfit_error error;
-    const ltcfit_status status = ltcfit_plugin_open(path, &plugin, &error);
+    const ltcfit_status status = ltcfit_plugin_open(path, &plugin, &fault);
     if (status == LTCFIT_BAD_FILE && !ltc_name_contains(ltc_path_name(path), ".so") &&
         !ltc_path_has_extension(path, "dll"))
         die(EXIT_BAD_FILE,
             "%s does not load as a shared library. --plugin also takes a GLSL function in a .glsl "
             "file, or values in an .npy file (see `ltcfit directions`)",
             path);
-    require(status, &error);
+    must(status);
     return plugin.model;
 }
 
 /* A model that is no library takes its file's name, which is kept in `name`. */
-static const ltcfit_model *load_model(const arguments *call, const char *given, char *name) {
+static const ltcfit_model *load_model(const char *given, char *name) {
     const char *shader = strstr(given, ".npy+");
     char path[LTC_PATH_SIZE];
     ltc_format(path, sizeof path, "%.*s", shader ? (int)(shader - given) + 4 : LTC_PATH_SIZE,
@@ -68,8 +67,6 @@ static const ltcfit_model *load_model(const arguments *call, const char *given, 
     if (shader)
         give_shader(model, shader + strlen(".npy+"));
     const double albedo = ltc_tabulated_albedo(model);
-    const ltcfit_runtime runtime = runtime_of(call);
-    const ltc_runner runner = ltc_runner_of(&runtime);
     if (albedo > MOST_ALBEDO)
         ltc_warn(&runner,
                  "%s reflects %.2f times the light that arrives. Was the cosine forgotten? The "
@@ -85,7 +82,7 @@ static model_list plugged_in(const arguments *call) {
     for (const char *path; (path = arg_nth(call, &plugin_option, list.count));) {
         if (list.count == MAX_PLUGINS)
             die(EXIT_WRONG_CALL, "a call takes at most %d BRDFs", MAX_PLUGINS);
-        const ltcfit_model *model = load_model(call, path, names[list.count]);
+        const ltcfit_model *model = load_model(path, names[list.count]);
         if (model_named(&list, model->name))
             die(EXIT_WRONG_CALL, "--plugin gives the BRDF %s twice", model->name);
         list.models[list.count++] = model;
@@ -93,10 +90,9 @@ static model_list plugged_in(const arguments *call) {
     return list;
 }
 
-static const ltcfit_model *find_model(const model_list *plugins, const char *name,
-                                      ltcfit_error *error) {
+static const ltcfit_model *find_model(const model_list *plugins, const char *name) {
     const ltcfit_model *model = model_named(plugins, name);
-    return model || ltcfit_model_find(name, &model, error) == LTCFIT_OK ? model : NULL;
+    return model || ltcfit_model_find(name, &model, &fault) == LTCFIT_OK ? model : NULL;
 }
 
 const char *split_at(const char *text, const char *separator, char *word, size_t size) {
@@ -124,10 +120,9 @@ const ltcfit_model *plugin_model(const arguments *call, size_t nth) {
 
 const ltcfit_model *model_called(const arguments *call, const char *name) {
     const model_list plugins = plugged_in(call);
-    ltcfit_error error;
-    const ltcfit_model *model = find_model(&plugins, name, &error);
+    const ltcfit_model *model = find_model(&plugins, name);
     if (!model)
-        die(EXIT_WRONG_CALL, "--brdf: %s", error.message);
+        die(EXIT_WRONG_CALL, "--brdf: %s", fault.message);
     return model;
 }
 
@@ -162,7 +157,6 @@ static void apply_params(const arguments *call, const ltcfit_brdf_label *label, 
     const char *text;
     for (size_t nth = 0; (text = arg_nth(call, &param_option, nth)); nth++) {
         char name[256], value[256];
-        ltcfit_error error;
         split_setting(&param_option, text, name, value, sizeof name);
         if (!ltc_model_param(brdf->model, name) && *label->role && !arg_given(call, &brdf_option))
             die(EXIT_WRONG_CALL, "--param: the table %s has no '%s'; pick one that has with --brdf",
@@ -170,8 +164,8 @@ static void apply_params(const arguments *call, const ltcfit_brdf_label *label, 
         if (!ltc_model_param(brdf->model, name))
             refuse_param(&param_option, name, brdf, 1);
         if (!ltc_same_name(name, label->span.name) &&
-            ltcfit_brdf_set(brdf, name, value, &error) != LTCFIT_OK)
-            die(EXIT_WRONG_CALL, "--param: %s", error.message);
+            ltcfit_brdf_set(brdf, name, value, &fault) != LTCFIT_OK)
+            die(EXIT_WRONG_CALL, "--param: %s", fault.message);
     }
 }
 
@@ -202,7 +196,7 @@ const char *brdf_asked_for(const arguments *call) {
         return plugins.count == 1 && !plugin_only_serves ? plugins.models[0]->name : NULL;
     if (strchr(name, ',') || arg_nth(call, &brdf_option, 1))
         die(EXIT_WRONG_CALL, "%s takes one --brdf", call->command->name);
-    const ltcfit_model *model = find_model(&plugins, name, NULL);
+    const ltcfit_model *model = find_model(&plugins, name);
     for (size_t i = 0; i < plugins.count; i++)
         if (model && plugins.models[i] != model)
             die(EXIT_WRONG_CALL, "--plugin gives the BRDF %s, and --brdf asks for %s; give one",
@@ -218,7 +212,7 @@ static const ltcfit_model *model_for_table(const arguments *call, const ltcfit_t
     if (!*own)
         return model_called(call, table->symmetry == LTCFIT_ANISOTROPIC ? "ggx-aniso" : "ggx");
     const model_list plugins = plugged_in(call);
-    const ltcfit_model *model = find_model(&plugins, own, NULL);
+    const ltcfit_model *model = find_model(&plugins, own);
     if (!model)
         die(EXIT_WRONG_CALL,
             "the table was fitted to '%s', which is not built in; give its file with --plugin "
@@ -230,11 +224,10 @@ static const ltcfit_model *model_for_table(const arguments *call, const ltcfit_t
 ltcfit_brdf brdf_as_labelled(const ltcfit_model *model, const ltcfit_brdf_label *label) {
     ltcfit_brdf brdf = ltcfit_brdf_of(model);
     const bool same_model = strcmp(model->name, label->name) == 0;
-    ltcfit_error error;
     for (int i = 0; same_model && i < label->param_count; i++) {
-        if (ltcfit_brdf_set(&brdf, label->params[i].name, label->params[i].value, &error) !=
+        if (ltcfit_brdf_set(&brdf, label->params[i].name, label->params[i].value, &fault) !=
             LTCFIT_OK)
-            die(EXIT_BAD_FILE, "the table's manifest does not match its BRDF: %s", error.message);
+            die(EXIT_BAD_FILE, "the table's manifest does not match its BRDF: %s", fault.message);
     }
     return brdf;
 }
@@ -242,9 +235,8 @@ ltcfit_brdf brdf_as_labelled(const ltcfit_model *model, const ltcfit_brdf_label 
 ltcfit_brdf brdf_for_table(const arguments *call, const ltcfit_table *table) {
     const ltcfit_brdf_label *label = &table->brdf;
     ltcfit_brdf brdf = brdf_as_labelled(model_for_table(call, table), label);
-    ltcfit_error error;
     apply_params(call, label, &brdf);
-    require(ltcfit_brdf_verify(&brdf, &error), &error);
+    must(ltcfit_brdf_verify(&brdf, &fault));
     return brdf;
 }
 

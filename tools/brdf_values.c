@@ -1,5 +1,4 @@
 /* A BRDF as data: the `directions` command, and reading the values that a user found for them. */
-
 #include "brdf/tabulated.h"
 #include "brdf_options.h"
 #include "io/container.h"

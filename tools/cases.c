@@ -1,8 +1,6 @@
 /* ltcfit cases: test lights with their ground truth, for anyone's shader. */
 #include "cases.h"
 
-#include <limits.h>
-
 #include "base/system.h"
 #include "brdf_options.h"
 #include "import/manifest.h"
@@ -33,12 +31,6 @@ const option_spec cases_option =
                   results_option = {"results", .value = "FILE",
                                     .help = "Your shader as a .glsl file to run, or what it "
                                             "returned for --cases, one number a line"};
-
-static void *allocate(size_t count, size_t size) {
-    void *memory = calloc(count, size);
-    must(memory ? LTCFIT_OK : LTC_OUT_OF_MEMORY(&fault));
-    return memory;
-}
 
 /* The cases among a file's arrays, or NULL. */
 static const ltc_image *find_cases(const ltc_images *images) {
@@ -99,13 +91,10 @@ static uint64_t checksum_as_written(const char *path, ltcfit_format format) {
     return own.data ? ltc_checksum(own.data, own.size) : 0;
 }
 
-static ltc_image make_cases(const arguments *call, const ltcfit_brdf *brdf,
-                            const ltc_case_options *options) {
+static ltc_image make_cases(const ltcfit_brdf *brdf, const ltc_case_options *options) {
     const size_t columns =
         options->light == LTCFIT_TEST_POLYGON ? LTC_POLYGON_CASE_COLUMNS : LTC_CASE_COLUMNS;
     float *rows = allocate(options->count * columns, sizeof *rows);
-    const ltcfit_runtime runtime = runtime_of(call);
-    const ltc_runner runner = ltc_runner_of(&runtime);
     must(ltc_write_cases(brdf, options, &runner, rows, &fault));
     return image_of_cases(rows, options->count, columns);
 }
@@ -127,7 +116,7 @@ static int run(const arguments *call) {
     if (set.count > 1)
         die(EXIT_WRONG_CALL, "cases are of one BRDF");
     require_writable(call, (ltc_output){path, .checksum = checksum_as_written(path, format)});
-    const ltc_image image = make_cases(call, &set.members[0].brdf, &options);
+    const ltc_image image = make_cases(&set.members[0].brdf, &options);
     LTC_LOCAL(ltc_text) bytes = bytes_of(image, format);
     must(ltc_write_file(path, bytes.data, bytes.size, &fault));
     printf("Wrote %zu cases of %s to %s. Give your shader's results to 'ltcfit check TABLE --cases "
@@ -181,10 +170,9 @@ static ltc_image cases_for(const arguments *call, const ltcfit_brdf *brdf,
     if (runs && !arg_given(call, &cases_option)) {
         if (scored->light == LTCFIT_TEST_TEXTURED)
             die(EXIT_WRONG_CALL, "textured lights have no cases for --results");
-        return make_cases(call, brdf,
-                          &(ltc_case_options){.count = DEFAULT_CASES,
-                                              .seed = scored->seed,
-                                              .light = scored->light});
+        return make_cases(brdf, &(ltc_case_options){.count = DEFAULT_CASES,
+                                                    .seed = scored->seed,
+                                                    .light = scored->light});
     }
     const char *path = arg_required(call, &cases_option);
     LTC_LOCAL(ltc_images) file = images_of(path);
@@ -205,8 +193,7 @@ static float *read_results(const char *path, size_t count) {
             "%s: it holds %zu numbers, and there are %zu cases; give one number a line, with a "
             "decimal point, for each case in order",
             path, ltc_image_values(file.items), count);
-    float *results = copy_of(file.items);
-    return results;
+    return copy_of(file.items);
 }
 
 ltc_shader_scores judge_results(const arguments *call, const ltcfit_loaded *loaded,
@@ -216,15 +203,12 @@ ltc_shader_scores judge_results(const arguments *call, const ltcfit_loaded *load
     const bool runs = ltc_path_has_extension(path, "glsl");
     const ltc_image rows = cases_for(call, brdf, scored, runs);
     const size_t count = rows.shape[0];
-    float *results = runs ? allocate(count, sizeof *results) : read_results(path, count);
+    LTC_OWNED float *results = runs ? allocate(count, sizeof *results) : read_results(path, count);
     if (runs)
         run_own_shader(path, loaded, &rows, results);
-    ltc_case *cases = allocate(count, sizeof *cases);
-    const ltcfit_runtime runtime = runtime_of(call);
-    const ltc_runner runner = ltc_runner_of(&runtime);
+    LTC_OWNED ltc_case *cases = allocate(count, sizeof *cases);
     const ltcfit_status status =
         ltc_read_cases(brdf, rows.texels, count, rows.shape[1], &runner, cases, &fault);
-    end_progress();
     if (status == LTCFIT_BAD_FILE)
         die(EXIT_BAD_FILE, "%s: %s", arg_text(call, &cases_option), fault.message);
     must(status);
@@ -232,9 +216,7 @@ ltc_shader_scores judge_results(const arguments *call, const ltcfit_loaded *load
     ltc_shader_scores scores;
     ltc_judge_results(loaded->table, brdf, shaders.items, shaders.count, cases, results, count,
                       &scores, verdict);
-    free(cases);
     free(rows.texels);
-    free(results);
     return scores;
 }
 

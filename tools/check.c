@@ -1,11 +1,8 @@
 /* ltcfit check: score a table, and say what is wrong with it. */
-#include <float.h>
-#include <limits.h>
-
+#include "check/check.h"
 #include "arguments.h"
 #include "brdf_options.h"
 #include "cases.h"
-#include "check/check.h"
 #include "import/explain.h"
 #include "light_options.h"
 #include "scores.h"
@@ -87,7 +84,6 @@ static bool ends_up_in_halves(const ltcfit_loaded *loaded) {
 /* Loads, scores and judges one of the call's tables. */
 static void examine(const arguments *call, size_t index, const double *limits, findings *found) {
     ltcfit_check_options options = options_of(call);
-    const ltcfit_runtime runtime = runtime_of(call);
     *found = (findings){.subject = load_diagnosed(call, NULL, 0, index)};
     ltcfit_loaded *loaded = &found->subject.loaded;
     const ltcfit_brdf *brdf = &found->subject.brdf;
@@ -96,19 +92,21 @@ static void examine(const arguments *call, size_t index, const double *limits, f
     if (options.points == 0 && found->subject.label.layer_count > 0)
         options.points = POINTS_A_LAYER;
     options.f0 = fmax(f0_of(call, brdf), DBL_MIN);
-    must(ltcfit_check(loaded->table, brdf, &options, &runtime, &found->scores, &fault));
+    must(ltcfit_check(loaded->table, brdf, &options, &runner.runtime, &found->scores, &fault));
     if (loaded->corrected) {
         const ltcfit_brdf *best = &found->subject.diagnosis.best_brdf;
         ltcfit_loaded reread = *loaded;
         reread.table = loaded->corrected;
         const ltcfit_integrator shader = integrator_of(call, &reread, best);
         options.integrator = &shader;
-        must(ltcfit_check(reread.table, best, &options, &runtime, &found->corrected, &fault));
+        must(
+            ltcfit_check(reread.table, best, &options, &runner.runtime, &found->corrected, &fault));
     }
     found->in_halves = ends_up_in_halves(loaded);
     if (!found->in_halves)
         found->scores.faults.flushed = found->scores.faults.flushed_blends = 0;
-    must(ltcfit_judge(loaded->table, brdf, &found->scores, &runtime, &found->verdict, &fault));
+    must(ltcfit_judge(loaded->table, brdf, &found->scores, &runner.runtime, &found->verdict,
+                      &fault));
     ltc_explain(loaded, &found->subject.diagnosis, &found->verdict);
     judge_halfway(call, &found->subject, &found->verdict);
     for (size_t metric = 0; metric < LTCFIT_METRICS; metric++)

@@ -1,5 +1,4 @@
 /* The option tables as completion scripts. */
-
 #include "arguments.h"
 
 /* What a shell can offer for an option's value or for a command's operands. */

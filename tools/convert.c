@@ -1,8 +1,4 @@
 /* ltcfit convert: the same table for another target, layout or format. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "arguments.h"
 #include "brdf/brdf.h"
 #include "brdf_options.h"
@@ -17,20 +13,16 @@
 /* Some files hold only matrices. What the new layout needs besides is integrated from the BRDF. */
 static void complete(const arguments *call, const ltcfit_layout *layout, ltcfit_table *table) {
     const bool magnitude =
-        !table->has_magnitude && ltc_layout_find(layout, LTCFIT_CHANNEL_MAGNITUDE, NULL, NULL);
-    const bool fresnel =
-        !table->has_fresnel && ltc_layout_find(layout, LTCFIT_CHANNEL_FRESNEL, NULL, NULL);
+        !table->has_magnitude && ltc_layout_holds(layout, LTCFIT_CHANNEL_MAGNITUDE);
+    const bool fresnel = !table->has_fresnel && ltc_layout_holds(layout, LTCFIT_CHANNEL_FRESNEL);
     if (!magnitude && !fresnel)
         return;
     const ltcfit_brdf brdf = brdf_for_table(call, table);
     const ltcfit_fit_options options = {
         .grid = table->grid, .form = table->form, .unrefined = true};
-    const ltcfit_runtime runtime = runtime_of(call);
     ltcfit_table *fitted;
-    ltcfit_error error;
-    require(ltcfit_fit(&brdf, &options, &runtime, &fitted, &error), &error);
-    end_progress();
-    const size_t lobes = ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count;
+    must(ltcfit_fit(&brdf, &options, &runner.runtime, &fitted, &fault));
+    const size_t lobes = ltc_table_lobes(table);
     for (size_t i = 0; i < lobes; i++) {
         const ltcfit_lobe *whole = &fitted->lobes[i / (size_t)table->lobe_count];
         ltcfit_lobe *lobe = &table->lobes[i];
@@ -112,13 +104,11 @@ static int run(const arguments *call) {
     }
     keep_preset(call, &loaded[0].layout, originals, count, &options);
     for (size_t i = 0; i < count; i++) {
-        ltcfit_error error;
         ltcfit_store_options own = options;
         if (originals[i]->symmetry != originals[0]->symmetry)
             own.layout = ltc_second_layout(&options.layout, originals[i]);
-        require(ltcfit_table_convert(originals[i], &own.layout.grid, own.layout.form, &tables[i],
-                                     &error),
-                &error);
+        must(ltcfit_table_convert(originals[i], &own.layout.grid, own.layout.form, &tables[i],
+                                  &fault));
         label(call, loaded[i].from_manifest, tables[i]);
         drop_blank_sphere(tables[i]);
         complete(call, &own.layout, tables[i]);

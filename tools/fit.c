@@ -92,7 +92,6 @@ static int run(const arguments *call) {
     fitting.closed_form |=
         fitting.objective == LTCFIT_OBJECTIVE_L1 && !fitting.unrefined && !storing.formats &&
         ltc_addon_takes(storing.target, &storing.layout, set.members[0].brdf.model->name);
-    const ltcfit_runtime runtime = runtime_of(call);
     ltcfit_table *tables[LTCFIT_MAX_TABLES];
     static ltcfit_table layers[LTCFIT_MAX_TABLES];
     ltcfit_table *stored[LTCFIT_MAX_TABLES];
@@ -101,7 +100,7 @@ static int run(const arguments *call) {
         const set_member *member = &set.members[i];
         shape_member(&set, i, &storing.layout, &fitting);
         fitting.f0 = takes_f0(member->brdf.model) ? f0 : 0;
-        must(ltcfit_fit(&member->brdf, &fitting, &runtime, &tables[i], &fault));
+        must(ltcfit_fit(&member->brdf, &fitting, &runner.runtime, &tables[i], &fault));
         memcpy(tables[i]->brdf.role, member->role, sizeof member->role);
         for (int layer = 0; layer < ltc_grid_layers(&fitting.grid); layer++, count++) {
             layers[count] = ltc_table_layer(tables[i], layer);

@@ -1,8 +1,5 @@
 #include "gate.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "brdf_options.h"
 #include "bundle/bundle.h"
 #include "check/check.h"
@@ -30,9 +27,7 @@ static bool find_brdf(const arguments *call, const ltcfit_table *table, ltcfit_b
 
 static ltcfit_verdict judge(const arguments *call, const ltcfit_store_options *options,
                             ltcfit_table table, bool blend) {
-    const ltcfit_runtime runtime = runtime_of(call);
     ltcfit_verdict verdict = {0};
-    ltcfit_error error;
     ltcfit_brdf brdf;
     if (find_brdf(call, &table, &brdf)) {
         ltcfit_loaded stored = {.table = &table,
@@ -40,15 +35,12 @@ static ltcfit_verdict judge(const arguments *call, const ltcfit_store_options *o
                                 .target = options->target,
                                 .from_manifest = true};
         const ltc_candidate candidate = {&table, integrator_of(call, &stored, &brdf)};
-        require((blend ? ltc_judge_blend : ltc_find_failures)(&candidate, &brdf, &runtime, &verdict,
-                                                              &error),
-                &error);
-        end_progress();
+        must((blend ? ltc_judge_blend : ltc_find_failures)(&candidate, &brdf, &runner.runtime,
+                                                           &verdict, &fault));
         return verdict;
     }
-    const ltc_runner runner = ltc_runner_of(&(ltcfit_runtime){.threads = runtime.threads});
     ltcfit_faults faults;
-    require(ltc_find_faults(&table, false, &runner, &faults, &error), &error);
+    must(ltc_find_faults(&table, false, &runner, &faults, &fault));
     if (faults.singular > 0)
         ltc_verdict_fail(&verdict, "%zu texels are singular", faults.singular);
     printf("Note: the table was not checked against %s, which is not built in, and its shaders "
@@ -66,8 +58,7 @@ static bool blends_fail(const arguments *call, const ltcfit_store_options *optio
     for (int gap = 0; gap < gaps; gap++) {
         const double value = ltc_span_value(span, (gap + 0.5) / gaps);
         ltcfit_table *blend;
-        ltcfit_error error;
-        require(ltcfit_table_slice(stack, value, &blend, &error), &error);
+        must(ltcfit_table_slice(stack, value, &blend, &fault));
         const ltcfit_verdict verdict = judge(call, options, *blend, true);
         ltcfit_table_free(blend);
         if (verdict.failure_count == 0)
@@ -82,12 +73,10 @@ static bool blends_fail(const arguments *call, const ltcfit_store_options *optio
 
 static bool bundle_fails(const arguments *call, ltc_bundle *bundle, bool named, bool halfway) {
     const ltcfit_store_options *options = &bundle->request.options;
-    ltcfit_error error;
     ltc_packed packed;
     if (!options->closed_form)
-        require(ltc_bundle_texels(bundle, ltc_request_first_encoding(&bundle->request), &packed,
-                                  &error),
-                &error);
+        must(ltc_bundle_texels(bundle, ltc_request_first_encoding(&bundle->request), &packed,
+                               &fault));
     bool fails = false;
     ltcfit_table *stack = NULL;
     for (int i = 0; i < options->layout.table_count && !fails; i++) {
@@ -95,7 +84,7 @@ static bool bundle_fails(const arguments *call, ltc_bundle *bundle, bool named, 
         const ltcfit_brdf_label *label = &exact->brdf;
         ltcfit_table *rounded = NULL;
         if (!options->closed_form)
-            require(ltc_unpack(&packed, i, &rounded, &error), &error);
+            must(ltc_unpack(&packed, i, &rounded, &fault));
         ltcfit_table stored = rounded ? *rounded : *exact;
         stored.brdf = *label;
         stored.f0 = exact->f0;
@@ -107,7 +96,7 @@ static bool bundle_fails(const arguments *call, ltc_bundle *bundle, bool named, 
                        last > 0 ? verdict.failures[last] : "");
         const ltcfit_axis axis = {LTCFIT_AXIS_PARAMETER, label->layer_count, .span = label->span};
         if (halfway && label->layer_count > 0)
-            require(ltc_stack_layer(&stack, &axis, label->layer, &stored, &error), &error);
+            must(ltc_stack_layer(&stack, &axis, label->layer, &stored, &fault));
         ltcfit_table_free(rounded);
         if (stack && (fails || label->layer + 1 == label->layer_count)) {
             fails = fails || blends_fail(call, options, stack);
@@ -120,11 +109,8 @@ static bool bundle_fails(const arguments *call, ltc_bundle *bundle, bool named, 
 
 static const char *first_failure(const arguments *call, const ltcfit_table *const *tables,
                                  size_t count, const ltcfit_store_options *options, bool halfway) {
-    ltcfit_error error;
-    ltc_bundle *bundle = calloc(1, sizeof *bundle);
-    require(bundle ? ltc_bundle_open(tables, count, options, bundle, &error)
-                   : LTC_OUT_OF_MEMORY(&error),
-            &error);
+    ltc_bundle *bundle = allocate(1, sizeof *bundle);
+    must(ltc_bundle_open(tables, count, options, bundle, &fault));
     const bool fails = bundle_fails(call, bundle, count > 1, halfway) ||
                        (bundle->second && bundle_fails(call, bundle->second, true, halfway));
     ltc_bundle_free(bundle);
@@ -138,13 +124,9 @@ static size_t mend_table(const arguments *call, ltcfit_table *table) {
         return 0;
     free(table->closed_form); /* the mended texels no longer follow it */
     table->closed_form = NULL;
-    const ltcfit_runtime runtime = runtime_of(call);
-    const ltc_runner runner = ltc_runner_of(&runtime);
     ltcfit_table *before;
-    ltcfit_error error;
-    require(ltcfit_table_convert(table, &table->grid, table->form, &before, &error), &error);
-    require(ltc_mend_texels(table, &brdf, &runner, &error), &error);
-    end_progress();
+    must(ltcfit_table_convert(table, &table->grid, table->form, &before, &fault));
+    must(ltc_mend_texels(table, &brdf, &runner, &fault));
     size_t changed = 0;
     for (size_t cell = 0; cell < ltcfit_grid_cells(&table->grid); cell++)
         /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): untouched floats keep their bits

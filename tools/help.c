@@ -1,5 +1,4 @@
 /* What the command says of itself: --help, the man page, `describe` and `list`. */
-
 #include "brdf_options.h"
 #include "layout_options.h"
 

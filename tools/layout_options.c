@@ -1,9 +1,5 @@
 #include "layout_options.h"
 
-#include <stdio.h>
-#include <string.h>
-
-#include "arguments.h"
 #include "bundle/bundle.h"
 #include "codegen/lights.h"
 #include "io/container.h"
@@ -78,9 +74,8 @@ const option_spec
 // clang-format on
 
 void require_writable(const arguments *call, ltc_output output) {
-    ltcfit_error error;
     output.force = arg_given(call, &force_option);
-    require(ltc_lone_output_verify(&output, &error), &error);
+    must(ltc_lone_output_verify(&output, &fault));
 }
 
 void read_sizes(const arguments *call, const option_spec *option, ltcfit_grid *grid) {
@@ -154,8 +149,7 @@ static void read_second_table(const arguments *call, ltcfit_layout *layout) {
 static void read_horizon(const arguments *call, ltcfit_layout *layout) {
     layout->horizon =
         (ltcfit_horizon)arg_choice(call, &layout_horizon_option, (int)layout->horizon);
-    if (layout->horizon != LTCFIT_HORIZON_SPHERE ||
-        ltc_layout_find(layout, LTCFIT_CHANNEL_SPHERE, NULL, NULL))
+    if (layout->horizon != LTCFIT_HORIZON_SPHERE || ltc_layout_holds(layout, LTCFIT_CHANNEL_SPHERE))
         return;
     if (arg_given(call, &layout_horizon_option))
         die(EXIT_WRONG_CALL, "--horizon sphere needs the sphere channel, which this layout lacks");
@@ -203,7 +197,7 @@ static ltcfit_store_options options_from(const arguments *call, const ltcfit_lay
                                     .command = recorded_command(call),
                                     .preview = arg_given(call, &preview_option),
                                     .force = arg_given(call, &force_option),
-                                    .threads = runtime_of(call).threads};
+                                    .threads = runner.runtime.threads};
     const int preset = arg_choice(call, &preset_option, -1);
     options.preset = preset < 0 ? NULL : ltc_preset_name((size_t)preset);
     read_formats(call, &options);
@@ -232,16 +226,14 @@ static ltcfit_store_options options_from(const arguments *call, const ltcfit_lay
                     (ltcfit_binding)arg_choice(call, &binding_option, (int)layout->binding));
     if (options.zstd && !(options.formats >> LTCFIT_FORMAT_KTX2 & 1))
         die(EXIT_WRONG_CALL, "--zstd compresses KTX2 files; add --format ktx2");
-    ltcfit_error error;
-    require(ltc_store_verify(&options, &error), &error);
+    must(ltc_store_verify(&options, &fault));
     return options;
 }
 
 ltcfit_store_options store_options_to_fit(const arguments *call, bool anisotropic, int lobe_count,
                                           size_t table_count) {
     const ltcfit_target *target;
-    ltcfit_error error;
-    require(ltcfit_target_find(anisotropic ? "aniso" : "reference", &target, &error), &error);
+    must(ltcfit_target_find(anisotropic ? "aniso" : "reference", &target, &fault));
     ltcfit_layout usual = target->layout;
     usual.horizon = LTCFIT_HORIZON_SMOOTH;
     usual.binding = arg_given(call, &preset_option) ? LTCFIT_BINDING_ARRAY : usual.binding;

@@ -1,6 +1,5 @@
 /* Options that say how a table is laid out and written. */
-#ifndef TOOLS_LAYOUT_OPTIONS_H
-#define TOOLS_LAYOUT_OPTIONS_H
+#pragma once
 
 #include "arguments.h"
 #include "bundle/overwrite.h"
@@ -54,5 +53,3 @@ static inline void require_output(const arguments *call, const char *path, const
                                   const ltcfit_names *inputs) {
     require_writable(call, (ltc_output){path, .mark = mark, .inputs = inputs});
 }
-
-#endif

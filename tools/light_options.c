@@ -1,7 +1,5 @@
 #include "light_options.h"
 
-#include <stdio.h>
-
 #include "brdf/brdf.h"
 #include "light/correction.h"
 #include "pack/layout.h"

@@ -1,6 +1,5 @@
 /* Options that say which shader reads a table, and on which material. */
-#ifndef TOOLS_LIGHT_OPTIONS_H
-#define TOOLS_LIGHT_OPTIONS_H
+#pragma once
 
 #include "layout_options.h"
 
@@ -22,5 +21,3 @@ double f0_of(const arguments *call, const ltcfit_brdf *brdf);
 /* --picture, and the file that it names, with its top row first. NULL gives NULL. */
 extern const option_spec picture_option;
 ltcfit_pyramid *load_picture(const char *path);
-
-#endif

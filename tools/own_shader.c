@@ -1,5 +1,4 @@
 /* Running a user's light shader on the cases. */
-
 #include "cases.h"
 #include "opengl.h"
 #include "pack/layout.h"
@@ -12,7 +11,6 @@ static ltc_packed pack_again(const ltcfit_loaded *loaded) {
         tables[i] = loaded->table;
     ltcfit_layout layout = loaded->layout;
     layout.encoding = LTCFIT_ENCODING_FLOAT;
-    const ltc_runner runner = ltc_runner_of(NULL);
     ltc_packed packed;
     must(ltc_pack(tables, &layout, &runner, &packed, &fault));
     return packed;

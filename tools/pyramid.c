@@ -1,5 +1,4 @@
 /* A picture on a light: reading it, and the `pyramid` command, which writes its mip levels. */
-
 #include "light/pyramid.h"
 #include "io/files.h"
 #include "io/picture.h"
@@ -46,9 +45,7 @@ static ltc_image with_alpha(const ltc_level *level, ltcfit_encoding encoding) {
                        .layers = 1,
                        .channels = 4,
                        .encoding = encoding};
-    image.texels = malloc(ltc_image_values(&image) * sizeof *image.texels);
-    if (!image.texels)
-        die(EXIT_BAD_FILE, "out of memory");
+    image.texels = allocate(ltc_image_values(&image), sizeof *image.texels);
     for (size_t i = 0; i < ltc_image_values(&image); i++)
         image.texels[i] = i % 4 < 3 ? level->rgb[i / 4 * 3 + i % 4] : 1;
     return image;

@@ -50,8 +50,7 @@ static ltcfit_render_options options_of(const arguments *call, const char *path)
 static int run(const arguments *call) {
     const char *path = arg_required(call, &output_option);
     ltcfit_render_options options = options_of(call, path);
-    const ltcfit_runtime runtime = runtime_of(call);
-    ltcfit_loaded loaded = load_table(call);
+    LTC_LOCAL(ltcfit_loaded) loaded = load_table(call);
     const ltcfit_brdf brdf = brdf_for_table(call, loaded.table);
     options.integrator = integrator_of(call, &loaded, &brdf);
     options.f0 = f0_of(call, &brdf);
@@ -63,12 +62,8 @@ static int run(const arguments *call) {
         die(EXIT_WRONG_CALL, "--output cannot be the light's own picture");
     double difference;
     require_output(call, path, LTC_PICTURE_MARK, &loaded.files);
-    const ltcfit_status status =
-        ltcfit_render(loaded.table, &brdf, &options, &runtime, path, &difference, &fault);
-    end_progress();
+    must(ltcfit_render(loaded.table, &brdf, &options, &runner.runtime, path, &difference, &fault));
     ltcfit_pyramid_free(picture);
-    ltcfit_loaded_free(&loaded);
-    must(status);
     printf("Wrote %s; under %s shader, LTC differs from ground truth by %.2f%% of the light\n",
            path, options.integrator.stock ? "a stock" : "ltcfit's", 100 * difference);
     return 0;

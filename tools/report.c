@@ -1,4 +1,3 @@
-#include <float.h>
 
 #include "arguments.h"
 #include "base/system.h"
@@ -100,16 +99,14 @@ static bool add_table(const arguments *call, side sides[2], size_t index, report
         subjects[i] = subject_of(call, &sides[i], brdf);
     }
     const size_t count = index == 0 || sides[1].found.brdf.model == brdf->model ? loaded : 1;
-    const ltcfit_runtime runtime = runtime_of(call);
     static ltcfit_verdict verdicts[2];
-    must(ltc_report_study(subjects, count, brdf, &runtime, studies, verdicts, &fault));
+    must(ltc_report_study(subjects, count, brdf, &runner.runtime, studies, verdicts, &fault));
     judge_halfway(call, &sides->found, verdicts);
     must(ltc_report_verdict(json_array_get(studies, index), 0, verdicts, &fault));
     ltc_text *csv = outputs->paths[REPORT_CSV] ? &outputs->texts[REPORT_CSV] : NULL;
     for (size_t i = 0; i < count; i++) {
         if (csv || cells)
-            must(ltc_report_cells(&subjects[i], brdf, &runtime, csv, cells, &fault));
-        end_progress();
+            must(ltc_report_cells(&subjects[i], brdf, &runner.runtime, csv, cells, &fault));
         print_verdict(&sides[i], &verdicts[i]);
     }
     for (size_t i = 0; i < loaded; i++)

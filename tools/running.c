@@ -15,6 +15,7 @@ const option_spec
         .help = "Highest instruction set to use; baseline is SSE2 or NEON"};
 // clang-format on
 
+ltc_runner runner;
 static double next_update;
 static bool progress_shown;
 
@@ -40,15 +41,16 @@ static void show_warning(void *name, const char *message) {
     fprintf(stderr, "ltcfit: warning: %s\n", message);
 }
 
-ltcfit_runtime runtime_of(const arguments *call) {
+ltc_runner runner_of(const arguments *call) {
     next_update = seconds() + 0.25;
     const char *usual = getenv("OMP_NUM_THREADS");
     const int threads = usual ? (int)strtol(usual, NULL, 10) : 0;
-    return (ltcfit_runtime){.threads = arg_integer(call, &threads_option, 1, 1024, threads),
-                            .isa = (ltcfit_isa)arg_choice(call, &isa_option, LTCFIT_ISA_BEST),
-                            .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
-                            .user = (void *)call->command->name,
-                            .warn = show_warning};
+    return ltc_runner_of(
+        &(ltcfit_runtime){.threads = arg_integer(call, &threads_option, 1, 1024, threads),
+                          .isa = (ltcfit_isa)arg_choice(call, &isa_option, LTCFIT_ISA_BEST),
+                          .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
+                          .user = (void *)call->command->name,
+                          .warn = show_warning});
 }
 
 void end_progress(void) {

@@ -1,5 +1,4 @@
 /* What `check` found, as JSON. */
-
 #include "check/check.h"
 #include "import/explain.h"
 #include "light_options.h"

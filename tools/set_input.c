@@ -48,10 +48,9 @@ bool blend_layers(const arguments *call, table_source source, ltcfit_loaded *loa
             span->name, ltc_label_title(label));
     source.options.stacked = true;
     ltcfit_loaded whole;
-    ltcfit_error error;
-    require(ltcfit_load(source.paths, source.count, &source.options, &whole, &error), &error);
+    must(ltcfit_load(source.paths, source.count, &source.options, &whole, &fault));
     ltcfit_table_free(loaded->table);
-    require(ltcfit_table_slice(whole.table, value, &loaded->table, &error), &error);
+    must(ltcfit_table_slice(whole.table, value, &loaded->table, &fault));
     ltcfit_loaded_free(&whole);
     loaded->choices = 1;
     return true;

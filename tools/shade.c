@@ -1,5 +1,4 @@
 /* ltcfit shade: one light through a table, beside its ground truth. */
-
 #include "brdf_options.h"
 #include "check/check.h"
 #include "light/light.h"

@@ -1,9 +1,5 @@
 #include "table_input.h"
 
-#include <stdio.h>
-#include <string.h>
-
-#include "arguments.h"
 #include "base/vmath.h"
 #include "brdf_options.h"
 #include "check/check.h"
@@ -122,9 +118,8 @@ static diagnosed_table load(const arguments *call, table_source source, bool for
     must(ltcfit_load(source.paths, source.count, &source.options, loaded, &fault));
     found.brdf_detected = !brdf_asked_for(call) && !*loaded->table->brdf.name;
     if (for_verdict || !loaded->from_manifest || ltc_restates(&source.options.reading)) {
-        const ltcfit_runtime runtime = runtime_of(call);
         found.brdf = brdf_for_table(call, loaded->table);
-        must(ltcfit_diagnose(loaded, found.brdf_detected ? NULL : &found.brdf, &runtime,
+        must(ltcfit_diagnose(loaded, found.brdf_detected ? NULL : &found.brdf, &runner.runtime,
                              &found.diagnosis, &fault));
     }
     for (size_t i = 0; i < loaded->notes.count && source.options.index == 0; i++)
@@ -165,10 +160,6 @@ ltcfit_loaded load_nth_table(const arguments *call, size_t index) {
     return load_ready(call, source_of(call, NULL, 0, index, false));
 }
 
-ltcfit_loaded load_other_table(const arguments *call, const char *const *paths, size_t count) {
-    return load_ready(call, source_of(call, paths, count, 0, false));
-}
-
 diagnosed_table load_diagnosed(const arguments *call, const char *const *others, size_t count,
                                size_t index) {
     diagnosed_table found = load(call, source_of(call, others, count, index, true), true);
@@ -184,24 +175,21 @@ void judge_halfway(const arguments *call, const diagnosed_table *layer, ltcfit_v
     if (label->layer + 1 >= label->layer_count || verdict->failure_count > 0)
         return;
     static ltcfit_loaded whole; /* kept for the next layer */
-    ltcfit_error error;
     if (!whole.table || strcmp(ltc_label_title(&whole.table->brdf), ltc_label_title(label)) != 0) {
         table_source source = source_of(call, NULL, 0, 0, true);
         source.options.brdf = ltc_label_title(label);
         source.options.stacked = true;
         ltcfit_loaded_free(&whole);
-        require(ltcfit_load(source.paths, source.count, &source.options, &whole, &error), &error);
+        must(ltcfit_load(source.paths, source.count, &source.options, &whole, &fault));
     }
     const double value =
         ltc_span_value(&label->span, (label->layer + 0.5) / (label->layer_count - 1));
     ltcfit_loaded blend = layer->loaded;
-    require(ltcfit_table_slice(whole.table, value, &blend.table, &error), &error);
+    must(ltcfit_table_slice(whole.table, value, &blend.table, &fault));
     const ltcfit_brdf brdf = brdf_for_table(call, blend.table);
     const ltc_candidate candidate = {blend.table, integrator_of(call, &blend, &brdf)};
-    const ltcfit_runtime runtime = runtime_of(call);
     ltcfit_verdict found;
-    require(ltc_judge_blend(&candidate, &brdf, &runtime, &found, &error), &error);
-    end_progress();
+    must(ltc_judge_blend(&candidate, &brdf, &runner.runtime, &found, &fault));
     if (found.failure_count > 0)
         ltc_verdict_fail(verdict, "halfway to the next layer, at %s = %.4g, %s", label->span.name,
                          value, found.failures[0]);

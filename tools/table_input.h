@@ -1,6 +1,5 @@
 /* Reading the table that a call names. */
-#ifndef TOOLS_TABLE_INPUT_H
-#define TOOLS_TABLE_INPUT_H
+#pragma once
 
 #include "arguments.h"
 
@@ -27,9 +26,6 @@ ltcfit_loaded load_table(const arguments *call);
 /* The same for one of several tables in the files. */
 ltcfit_loaded load_nth_table(const arguments *call, size_t index);
 
-/* As load_table, for other paths such as those of --against; INPUT_OPTIONS do not apply to them. */
-ltcfit_loaded load_other_table(const arguments *call, const char *const *paths, size_t count);
-
 typedef struct diagnosed_table {
     ltcfit_loaded loaded;
     ltcfit_diagnosis diagnosis;
@@ -46,5 +42,3 @@ diagnosed_table load_diagnosed(const arguments *call, const char *const *others,
 /* If a table of the operands is a sound layer with another after it, judges their even blend as
  * well, and adds its first failure to the layer's verdict. */
 void judge_halfway(const arguments *call, const diagnosed_table *layer, ltcfit_verdict *verdict);
-
-#endif

@@ -1,5 +1,4 @@
 /* Writing tables where a call asks, and saying what was written. */
-
 #include "arguments.h"
 #include "io/image.h"
 #include "layout_options.h"
@@ -9,11 +8,10 @@
 static void print_added_error(const arguments *call, const ltcfit_table *original, size_t index,
                               bool one_of_several) {
     const char *folder = arg_text(call, &output_folder_option);
-    const ltcfit_runtime runtime = runtime_of(call);
     LTC_LOCAL(ltcfit_loaded) written = {0};
     ltcfit_difference added;
     must(ltcfit_load(&folder, 1, &(ltcfit_load_options){.index = index}, &written, &fault));
-    must(ltcfit_compare(original, written.table, &runtime, &added, &fault));
+    must(ltcfit_compare(original, written.table, &runner.runtime, &added, &fault));
     printf("Added error%s%s in %s: lobe %.5f, lobe_p99 %.5f", one_of_several ? " for " : "",
            one_of_several ? table_title(original) : "", ltc_encoding_name(written.layout.encoding),
            added.lobe, added.lobe_p99);

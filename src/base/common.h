@@ -2,6 +2,9 @@
 #pragma once
 
 #include <assert.h>
+#include <errno.h>
+#include <float.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,3 +15,7 @@
 
 /* The type of a variable that TYPE_free releases as it leaves its scope. */
 #define LTC_LOCAL(type) __attribute__((cleanup(type##_free))) type
+
+/* The same for a pointer to what malloc gave, or to NULL. */
+#define LTC_OWNED __attribute__((cleanup(ltc_free_owned)))
+static inline void ltc_free_owned(const void *pointer) { free(*(void *const *)pointer); }

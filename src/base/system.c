@@ -1,7 +1,6 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for strtod_l, flock and affinity */
 #include "base/system.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
 #include <sys/stat.h>

@@ -1,7 +1,5 @@
 #include "base/common.h"
 
-#include <errno.h>
-
 #define STB_SPRINTF_IMPLEMENTATION
 #define STB_SPRINTF_NOUNALIGNED
 #define STB_SPRINTF_DECORATE(name) ltc_stb_##name

@@ -1,9 +1,8 @@
 /* How the rest of the library asks a BRDF. Every model, even one that can only be evaluated, can be
  * sampled through these calls, and what they write is always finite and >= 0. */
-#ifndef LTC_BRDF_BRDF_H
-#define LTC_BRDF_BRDF_H
+#pragma once
 
-#include "ltcfit.h"
+#include "base/common.h"
 
 /* A mirror and a view on the horizon have no density, so points are held just off them. */
 #define LTC_MIN_ALPHA 3e-5
@@ -127,15 +126,17 @@ void ltc_proposal_sample(const ltc_proposal *proposal, ltcfit_isa isa, const flo
 void ltc_proposal_density(const ltc_proposal *proposal, ltcfit_isa isa, ltcfit_batch *batch);
 
 /* The functions ltc_brdf_NAME of data/shaders/brdf. A model's choices follow each other. */
-#define LTC_BRDF_FUNCTIONS(X)                                                                \
-    X(ggx_correlated)                                                                        \
-    X(ggx_linear)                                                                            \
-    X(ggx_schlick)                                                                           \
-    X(ggx_karis)                                                                             \
-    X(ggx_kelemen) X(ggx_implicit) X(ggx_separable) X(ggx_anisotropic) X(ggx_multiscatter)   \
-        X(beckmann) X(cook_torrance) X(ward_bounded) X(ward_classic) X(blinn_phong_implicit) \
-            X(blinn_phong_v_cavity) X(disney_burley) X(disney_frostbite) X(oren_nayar_eon)   \
-                X(oren_nayar_classic) X(charlie) X(charlie_ashikhmin) X(charlie_clamped)
+#define LTC_BRDF_FUNCTIONS(X)                                                            \
+    X(ggx_correlated)                                                                    \
+    X(ggx_linear)                                                                        \
+    X(ggx_schlick)                                                                       \
+    X(ggx_karis)                                                                         \
+    X(ggx_kelemen)                                                                       \
+    X(ggx_implicit)                                                                      \
+    X(ggx_separable) X(ggx_anisotropic) X(ggx_multiscatter) X(beckmann) X(cook_torrance) \
+        X(ward_bounded) X(ward_classic) X(blinn_phong_implicit) X(blinn_phong_v_cavity)  \
+            X(disney_burley) X(disney_frostbite) X(oren_nayar_eon) X(oren_nayar_classic) \
+                X(charlie) X(charlie_ashikhmin) X(charlie_clamped)
 #define LTC_BRDF_CONSTANT(name) LTC_BRDF_##name,
 
 typedef enum ltc_brdf_function {
@@ -170,5 +171,3 @@ ltcfit_status ltc_params_verify(const ltcfit_brdf *brdf, ltcfit_error *error);
 /* Names a model's input, for a message. */
 void ltc_describe_input(const ltcfit_surface *surface, const float light[3], char *text,
                         size_t size);
-
-#endif

@@ -1,4 +1,3 @@
-#include <float.h>
 
 #include "base/runtime.h"
 #include "brdf/microfacet.h"

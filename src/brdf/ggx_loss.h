@@ -5,8 +5,7 @@
  *
  * of its energy. The cosine-weighted mean of this is alpha^2 sum (mean[0][k] + mean[1][k] ln alpha)
  * r^k. */
-#ifndef LTC_BRDF_GGX_LOSS_H
-#define LTC_BRDF_GGX_LOSS_H
+#pragma once
 
 #define LTC_LOSS_TERMS 10
 
@@ -39,5 +38,3 @@ static const float ltc_mean_loss_series[2][LTC_LOSS_TERMS] = {
     {-0.5738253f, -4.6350371f, -9.1615196f, 39.1287935f, 48.9522155f, -74.8041402f, -79.5547034f,
      37.0001643f, 39.9808235f, 4.3176270f},
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* Where models come from, built in or from a plug-in; what any descriptor must hold; and a
  * model's parameters, to and from text. */
-
 #include "base/system.h"
 #include "brdf/brdf.h"
 

@@ -5,8 +5,6 @@
  * A light is (-c cos a, y, c sin a). Its coordinates are s = ln tan(a / 2) and q = |y| / c. */
 #include "brdf/tabulated.h"
 
-#include <float.h>
-
 #include "brdf/brdf.h"
 #include "brdf/microfacet.h"
 

@@ -1,8 +1,6 @@
 /* The files of a web engine's add-on. */
-#include <string.h>
-
-#include "bundle/bundle.h"
 #include "codegen/addon.h"
+#include "bundle/bundle.h"
 #include "io/text.h"
 
 static const ltcfit_target *own_target(const ltc_bundle *bundle) {

@@ -56,16 +56,16 @@ void ltc_write_conventions(const ltcfit_layout *layout, ltc_text *out) {
     ltc_text_puts(out, layout->form.stores_m ? "M = [" : "W = [");
     for (int entry = 0; entry < LTC_MATRIX_ENTRIES; entry++) {
         const ltcfit_channel channel = ltc_entry_channel(layout, entry);
-        const bool held = ltc_layout_find(layout, channel, NULL, NULL);
+        const bool held = ltc_layout_holds(layout, channel);
         ltc_text_puts(out, entry == 0 ? "" : entry % 3 == 0 ? "; " : " ");
         ltc_text_puts(out, held ? ltc_channel_name(channel) : entry % 4 == 0 ? "1" : "0");
     }
     ltc_text_puts(out, "], by rows, acts on column vectors.\n");
     ltc_text_puts(out, layout->form.stores_m ? "Filter M, then invert it: " : "");
     ltc_text_puts(out, "W = inverse(M) maps shading space to cosine space.\n");
-    if (ltc_layout_find(layout, LTCFIT_CHANNEL_FRESNEL, NULL, NULL))
+    if (ltc_layout_holds(layout, LTCFIT_CHANNEL_FRESNEL))
         ltc_text_puts(out, "Weigh the form factor by F0 * magnitude + (F90 - F0) * fresnel.\n");
-    if (ltc_layout_find(layout, LTCFIT_CHANNEL_SPHERE, NULL, NULL))
+    if (ltc_layout_holds(layout, LTCFIT_CHANNEL_SPHERE))
         ltc_text_puts(out, "sphere is a table of its own over ((F.z / |F| + 1) / 2, |F|), for the "
                            "vector form factor F.\n");
     if (layout->lobe_count > 1)

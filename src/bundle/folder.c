@@ -1,5 +1,4 @@
 /* Putting a bundle's files in place of those that an earlier run left in the folder. */
-
 #include "base/system.h"
 #include "bundle/bundle.h"
 #include "bundle/overwrite.h"
@@ -33,8 +32,7 @@ static bool holds_same_table(ltc_bundle *bundle, const char *folder, const ltc_m
                    LTCFIT_OK &&
                ltc_unpack(&packed, i, &made, NULL) == LTCFIT_OK &&
                memcmp(made->lobes, held.table->lobes,
-                      ltcfit_grid_cells(&made->grid) * (size_t)made->lobe_count *
-                          sizeof *made->lobes) == 0;
+                      ltc_table_lobes(made) * sizeof *made->lobes) == 0;
         ltcfit_table_free(made);
         ltcfit_loaded_free(&held);
     }

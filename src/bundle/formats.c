@@ -1,5 +1,4 @@
 /* Writing the table once in each format. */
-
 #include "bundle/bundle.h"
 #include "codegen/addon.h"
 #include "codegen/header.h"

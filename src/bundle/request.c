@@ -1,5 +1,4 @@
 /* From the options of ltcfit_store to the files that they ask for. */
-
 #include "bundle/bundle.h"
 #include "io/container.h"
 #include "pack/layout.h"
@@ -166,9 +165,8 @@ ltcfit_status ltc_request_of(const ltcfit_store_options *options, const ltcfit_t
     if (filled->preset && filled->layout.binding == LTCFIT_BINDING_SEPARATE)
         return LTC_FAIL(error, LTCFIT_BAD_CALL,
                         "a preset's shader needs the binding array or atlas");
-    if (filled->preset &&
-        !(ltc_layout_find(&filled->layout, LTCFIT_CHANNEL_MAGNITUDE, NULL, NULL) &&
-          ltc_layout_find(&filled->layout, LTCFIT_CHANNEL_FRESNEL, NULL, NULL)))
+    if (filled->preset && !(ltc_layout_holds(&filled->layout, LTCFIT_CHANNEL_MAGNITUDE) &&
+                            ltc_layout_holds(&filled->layout, LTCFIT_CHANNEL_FRESNEL)))
         return LTC_FAIL(
             error, LTCFIT_BAD_CALL,
             "a preset's shader weighs its layers by the magnitude and the Fresnel term, "

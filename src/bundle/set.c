@@ -1,6 +1,5 @@
 /* From the caller's tables to those of the files: a table for each layer, the isotropic ones first.
  * Anisotropic tables beside isotropic ones have a layout of their own, and so a second bundle. */
-
 #include "bundle/bundle.h"
 #include "pack/layout.h"
 #include "table/table.h"

@@ -1,8 +1,4 @@
 /* From tables to a folder: the copies of the table, the shaders, the preview and the manifest. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/half.h"
 #include "bundle/bundle.h"
 #include "codegen/engine.h"
@@ -181,7 +177,7 @@ static ltcfit_status add_previews(ltc_bundle *bundle, ltcfit_error *error) {
 /* Whether rounding to halves would change the magnitudes by more than a hundredth in all. */
 static bool is_too_dark_for_halves(const ltcfit_table *table) {
     double total = 0, lost = 0;
-    for (size_t i = 0; i < ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count; i++) {
+    for (size_t i = 0; i < ltc_table_lobes(table); i++) {
         const float magnitude = fminf(fabsf(table->lobes[i].magnitude), LTC_HALF_MAX);
         total += magnitude;
         lost += fabsf(ltc_round_to_half(magnitude) - magnitude);
@@ -192,7 +188,7 @@ static bool is_too_dark_for_halves(const ltcfit_table *table) {
 /* A header holds halves even where floats are asked for, and then a note is enough. */
 static ltcfit_status judge_halves(ltc_bundle *bundle, const ltc_packed *packed, int index,
                                   ltcfit_error *error) {
-    if (!ltc_layout_find(&packed->layout, LTCFIT_CHANNEL_MAGNITUDE, NULL, NULL) ||
+    if (!ltc_layout_holds(&packed->layout, LTCFIT_CHANNEL_MAGNITUDE) ||
         !is_too_dark_for_halves(bundle->tables[index]))
         return LTCFIT_OK;
     if (bundle->request.options.layout.encoding == LTCFIT_ENCODING_HALF)

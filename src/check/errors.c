@@ -1,5 +1,4 @@
 /* Tables' errors at a list of points. */
-
 #include "check/check.h"
 #include "light/light.h"
 #include "light/truth.h"

@@ -1,6 +1,5 @@
 /* What the texels show by themselves: noise, and what would break a shader. A closed form is
  * neither filtered nor held in halves, so only its values on the grid count. */
-
 #include "base/half.h"
 #include "check/check.h"
 #include "table/table.h"

@@ -1,7 +1,5 @@
 #include "check/check.h"
 
-#include <float.h>
-
 #include "base/mat3.h"
 #include "base/vmath.h"
 #include "light/truth.h"

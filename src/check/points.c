@@ -1,7 +1,6 @@
 #include "check/check.h"
 
 #include <gsl/gsl_qrng.h>
-#include <stdlib.h>
 
 #include "base/runtime.h"
 #include "base/vmath.h"

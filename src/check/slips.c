@@ -2,7 +2,6 @@
  *
  * Each correct shader is run on the CPU with the usual slips planted in it, up to three at a time.
  * The slips are named if that reproduces the results, and far better than it does without them. */
-
 #include "base/mat3.h"
 #include "base/vmath.h"
 #include "check/cases.h"

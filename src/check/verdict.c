@@ -105,7 +105,7 @@ static void test_numbers(const ltc_candidate *candidate, const ltcfit_faults *fa
                    "first is cell %zu, at roughness %.3g and a view angle of %.0f degrees.",
                    faults->first_cell, first.roughness, degrees_of(first.cos_theta));
     size_t negative = 0;
-    for (size_t i = 0; i < ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count; i++)
+    for (size_t i = 0; i < ltc_table_lobes(table); i++)
         negative += table->lobes[i].magnitude < -0.01 * magnitude;
     if (negative)
         ltc_verdict_fail(verdict, "texels with a negative magnitude: %zu", negative);

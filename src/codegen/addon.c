@@ -2,10 +2,9 @@
  * as much of the shader as those modules name. */
 #include "codegen/addon.h"
 
-#include <stdlib.h>
-
 #include "codegen/excerpt.h"
 #include "codegen/translate.h"
+#include "embedded.h"
 #include "io/text.h"
 #include "pack/layout.h"
 #include "table/table.h"
@@ -13,11 +12,6 @@
 #define PREFIX "ltcfit" /* three.js has names that start with ltc_ */
 
 _Static_assert(LTC_CLOSED_FORM_VERSION == 1, "data/web/lib/table.js has this version's formula");
-
-extern const char ltc_data_addon_glsl[], ltc_data_sheen_lobe_glsl[], ltc_data_pieces_glsl[],
-    ltc_data_patch_js[], ltc_data_table_js[], ltc_data_three_js[], ltc_data_three_webgpu_js[],
-    ltc_data_three_table_js[], ltc_data_babylon_js[], ltc_data_playcanvas_js[],
-    ltc_data_install_d_ts[], ltc_data_playcanvas_d_ts[];
 
 static const ltc_addon_file files[] = {
     {"threejs", "three.js", "area-lights.js", ltc_data_three_js},

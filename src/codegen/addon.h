@@ -1,8 +1,7 @@
 /* Add-ons: the modules of the npm package in data/web/lib, as a folder for one web engine. */
-#ifndef LTC_CODEGEN_ADDON_H
-#define LTC_CODEGEN_ADDON_H
+#pragma once
 
-#include "base/text.h"
+#include "base/common.h"
 
 typedef struct ltc_addon_file {
     const char *target; /* NULL if every add-on has it */
@@ -23,5 +22,3 @@ ltcfit_status ltc_write_addon(const ltc_addon_file *file, const ltcfit_target *t
                               const ltcfit_table *table, int brdf_samples, ltc_text *out,
                               ltcfit_error *error);
 void ltc_write_threejs_table(const ltcfit_closed_form *closed_form, ltc_text *out);
-
-#endif

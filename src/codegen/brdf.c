@@ -5,9 +5,7 @@
 #include "codegen/excerpt.h"
 #include "codegen/own_code.h"
 #include "codegen/template.h"
-
-extern const char ltc_data_microfacet_glsl[], ltc_data_specular_glsl[], ltc_data_transmit_glsl[],
-    ltc_data_diffuse_glsl[], ltc_data_sheen_glsl[];
+#include "embedded.h"
 
 #define NAME(name) [LTC_BRDF_##name] = "ltc_brdf_" #name,
 static const char *const names[] = {LTC_BRDF_FUNCTIONS(NAME)};

@@ -1,8 +1,7 @@
 /* The variables of data/shaders/closed_form.glsl for a set of closed forms. */
 #include "codegen/lookup.h"
+#include "embedded.h"
 #include "table/table.h"
-
-extern const char ltc_data_closed_form_glsl[];
 
 static void close_brackets(int count, ltc_text *out) {
     ltc_text_printf(out, "%.*s", count, "))))))");

@@ -5,11 +5,10 @@
 #include "codegen/shader.h"
 #include "codegen/template.h"
 #include "codegen/translate.h"
+#include "embedded.h"
 #include "pack/layout.h"
 
 #define PREFIX "ltcfit" /* engines have names of their own that start with ltc_ */
-
-extern const char ltc_data_engine_glsl[];
 
 /* Appends GLSL as Blender takes it: float3 for vec3, no precisions, and macros for constants. */
 static void write_bsl(const char *code, ltc_text *out) {
@@ -42,7 +41,7 @@ ltcfit_status ltc_write_engine_function(const ltc_engine_shader *engine,
                                         ltcfit_error *error) {
     /* An engine whose table has no magnitude has both weights in a table of its own. */
     ltcfit_layout read = *layout;
-    if (!ltc_layout_find(layout, LTCFIT_CHANNEL_MAGNITUDE, NULL, NULL))
+    if (!ltc_layout_holds(layout, LTCFIT_CHANNEL_MAGNITUDE))
         read.textures[read.texture_count++] = (ltcfit_texture){
             .channel_count = 2, .channels = {LTCFIT_CHANNEL_MAGNITUDE, LTCFIT_CHANNEL_FRESNEL}};
     read.table_count = 1;

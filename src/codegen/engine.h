@@ -1,6 +1,5 @@
 /* The correction as one function, for an engine that is built from source. */
-#ifndef LTC_CODEGEN_ENGINE_H
-#define LTC_CODEGEN_ENGINE_H
+#pragma once
 
 #include "pack/targets.h"
 
@@ -9,5 +8,3 @@ ltcfit_status ltc_write_engine_function(const ltc_engine_shader *engine,
                                         const ltcfit_layout *layout, const ltcfit_brdf_label *brdf,
                                         double f0, int brdf_samples, ltc_text *out,
                                         ltcfit_error *error);
-
-#endif

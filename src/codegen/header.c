@@ -1,11 +1,10 @@
 #include "codegen/header.h"
 
 #include "codegen/translate.h"
+#include "embedded.h"
 #include "io/text.h"
 #include "pack/layout.h"
 #include "table/table.h"
-
-extern const char ltc_data_lookup_code_h[], ltc_data_closed_form_code_h[];
 
 /* Appends the code under the user's prefix, and frees it. */
 static void put_code(ltc_text *code, const char *prefix, ltc_text *out) {

@@ -1,13 +1,7 @@
 #include "codegen/lights.h"
 
+#include "embedded.h"
 #include "light/light.h"
-
-extern const char ltc_data_types_glsl[], ltc_data_tuning_glsl[], ltc_data_box_glsl[],
-    ltc_data_chord_glsl[], ltc_data_estimator_glsl[], ltc_data_material_glsl[],
-    ltc_data_correction_glsl[], ltc_data_outline_glsl[], ltc_data_exact_ellipse_glsl[],
-    ltc_data_rect_glsl[], ltc_data_barn_doors_glsl[], ltc_data_ellipse_glsl[], ltc_data_tube_glsl[],
-    ltc_data_polygon_glsl[], ltc_data_vector_glsl[], ltc_data_light_glsl[],
-    ltc_data_textured_glsl[], ltc_data_sampling_glsl[];
 
 #define FLAT "vec3 center, vec3 u, vec3 v, bool two_sided", "center, u, v, two_sided"
 

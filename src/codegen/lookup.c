@@ -2,12 +2,11 @@
 #include "codegen/lookup.h"
 
 #include "codegen/translate.h"
+#include "embedded.h"
 #include "io/image.h"
 #include "io/text.h"
 #include "pack/layout.h"
 #include "table/table.h"
-
-extern const char ltc_data_lookup_glsl[];
 
 static bool is_tiled(const ltcfit_layout *layout) {
     return layout->binding != LTCFIT_BINDING_SEPARATE;
@@ -161,7 +160,7 @@ static void set_channels(const ltcfit_layout *layout, ltc_variables *variables) 
     write_channel(layout, LTCFIT_CHANNEL_FRESNEL, "0.0", ltc_variable(variables, "fresnel"));
     ltc_variable_flag(variables, "stores_m", layout->form.stores_m);
     ltc_variable_flag(variables, "has_magnitude",
-                      ltc_layout_find(layout, LTCFIT_CHANNEL_MAGNITUDE, NULL, NULL));
+                      ltc_layout_holds(layout, LTCFIT_CHANNEL_MAGNITUDE));
 }
 
 static void set_axes(const ltcfit_grid *grid, ltc_variables *variables) {

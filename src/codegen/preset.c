@@ -1,6 +1,5 @@
 #include "codegen/preset.h"
-
-extern const char ltc_data_openpbr_glsl[], ltc_data_gltf_glsl[];
+#include "embedded.h"
 
 static const ltc_preset presets[] = {
     {"openpbr",

@@ -6,13 +6,11 @@
 #include "codegen/lookup.h"
 #include "codegen/own_code.h"
 #include "codegen/translate.h"
+#include "embedded.h"
 #include "io/text.h"
 #include "light/correction.h"
 #include "pack/layout.h"
 #include "table/table.h"
-
-extern const char ltc_data_heading_glsl[], ltc_data_surface_glsl[], ltc_data_layers_glsl[],
-    ltc_data_layered_light_glsl[];
 
 /* Starts the statement with which a function answers for one table. */
 static void open_return(int table, bool last, ltc_text *out) {
@@ -62,11 +60,11 @@ static void add_table(const ltcfit_layout *layout, const ltcfit_shader_options *
 
     float numbers[4];
     ltc_traits_of(
-        (ltc_table_facts){
-            model, options->f0s ? options->f0s[table] : 1,
-            options->closed_forms || ltc_layout_find(layout, LTCFIT_CHANNEL_MAGNITUDE, NULL, NULL),
-            options->closed_forms || ltc_layout_find(layout, LTCFIT_CHANNEL_FRESNEL, NULL, NULL),
-            label->transmits},
+        (ltc_table_facts){model, options->f0s ? options->f0s[table] : 1,
+                          options->closed_forms ||
+                              ltc_layout_holds(layout, LTCFIT_CHANNEL_MAGNITUDE),
+                          options->closed_forms || ltc_layout_holds(layout, LTCFIT_CHANNEL_FRESNEL),
+                          label->transmits},
         numbers);
     ltc_text *traits = ltc_variable(variables, "traits");
     open_return(table, last, traits);

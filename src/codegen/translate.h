@@ -11,7 +11,6 @@
  * by five spaces is an example, and is rewritten as code. */
 #pragma once
 
-#include "base/common.h"
 #include "io/text.h"
 
 /* Rewrites the text in place, with `prefix` for "ltc" in its identifiers. A text that is refused

@@ -1,5 +1,4 @@
 /* The stages of a fit, in order. */
-
 #include "fit/fitting.h"
 #include "table/table.h"
 

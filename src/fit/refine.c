@@ -3,7 +3,6 @@
  * the entries, and handed to each corner with its filter weight b. The corner then takes the Newton
  * step of (sum b g, sum b H). That curvature bounds the true, coupled one, so all texels can step
  * at once. Only texels around which the filter is visibly off take part. */
-
 #include "fit/fitting.h"
 #include "table/table.h"
 

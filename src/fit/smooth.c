@@ -9,7 +9,6 @@
  *
  * The entries are those of the reference's form. A channel is one that is not a lobe's unit entry.
  */
-
 #include "base/vmath.h"
 #include "fit/fitting.h"
 

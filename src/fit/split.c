@@ -1,7 +1,6 @@
 /* Two lobes blend well only if each keeps its identity from cell to cell. So one cell is searched
  * from many starts, every cell's single lobe is split in the way that was best there, and the whole
  * table then descends together, held smooth. */
-
 #include "fit/fitting.h"
 
 static const ltcfit_point seed_point = {LTC_SEED_ROUGHNESS, LTC_SEED_COS_THETA, LTC_SEED_ROUGHNESS,

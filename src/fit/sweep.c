@@ -2,7 +2,6 @@
  * of its own samples. P is of order one and changes slowly, so the last two cells predict it. The
  * simplex searches from there, and a Newton step finishes. Lines are independent, so threads cannot
  * change the result. */
-
 #include "fit/fitting.h"
 
 typedef struct walk {

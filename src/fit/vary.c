@@ -1,7 +1,6 @@
 /* Each layer is a fit of its own. A shader blends the stored entries of two layers, so the values
  * are spaced to make those entries as nearly linear as they can be: for glass, evenly in 1 / ior.
  * Small fits, the probes, find that spacing. */
-
 #include "brdf/brdf.h"
 #include "fit/fitting.h"
 #include "table/table.h"

@@ -1,8 +1,4 @@
 /* three.js's table file may hold a closed form, from which it builds its textures at start-up. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "import/read.h"
 #include "pack/layout.h"
 #include "pack/pack.h"

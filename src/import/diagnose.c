@@ -6,10 +6,6 @@
  * milliseconds. Far-fetched ones are tried only while nothing explains the numbers well. */
 #include "import/diagnose.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/vmath.h"
 #include "pack/layout.h"
 #include "pack/targets.h"

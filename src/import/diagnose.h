@@ -1,6 +1,5 @@
 /* Guesses at how a table is stored, and a quick score for each. */
-#ifndef LTC_IMPORT_DIAGNOSE_H
-#define LTC_IMPORT_DIAGNOSE_H
+#pragma once
 
 #include "check/check.h"
 #include "import/read.h"
@@ -47,5 +46,3 @@ typedef struct ltc_misfit {
  * `bound`. */
 ltc_misfit ltc_misfit_of(ltc_probes *probes, const ltc_way *way, const ltcfit_brdf *brdf,
                          double bound);
-
-#endif

@@ -1,6 +1,5 @@
 #include "import/explain.h"
 
-#include "base/text.h"
 #include "check/check.h"
 #include "import/read.h"
 

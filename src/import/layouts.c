@@ -1,8 +1,4 @@
 /* The layouts that a table's texels have the shape for, and the table under each. */
-#include <limits.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "import/read.h"
 #include "pack/layout.h"
 
@@ -73,7 +69,7 @@ ltcfit_status ltc_suit_layout(const ltcfit_input *input, ltc_way *way, ltcfit_er
     if (layout->texture_count > held->texture_count)
         layout->texture_count = held->texture_count;
     if (layout->horizon == LTCFIT_HORIZON_SPHERE &&
-        !ltc_layout_find(layout, LTCFIT_CHANNEL_SPHERE, NULL, NULL))
+        !ltc_layout_holds(layout, LTCFIT_CHANNEL_SPHERE))
         layout->horizon = LTCFIT_HORIZON_CLIP;
     layout->lobe_count = held->lobe_count;
     layout->encoding = held->encoding;
@@ -92,7 +88,7 @@ static int doubts(const ltcfit_input *input, const ltc_way *way) {
         int t, c;
         if (ltc_layout_find(taken, channel, &t, &c))
             sum += channel > LTCFIT_CHANNEL_MAGNITUDE && ltc_channel_is_blank(&input->texels, t, c);
-        else if (ltc_layout_find(&way->target->layout, channel, NULL, NULL))
+        else if (ltc_layout_holds(&way->target->layout, channel))
             sum += 8;
     }
     for (int t = 0; t < held->texture_count; t++)

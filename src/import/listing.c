@@ -1,6 +1,4 @@
 /* Which files hold the table, where no manifest says so. */
-#include <errno.h>
-
 #include "base/system.h"
 #include "import/read.h"
 #include "io/container.h"

@@ -1,8 +1,4 @@
 /* From paths to a table: which files, and what describes them. */
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/system.h"
 #include "import/read.h"
 #include "io/files.h"
@@ -344,7 +340,7 @@ static ltcfit_status interpret(job *in) {
     const ltcfit_channel needed =
         reading->fresnel ? LTCFIT_CHANNEL_FRESNEL : LTCFIT_CHANNEL_MAGNITUDE;
     if ((reading->fresnel || reading->magnitude_scale > 0) &&
-        !ltc_layout_find(&loaded->layout, needed, NULL, NULL))
+        !ltc_layout_holds(&loaded->layout, needed))
         return LTC_FAIL(in->error, LTCFIT_BAD_CALL, "%s is not as stated: it has no %s channel",
                         path, ltc_channel_name(needed));
     LTC_TRY(ltc_note_unused_channels(loaded, in->error));

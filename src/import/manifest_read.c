@@ -1,4 +1,3 @@
-#include <float.h>
 #include <jansson.h>
 
 #include "base/system.h"

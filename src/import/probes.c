@@ -1,7 +1,5 @@
 /* A quick score for one way of reading a table. It is taken on texels, which keeps the error of
  * filtering a small table out of it. */
-#include <math.h>
-
 #include "import/diagnose.h"
 #include "light/truth.h"
 #include "pack/layout.h"
@@ -88,7 +86,7 @@ ltc_misfit ltc_misfit_of(ltc_probes *probes, const ltc_way *way, const ltcfit_br
         if (sum.lobe > fmin(n * bound + SPREAD * sqrt(n), LTC_PROBES * bound))
             return (ltc_misfit){.lobe = INFINITY};
     }
-    if (!ltc_layout_find(&way->layout, LTCFIT_CHANNEL_MAGNITUDE, NULL, NULL))
+    if (!ltc_layout_holds(&way->layout, LTCFIT_CHANNEL_MAGNITUDE))
         return (ltc_misfit){.lobe = sum.lobe / LTC_PROBES};
     return (ltc_misfit){sum.lobe / LTC_PROBES, sum.albedo / LTC_PROBES, sum.magnitude / magnitudes,
                         sum.fresnel / fresnels, magnitudes / held};

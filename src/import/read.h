@@ -1,6 +1,5 @@
 /* From files to texels, and from texels to a table. */
-#ifndef LTC_IMPORT_READ_H
-#define LTC_IMPORT_READ_H
+#pragma once
 
 #include "import/manifest.h"
 #include "pack/pack.h"
@@ -120,5 +119,3 @@ ltcfit_grid ltc_read_grid(const ltc_way *way);
 void ltc_read_cell(const ltcfit_input *input, const ltc_way *way, size_t cell, ltcfit_lobe *lobes);
 ltcfit_status ltc_read_table(const ltcfit_input *input, const ltc_way *way, ltcfit_table **table,
                              ltcfit_error *error);
-
-#endif

@@ -1,7 +1,4 @@
 /* Choosing a table's arrays among those of files that nothing describes. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "brdf/brdf.h"
 #include "import/read.h"
 #include "io/container.h"

@@ -1,7 +1,4 @@
 /* Reading the files that a manifest describes. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "import/read.h"
 #include "io/container.h"
 #include "pack/layout.h"

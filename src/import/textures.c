@@ -1,8 +1,4 @@
 /* Finding a table's textures, and their size, in arrays that nothing describes. */
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "import/read.h"
 #include "io/text.h"
 #include "pack/layout.h"

@@ -1,5 +1,4 @@
 /* Naming the files, arrays and channels that were given and are no part of the table. */
-#include "base/common.h"
 #include "import/read.h"
 #include "io/files.h"
 #include "pack/layout.h"

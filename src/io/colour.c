@@ -1,6 +1,4 @@
 /* The ways in which picture files state their colours. */
-
-#include "base/common.h"
 #include "io/picture.h"
 
 #define D65 0.3127, 0.3290

@@ -2,7 +2,6 @@
 
 #include "io/files.h"
 #include "io/formats.h"
-#include "io/image.h"
 
 #ifndef LTC_HAVE_EXR
 #define ltc_exr_write NULL

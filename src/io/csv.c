@@ -1,6 +1,5 @@
 /* Comma-separated values. An image is written a texel a row, led by the texel's position. Any other
  * file is read as plain rows of numbers. */
-
 #include "io/formats.h"
 
 enum { AXES = 4, CELL_SIZE = 128 };

@@ -1,6 +1,4 @@
 /* Between an image's values and the little-endian numbers that files hold. */
-#include <float.h>
-
 #include "base/half.h"
 #include "io/formats.h"
 

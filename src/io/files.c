@@ -1,7 +1,5 @@
 #include "io/files.h"
 
-#include <errno.h>
-
 #include "base/system.h"
 #include "io/text.h"
 

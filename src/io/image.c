@@ -1,7 +1,5 @@
 #include "io/image.h"
 
-#include "base/common.h"
-
 size_t ltc_image_values(const ltc_image *image) {
     return (size_t)image->width * (size_t)image->height * (size_t)image->depth *
            (size_t)image->layers * (size_t)image->channels;

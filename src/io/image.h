@@ -1,9 +1,7 @@
 /* A named block of texels: what every container writes and reads. */
-#ifndef LTC_IO_IMAGE_H
-#define LTC_IO_IMAGE_H
+#pragma once
 
-#include "base/text.h"
-#include "ltcfit.h"
+#include "base/common.h"
 
 /* The limits of docs/limits.md. Writing obeys them too, so whatever is written can be read. */
 #define LTC_MAX_FILE_BYTES ((size_t)512 << 20)
@@ -125,5 +123,3 @@ bool ltc_mapping_parse(const char *text, size_t size, ltc_image *image);
 
 /* The name that users type, or NULL past the last. */
 const char *ltc_encoding_name(size_t encoding);
-
-#endif

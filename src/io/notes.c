@@ -1,7 +1,6 @@
 /* Users' text, made safe for the files that carry it. */
 #include <jansson.h>
 
-#include "base/common.h"
 #include "io/text.h"
 
 /* The length of a control that starts here, or 0. They include the other line ends of JavaScript

@@ -1,7 +1,6 @@
 /* Octave's text format. A matrix under "rows" and "columns" is listed by rows. One under "ndims"
  * is listed with its first index fastest, so we write our dimensions in reverse: in Octave, an
  * image is indexed (channel, column, row). */
-
 #include "io/formats.h"
 
 ltcfit_status ltc_octave_write(const ltc_document *document, ltc_text *out, ltcfit_error *error) {

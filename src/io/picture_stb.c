@@ -1,5 +1,4 @@
 /* JPEG, Radiance HDR and BMP through stb_image. */
-
 #include "io/formats.h"
 #include "io/picture.h"
 

@@ -1,7 +1,6 @@
 /* Finding the arrays of numbers in JSON or in source code of any C-like language. This is no parser
  * of a language: it remembers what the present statement has said of a name, a type and dimensions,
  * and tries each opening bracket as a list. */
-
 #include "base/vmath.h"
 #include "io/formats.h"
 

@@ -1,6 +1,5 @@
 #include "light/correction.h"
 
-#include "base/common.h"
 #include "brdf/brdf.h"
 
 #define MOST_SMOOTH_LEAK 0.018 /* our GGX has 0.007, and the published one 0.03 */

@@ -1,8 +1,7 @@
 /* What the correction of data/shaders must know of a table. */
-#ifndef LTC_LIGHT_CORRECTION_H
-#define LTC_LIGHT_CORRECTION_H
+#pragma once
 
-#include "ltcfit.h"
+#include "base/common.h"
 
 typedef struct ltc_table_facts {
     const ltcfit_model *model; /* the BRDF that the shader can read, or NULL */
@@ -22,5 +21,3 @@ static inline int ltc_brdf_samples(int asked) {
 /* `horizon`, but the sphere formula in place of the smooth one for a table like the published GGX,
  * whose lobes reach far under the surface. */
 ltcfit_horizon ltc_horizon_to_suit(const ltcfit_table *table, ltcfit_horizon horizon);
-
-#endif

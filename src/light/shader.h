@@ -1,8 +1,7 @@
 /* The shader of data/shaders, as the library runs it. */
-#ifndef LTC_LIGHT_SHADER_H
-#define LTC_LIGHT_SHADER_H
+#pragma once
 
-#include "ltcfit.h"
+#include "base/common.h"
 
 /* A table at one point. Make it once with ltc_material_init, and use it for every light. */
 typedef struct ltc_material {
@@ -36,5 +35,3 @@ double ltc_shader_sample(const ltc_material *material, const ltcfit_light *light
                          double t, ltcfit_vec3 *position);
 double ltc_shader_density(const ltc_material *material, const ltcfit_light *light,
                           ltcfit_vec3 direction);
-
-#endif

@@ -1,5 +1,4 @@
 /* A table on another grid, or in another form. */
-
 #include "pack/layout.h"
 #include "table/table.h"
 

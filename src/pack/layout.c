@@ -1,9 +1,5 @@
 #include "pack/layout.h"
 
-#include <stdio.h>
-#include <string.h>
-
-#include "io/image.h"
 #include "table/table.h"
 
 // clang-format off
@@ -54,23 +50,20 @@ void ltc_layout_bind(ltcfit_layout *layout, ltcfit_binding binding) {
 
 bool ltc_layout_find(const ltcfit_layout *layout, ltcfit_channel channel, int *texture,
                      int *index) {
-    for (int t = 0; t < layout->texture_count; t++) {
-        for (int c = 0; c < layout->textures[t].channel_count; c++) {
-            if (layout->textures[t].channels[c] != channel)
-                continue;
-            if (texture)
-                *texture = t;
-            if (index)
-                *index = c;
-            return true;
-        }
-    }
+    for (*texture = 0; *texture < layout->texture_count; ++*texture)
+        for (*index = 0; *index < layout->textures[*texture].channel_count; ++*index)
+            if (layout->textures[*texture].channels[*index] == channel)
+                return true;
     return false;
+}
+
+bool ltc_layout_holds(const ltcfit_layout *layout, ltcfit_channel channel) {
+    return ltc_layout_find(layout, channel, &(int){0}, &(int){0});
 }
 
 ltcfit_channel ltc_entry_channel(const ltcfit_layout *layout, int entry) {
     const bool from_xx = entry == LTCFIT_CHANNEL_YY && layout->form.sheared &&
-                         !ltc_layout_find(layout, LTCFIT_CHANNEL_YY, NULL, NULL);
+                         !ltc_layout_holds(layout, LTCFIT_CHANNEL_YY);
     return from_xx ? LTCFIT_CHANNEL_XX : (ltcfit_channel)entry;
 }
 
@@ -135,7 +128,7 @@ ltcfit_status ltc_layout_verify(const ltcfit_layout *layout, ltcfit_error *error
                         "a layout holds a parameter's layers as tables, not as an axis");
     if (ltcfit_grid_symmetry(&layout->grid) == LTCFIT_ISOTROPIC)
         return LTCFIT_OK;
-    if (ltc_layout_find(layout, LTCFIT_CHANNEL_SPHERE, NULL, NULL))
+    if (ltc_layout_holds(layout, LTCFIT_CHANNEL_SPHERE))
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "an anisotropic table has no sphere channel");
     return LTCFIT_OK;
 }

@@ -45,5 +45,6 @@ const char *ltc_unit_name(size_t index);
 /* Pads the textures with zeroes to as many channels as an array or an atlas needs. */
 void ltc_layout_bind(ltcfit_layout *layout, ltcfit_binding binding);
 
-/* Whether some texture holds the channel, and if so where. `texture` and `index` may be NULL. */
+/* Whether some texture holds the channel, and if so where. */
 bool ltc_layout_find(const ltcfit_layout *layout, ltcfit_channel channel, int *texture, int *index);
+bool ltc_layout_holds(const ltcfit_layout *layout, ltcfit_channel channel);

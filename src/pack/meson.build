@@ -1,5 +1,5 @@
 library_sources += files('convert.c', 'layout.c', 'pack.c', 'round.c', 'syntaxes.c', 'targets.c')
 foreach engine : ['bevy', 'blender', 'godot', 'learnopengl', 'o3de', 'ogre', 'unity_area', 'unity_rect',
   'unreal']
-  library_sources += embed.process('../../data/engines' / engine + '.txt')
+  embedded += files('../../data/engines' / engine + '.txt')
 endforeach

@@ -1,13 +1,8 @@
 #include "pack/pack.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "io/image.h"
 #include "light/light.h"
 #include "pack/layout.h"
-#include "table/table.h"
 
 static float sphere_at(const ltcfit_table *table, size_t cell) {
     if (table->sphere)
@@ -38,9 +33,9 @@ static ltcfit_status pack_lobe(const ltcfit_table *table, int index, int lobe, l
     const ltcfit_layout *layout = &packed->layout;
     const ltc_matrices held = matrices_of(packed, index, lobe);
     const int unit = ltc_form_unit_entry(table->form);
-    const bool has_sphere = ltc_layout_find(layout, LTCFIT_CHANNEL_SPHERE, NULL, NULL);
-    if ((!table->has_magnitude && ltc_layout_find(layout, LTCFIT_CHANNEL_MAGNITUDE, NULL, NULL)) ||
-        (!table->has_fresnel && ltc_layout_find(layout, LTCFIT_CHANNEL_FRESNEL, NULL, NULL)))
+    const bool has_sphere = ltc_layout_holds(layout, LTCFIT_CHANNEL_SPHERE);
+    if ((!table->has_magnitude && ltc_layout_holds(layout, LTCFIT_CHANNEL_MAGNITUDE)) ||
+        (!table->has_fresnel && ltc_layout_holds(layout, LTCFIT_CHANNEL_FRESNEL)))
         return LTC_FAIL(error, LTCFIT_BAD_CALL,
                         "the table lacks the layout's magnitude or fresnel");
     float *next[LTCFIT_MAX_TEXTURES];
@@ -160,9 +155,9 @@ ltcfit_status ltc_texels_read_as(const ltcfit_texels *texels, const ltcfit_layou
     const size_t cells = ltcfit_grid_cells(&layout->grid);
     made->brdf = texels->brdf;
     made->f0 = texels->f0;
-    made->has_magnitude = ltc_layout_find(layout, LTCFIT_CHANNEL_MAGNITUDE, NULL, NULL);
-    made->has_fresnel = ltc_layout_find(layout, LTCFIT_CHANNEL_FRESNEL, NULL, NULL);
-    if (ltc_layout_find(layout, LTCFIT_CHANNEL_SPHERE, NULL, NULL)) {
+    made->has_magnitude = ltc_layout_holds(layout, LTCFIT_CHANNEL_MAGNITUDE);
+    made->has_fresnel = ltc_layout_holds(layout, LTCFIT_CHANNEL_FRESNEL);
+    if (ltc_layout_holds(layout, LTCFIT_CHANNEL_SPHERE)) {
         made->sphere = malloc(cells * sizeof *made->sphere);
         if (!made->sphere) {
             ltcfit_table_free(made);

@@ -1,6 +1,5 @@
 /* From tables to the values of their textures, and back. */
-#ifndef LTC_PACK_PACK_H
-#define LTC_PACK_PACK_H
+#pragma once
 
 #include "table/table.h"
 
@@ -59,5 +58,3 @@ ltcfit_status ltc_unpack(const ltc_packed *packed, int index, ltcfit_table **tab
 /* The table as a reader would get it from this layout's channels and encoding, on its own grid. */
 ltcfit_status ltc_table_round(const ltcfit_table *table, const ltcfit_layout *layout,
                               ltcfit_table **rounded, ltcfit_error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* The source files of engines that keep their table in code. */
 #include <jansson.h>
 
-#include "base/common.h"
 #include "io/image.h"
 #include "pack/targets.h"
 

@@ -1,12 +1,9 @@
 #include "pack/targets.h"
 
 #include "brdf/brdf.h"
+#include "embedded.h"
 #include "io/files.h"
 #include "pack/layout.h"
-
-extern const char ltc_data_bevy_txt[], ltc_data_blender_txt[], ltc_data_godot_txt[],
-    ltc_data_learnopengl_txt[], ltc_data_o3de_txt[], ltc_data_ogre_txt[], ltc_data_unity_area_txt[],
-    ltc_data_unity_rect_txt[], ltc_data_unreal_txt[];
 
 // clang-format off
 #define AXIS(name, side) {.kind = LTCFIT_AXIS_##name, .size = (side)}

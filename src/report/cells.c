@@ -1,5 +1,4 @@
 /* Each cell's errors as CSV and as JSON. */
-
 #include "report/study.h"
 
 enum { LIGHTS = 32 };

@@ -1,5 +1,4 @@
 /* Where the error is, and what it is made of. */
-
 #include "pack/pack.h"
 #include "report/study.h"
 

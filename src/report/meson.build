@@ -3,5 +3,5 @@ library_sources += files('canvas.c', 'preview.c', 'scene.c', 'frame.c', 'render.
   'json.c', 'cells.c', 'errors.c', 'lobes.c', 'views.c', 'report.c')
 foreach part : ['report.html', 'report.css', 'plots.js', 'heat.js', 'sections.js', 'live.js',
   'live.frag']
-  library_sources += embed.process('../../data/report' / part)
+  embedded += files('../../data/report' / part)
 endforeach

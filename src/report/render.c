@@ -1,5 +1,4 @@
 /* The labelled picture of ltcfit_render. */
-
 #include "pack/layout.h"
 #include "report/study.h"
 #include "table/table.h"

@@ -1,15 +1,12 @@
 /* Scores the tables, runs the report's other sections, and pours their data into the page. */
-
 #include "codegen/template.h"
+#include "embedded.h"
 #include "import/explain.h"
 #include "io/image.h"
 #include "light/correction.h"
 #include "pack/layout.h"
 #include "report/study.h"
 #include "table/table.h"
-
-extern const char ltc_data_report_html[], ltc_data_report_css[], ltc_data_plots_js[],
-    ltc_data_heat_js[], ltc_data_sections_js[], ltc_data_live_js[], ltc_data_live_frag[];
 
 const ltcfit_test_light ltc_study_lights[] = {LTCFIT_TEST_RECT, LTCFIT_TEST_DISK,
                                               LTCFIT_TEST_SPHERE, LTCFIT_TEST_TUBE};

@@ -1,5 +1,4 @@
 /* The scene in the report: as pictures under each shape of light, and live. */
-
 #include "base/half.h"
 #include "light/truth.h"
 #include "report/study.h"

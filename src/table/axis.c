@@ -1,8 +1,5 @@
 #include "table/table.h"
 
-#include <string.h>
-
-#include "base/error.h"
 #include "base/vmath.h"
 
 /* A coordinate is one expression, which the library runs, and writes into C headers and shaders. */

@@ -46,10 +46,6 @@ static void label_value(ltcfit_brdf_label *label, const ltcfit_span *span, doubl
             ltc_format(label->params[i].value, sizeof label->params[i].value, "%.9g", value);
 }
 
-static size_t lobes_in(const ltcfit_table *table) {
-    return ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count;
-}
-
 ltcfit_table ltc_table_layer(const ltcfit_table *stack, int layer) {
     ltcfit_table table = *stack;
     if (!ltc_grid_span(&stack->grid))
@@ -57,7 +53,7 @@ ltcfit_table ltc_table_layer(const ltcfit_table *stack, int layer) {
     const ltcfit_axis *axis = &stack->grid.axes[stack->grid.axis_count - 1];
     assert(layer >= 0 && layer < axis->size);
     table.grid = ltc_layer_grid(&stack->grid);
-    table.lobes += (size_t)layer * lobes_in(&table);
+    table.lobes += (size_t)layer * ltc_table_lobes(&table);
     table.brdf.span = axis->span;
     table.brdf.layer = layer;
     table.brdf.layer_count = axis->size;
@@ -98,7 +94,7 @@ ltcfit_status ltc_stack_layer(ltcfit_table **stack, const ltcfit_axis *axis, int
         LTC_TRY(create_like(table, &grid, &axis->span, axis->span.middle, stack, error));
     }
     memcpy(ltc_table_layer(*stack, layer).lobes, table->lobes,
-           lobes_in(table) * sizeof *table->lobes);
+           ltc_table_lobes(table) * sizeof *table->lobes);
     return LTCFIT_OK;
 }
 
@@ -120,7 +116,7 @@ ltcfit_status ltcfit_table_slice(const ltcfit_table *table, double value, ltcfit
     const double position = ltc_place(value, span->low, span->middle, span->high) * (layers - 1);
     ltc_footprint footprint = {.count = 1, .weights = {1}};
     ltc_add_axis(&footprint, layers, position, ltcfit_grid_cells(&grid));
-    for (ltcfit_lobe *lobe = (*slice)->lobes; lobe < (*slice)->lobes + lobes_in(*slice);) {
+    for (ltcfit_lobe *lobe = (*slice)->lobes; lobe < (*slice)->lobes + ltc_table_lobes(*slice);) {
         for (int k = 0; k < table->lobe_count; k++)
             *lobe++ = ltc_table_blend(table, &footprint, k);
         footprint.cells[0]++;

@@ -1,7 +1,5 @@
 #include "table/table.h"
 
-#include <string.h>
-
 enum { LOBE_FLOATS = sizeof(ltcfit_lobe) / sizeof(float) };
 _Static_assert(LTC_MAX_CORNERS == 1 << LTCFIT_MAX_AXES, "each axis doubles the corners");
 

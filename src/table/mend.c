@@ -1,5 +1,4 @@
 /* Changing the few lobes that a linear filter would blend to a singular matrix. */
-
 #include "table/table.h"
 
 enum { MAX_MENDINGS = 32, FULL_STRENGTH = 255 };
@@ -142,8 +141,7 @@ ltcfit_status ltc_mend_blends(const ltc_matrices *matrices, const ltc_runner *ru
 ltcfit_status ltc_table_make_filterable(ltcfit_table *table, const ltc_runner *runner,
                                         ltcfit_error *error) {
     size_t left = 0;
-    for (size_t i = 0, count = ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count;
-         i < count; i++)
+    for (size_t i = 0, count = ltc_table_lobes(table); i < count; i++)
         if (!ltc_is_regular(ltc_mat3_load(table->lobes[i].matrix)))
             return LTC_FAIL(error, LTCFIT_BAD_CALL, "texel %zu would be singular in this layout",
                             i / (size_t)table->lobe_count);

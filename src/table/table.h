@@ -1,8 +1,5 @@
 /* What the library knows of tables: their axes, cells, forms, lookup, blends and closed form. */
-#ifndef LTC_TABLE_TABLE_H
-#define LTC_TABLE_TABLE_H
-
-#include <math.h>
+#pragma once
 
 #include "base/mat3.h"
 #include "base/runtime.h"
@@ -128,6 +125,10 @@ typedef struct ltc_line {
 size_t ltc_line_count(const ltcfit_grid *grid, int axis);
 ltc_line ltc_line_at(const ltcfit_grid *grid, int axis, size_t index);
 int ltc_cell_index(const ltcfit_grid *grid, size_t cell, int axis);
+
+static inline size_t ltc_table_lobes(const ltcfit_table *table) {
+    return ltcfit_grid_cells(&table->grid) * (size_t)table->lobe_count;
+}
 
 static inline ltcfit_lobe *ltc_cell_lobes(const ltcfit_table *table, size_t cell) {
     return table->lobes + cell * (size_t)table->lobe_count;
@@ -268,5 +269,3 @@ void ltc_closed_form_fields(const ltcfit_lobe *lobe, bool transmits, double cos_
 /* A table with a copy of the closed form, and its values as the cells of the reference's grid. */
 ltcfit_status ltc_closed_form_table(const ltcfit_closed_form *closed_form, ltcfit_table **table,
                                     ltcfit_error *error);
-
-#endif
