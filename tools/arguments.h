@@ -31,6 +31,9 @@ typedef struct command_spec {
     int (*run)(const arguments *call);
 } command_spec;
 
+#define OPTIONS(...) \
+    .options = (const option_spec *const[]) { __VA_ARGS__, NULL }
+
 typedef struct given_option {
     const option_spec *spec;
     const char *value;

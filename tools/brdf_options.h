@@ -28,8 +28,7 @@ _Noreturn void refuse_param(const option_spec *option, const char *name, const l
 /* Whether --param gives this parameter, and if so its number. */
 bool param_value(const arguments *call, const char *name, double *number);
 
-/* The name of the one BRDF that the call names, or NULL; it picks a table from a folder of several.
- */
+/* The name of the one BRDF that the call names, or NULL; it picks a table from a set. */
 const char *brdf_asked_for(const arguments *call);
 
 /* From now on a lone --plugin only gives the code of some of a set's tables, and picks none. */

@@ -43,13 +43,11 @@ static int run(const arguments *call) {
     return EXIT_SUCCESS;
 }
 
-static const option_spec *const options[] = {&output_option, &counts_option, &force_option, NULL};
-
 const command_spec directions_command = {
     .name = "directions",
     .summary = "Write the directions at which to evaluate a BRDF of your own",
     .example = "ltcfit directions -o directions.npy",
-    .options = options,
+    OPTIONS(&output_option, &counts_option, &force_option),
     .run = run};
 
 static void require_grid(const char *path, const ltc_image *values) {

@@ -220,13 +220,10 @@ ltc_shader_scores judge_results(const arguments *call, const ltcfit_loaded *load
     return scores;
 }
 
-static const option_spec *const options[] = {&output_option, &shape_option,   &two_sided_option,
-                                             &count_option,  &seed_option,    &force_option,
-                                             BRDF_OPTIONS,   RUNNING_OPTIONS, NULL};
-
 const command_spec cases_command = {
     .name = "cases",
     .summary = "Write test lights with their ground truth, for your own shader",
     .example = "ltcfit cases --light disk -o cases.csv",
-    .options = options,
+    OPTIONS(&output_option, &shape_option, &two_sided_option, &count_option, &seed_option,
+            &force_option, BRDF_OPTIONS, RUNNING_OPTIONS),
     .run = run};

@@ -162,16 +162,13 @@ static int run(const arguments *call) {
     return passed ? EXIT_SUCCESS : EXIT_FAILED_CHECK;
 }
 
-static const option_spec *const options[] = {
-    INPUT_OPTIONS,   BRDF_OPTIONS,       &max_option,        &json_option,     &cases_option,
-    &results_option, &test_light_option, INTEGRATOR_OPTIONS, &material_option, &seed_option,
-    &points_option,  &lights_option,     &samples_option,    RUNNING_OPTIONS,  NULL};
-
-const command_spec check_command = {.name = "check",
-                                    .operands = "PATH...",
-                                    .summary =
-                                        "Score a table against ground truth, and diagnose it",
-                                    .example = "ltcfit check tables --max light=0.02",
-                                    .options = options,
-                                    .reads_sets = true,
-                                    .run = run};
+const command_spec check_command = {
+    .name = "check",
+    .operands = "PATH...",
+    .summary = "Score a table against ground truth, and diagnose it",
+    .example = "ltcfit check tables --max light=0.02",
+    OPTIONS(INPUT_OPTIONS, BRDF_OPTIONS, &max_option, &json_option, &cases_option, &results_option,
+            &test_light_option, INTEGRATOR_OPTIONS, &material_option, &seed_option, &points_option,
+            &lights_option, &samples_option, RUNNING_OPTIONS),
+    .reads_sets = true,
+    .run = run};

@@ -124,14 +124,11 @@ static int run(const arguments *call) {
     return EXIT_SUCCESS;
 }
 
-static const option_spec *const options[] = {INPUT_OPTIONS,     LAYOUT_OPTIONS,  BRDF_OPTIONS,
-                                             &unchecked_option, RUNNING_OPTIONS, NULL};
-
 const command_spec convert_command = {
     .name = "convert",
     .operands = "PATH...",
     .summary = "Write a table for another target, layout or format, and print the error that adds",
     .example = "ltcfit convert ltc_1.dds ltc_2.dds --target babylon -o out",
-    .options = options,
+    OPTIONS(INPUT_OPTIONS, LAYOUT_OPTIONS, BRDF_OPTIONS, &unchecked_option, RUNNING_OPTIONS),
     .reads_sets = true,
     .run = run};

@@ -91,7 +91,7 @@ static int run(const arguments *call) {
     /* A web engine's add-on builds its table from a closed form. */
     fitting.closed_form |=
         fitting.objective == LTCFIT_OBJECTIVE_L1 && !fitting.unrefined && !storing.formats &&
-        ltc_addon_takes(storing.target, &storing.layout, set.members[0].brdf.model->name);
+        ltc_addon_takes(storing.target, &storing.layout, set.members[0].brdf.model);
     ltcfit_table *tables[LTCFIT_MAX_TABLES];
     static ltcfit_table layers[LTCFIT_MAX_TABLES];
     ltcfit_table *stored[LTCFIT_MAX_TABLES];
@@ -115,13 +115,10 @@ static int run(const arguments *call) {
     return EXIT_SUCCESS;
 }
 
-static const option_spec *const options[] = {
-    LAYOUT_OPTIONS,    BRDF_OPTIONS,      SET_OPTIONS,       &f0_option,      &lobes_option,
-    &objective_option, &unrefined_option, &unchecked_option, RUNNING_OPTIONS, NULL};
-
-const command_spec fit_command = {.name = "fit",
-                                  .summary =
-                                      "Fit a table, and write its textures, header and shader",
-                                  .example = "ltcfit fit --target threejs -o table",
-                                  .options = options,
-                                  .run = run};
+const command_spec fit_command = {
+    .name = "fit",
+    .summary = "Fit a table, and write its textures, header and shader",
+    .example = "ltcfit fit --target threejs -o table",
+    OPTIONS(LAYOUT_OPTIONS, BRDF_OPTIONS, SET_OPTIONS, &f0_option, &lobes_option, &objective_option,
+            &unrefined_option, &unchecked_option, RUNNING_OPTIONS),
+    .run = run};

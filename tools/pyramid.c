@@ -79,12 +79,10 @@ static int run(const arguments *call) {
     return EXIT_SUCCESS;
 }
 
-static const option_spec *const options[] = {&output_option, &texel_option, &force_option, NULL};
-
 const command_spec pyramid_command = {.name = "pyramid",
                                       .operands = "PICTURE",
                                       .summary =
                                           "Write a picture as the texture of a textured light",
                                       .example = "ltcfit pyramid screen.png -o screen.ktx2",
-                                      .options = options,
+                                      OPTIONS(&output_option, &texel_option, &force_option),
                                       .run = run};

@@ -69,15 +69,12 @@ static int run(const arguments *call) {
     return 0;
 }
 
-static const option_spec *const options[] = {
-    &output_option,    &scene_option,   &material_option, &shape_option,   &pixels_option,
-    &roughness_option, &samples_option, &shadows_option,  &picture_option, INTEGRATOR_OPTIONS,
-    INPUT_OPTIONS,     BRDF_OPTIONS,    RUNNING_OPTIONS,  &force_option,   NULL};
-
 const command_spec render_command = {
     .name = "render",
     .operands = "PATH...",
     .summary = "Draw a scene as LTC, as ground truth and as their difference",
     .example = "ltcfit render table --light disk -o disk.png",
-    .options = options,
+    OPTIONS(&output_option, &scene_option, &material_option, &shape_option, &pixels_option,
+            &roughness_option, &samples_option, &shadows_option, &picture_option,
+            INTEGRATOR_OPTIONS, INPUT_OPTIONS, BRDF_OPTIONS, RUNNING_OPTIONS, &force_option),
     .run = run};

@@ -137,23 +137,12 @@ static int run(const arguments *call) {
     return passed ? EXIT_SUCCESS : EXIT_FAILED_CHECK;
 }
 
-static const option_spec *const options[] = {&output_option,
-                                             &against_option,
-                                             &csv_option,
-                                             &json_option,
-                                             INPUT_OPTIONS,
-                                             INTEGRATOR_OPTIONS,
-                                             &material_option,
-                                             BRDF_OPTIONS,
-                                             RUNNING_OPTIONS,
-                                             &force_option,
-                                             NULL};
-
-const command_spec report_command = {.name = "report",
-                                     .operands = "PATH...",
-                                     .summary = "Write an offline HTML page on a table's errors",
-                                     .example =
-                                         "ltcfit report table --against old-table -o report.html",
-                                     .options = options,
-                                     .reads_sets = true,
-                                     .run = run};
+const command_spec report_command = {
+    .name = "report",
+    .operands = "PATH...",
+    .summary = "Write an offline HTML page on a table's errors",
+    .example = "ltcfit report table --against old-table -o report.html",
+    OPTIONS(&output_option, &against_option, &csv_option, &json_option, INPUT_OPTIONS,
+            INTEGRATOR_OPTIONS, &material_option, BRDF_OPTIONS, RUNNING_OPTIONS, &force_option),
+    .reads_sets = true,
+    .run = run};

@@ -4,6 +4,7 @@
 #include "light_options.h"
 #include "pack/layout.h"
 #include "pack/targets.h"
+#include "report/study.h"
 #include "scores.h"
 #include "table/table.h"
 
@@ -16,13 +17,12 @@ void print_json(json_t *value, int digits) {
     json_decref(value);
 }
 
-static json_t *figure(double value) { return isfinite(value) ? json_real(value) : json_null(); }
-
 static json_t *metrics_of(const double *metrics, bool of_band) {
     json_t *object = json_object();
     for (size_t metric = 0; metric < LTCFIT_METRICS; metric++)
         if (!of_band || (metric != LTCFIT_METRIC_NOISE && metric != LTCFIT_METRIC_LOBE_MIRROR))
-            json_object_set_new(object, ltcfit_metric_name(metric), figure(metrics[metric]));
+            json_object_set_new(object, ltcfit_metric_name(metric),
+                                ltc_json_number(metrics[metric]));
     return object;
 }
 
@@ -31,7 +31,7 @@ static json_t *bands_of(const ltcfit_scores *scores) {
     for (const ltcfit_band *band = scores->bands; band < scores->bands + LTCFIT_BANDS; band++) {
         json_t *by_view = json_array();
         for (int view = 0; view < LTCFIT_BANDS; view++)
-            json_array_append_new(by_view, figure(band->lobe_by_view[view]));
+            json_array_append_new(by_view, ltc_json_number(band->lobe_by_view[view]));
         json_array_append_new(bands, json_pack("{s[ff] so so}", "roughness", band->from, band->to,
                                                "metrics", metrics_of(band->metrics, true),
                                                "lobe_by_view", by_view));
@@ -47,9 +47,9 @@ static json_t *worst_of(const ltcfit_scores *scores, int axis_count) {
         for (int axis = 0; axis < axis_count; axis++)
             json_array_append_new(texel, json_integer(cell->texel[axis]));
         json_array_append_new(worst,
-                              json_pack("{so so sf sf sf sf}", "lobe", figure(cell->lobe), "texel",
-                                        texel, "roughness", cell->point.roughness, "cos_theta",
-                                        cell->point.cos_theta, "roughness_y",
+                              json_pack("{so so sf sf sf sf}", "lobe", ltc_json_number(cell->lobe),
+                                        "texel", texel, "roughness", cell->point.roughness,
+                                        "cos_theta", cell->point.cos_theta, "roughness_y",
                                         cell->point.roughness_y, "azimuth", cell->point.azimuth));
     }
     return worst;
@@ -115,11 +115,12 @@ static json_t *results_of(const ltc_shader_scores *results) {
     json_t *slips = json_array();
     for (int i = 0; i < results->slip_count; i++)
         json_array_append_new(slips, json_string(results->slips[i]));
-    return json_pack("{sI so so so s{ss ss so so}}", "cases", (json_int_t)results->count, "light",
-                     figure(results->yours[0]), "dielectric", figure(results->yours[1]), "slips",
-                     slips, "correct", "shader", shader_option.choices[results->closest.stock],
-                     "horizon", ltc_horizon_name(results->closest.horizon), "light",
-                     figure(results->correct[0]), "dielectric", figure(results->correct[1]));
+    return json_pack(
+        "{sI so so so s{ss ss so so}}", "cases", (json_int_t)results->count, "light",
+        ltc_json_number(results->yours[0]), "dielectric", ltc_json_number(results->yours[1]),
+        "slips", slips, "correct", "shader", shader_option.choices[results->closest.stock],
+        "horizon", ltc_horizon_name(results->closest.horizon), "light",
+        ltc_json_number(results->correct[0]), "dielectric", ltc_json_number(results->correct[1]));
 }
 
 static json_t *corrected_of(const findings *found) {

@@ -233,10 +233,9 @@ void read_set(const arguments *call, brdf_set *set) {
     }
     const ltcfit_target *target = target_of(call);
     if (set->count == 0)
-        read_members(call,
-                     target && target->layout.form.sheared ? ltc_usual_model(&target->layout)->name
-                                                           : "ggx",
-                     set);
+        add_member(call, set,
+                   target && target->layout.form.sheared ? ltc_usual_model(&target->layout)
+                                                         : &ltc_model_ggx.model);
     for (size_t nth = 0; (text = arg_nth(call, &vary_option, nth)); nth++)
         vary(text, set);
     for (size_t nth = 0; (text = arg_nth(call, &param_option, nth)); nth++)

@@ -228,20 +228,15 @@ static int run(const arguments *call) {
     return EXIT_SUCCESS;
 }
 
-static const option_spec *const options[] = {
-    &roughness_option,   &cos_theta_option,  &roughness_y_option,
-    &azimuth_option,     &polygon_option,    &rect_option,
-    &disk_option,        &sphere_option,     &tube_option,
-    &radius_option,      &one_sided_option,  &no_caps_option,
-    &barn_length_option, &barn_angle_option, &picture_option,
-    &material_option,    INTEGRATOR_OPTIONS, INPUT_OPTIONS,
-    BRDF_OPTIONS,        &json_option,       NULL};
-
 const command_spec shade_command = {
     .name = "shade",
     .operands = "PATH...",
     .summary = "Evaluate one light beside its ground truth",
     .example = "ltcfit shade table --roughness 0.5 --cos-theta 0.8 --polygon \"-1,-1,1 0,-1,1 "
                "0,1,1\"",
-    .options = options,
+    OPTIONS(&roughness_option, &cos_theta_option, &roughness_y_option, &azimuth_option,
+            &polygon_option, &rect_option, &disk_option, &sphere_option, &tube_option,
+            &radius_option, &one_sided_option, &no_caps_option, &barn_length_option,
+            &barn_angle_option, &picture_option, &material_option, INTEGRATOR_OPTIONS,
+            INPUT_OPTIONS, BRDF_OPTIONS, &json_option),
     .run = run};

@@ -1,6 +1,7 @@
 
 #include "base/runtime.h"
 #include "brdf/microfacet.h"
+
 #define SMOOTH_ALPHA 0.002f /* under which alpha^2 is within a few roundings of 0, beside 1 */
 
 ltcfit_surface ltc_surface_at(const ltcfit_brdf *brdf, ltcfit_point point) {

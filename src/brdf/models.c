@@ -112,11 +112,10 @@ ltcfit_status ltcfit_plugin_open(const char *path, ltcfit_plugin *plugin, ltcfit
     LTC_NEED(error, path, plugin);
     *plugin = (ltcfit_plugin){0};
     /* Given a bare name, the system would search its own folders. */
-    ltc_text located = {0};
+    LTC_LOCAL(ltc_text) located = {0};
     ltc_text_printf(&located, "%s%s", strpbrk(path, "/\\") ? "" : "./", path);
     ltcfit_error cause = {"out of memory"};
     void *library = located.failed ? NULL : ltc_library_open(located.data, &cause);
-    ltc_text_free(&located);
     if (!library)
         return LTC_FAIL(error, LTCFIT_BAD_FILE, "cannot load the plug-in: %s", cause.message);
     const ltcfit_model *model = ltc_library_symbol(library, "ltcfit_plugin_model");
@@ -172,8 +171,6 @@ static void format_value(const ltcfit_param *param, double value, char *text, si
 }
 
 void ltc_param_allowed(const ltcfit_param *param, char *text, size_t size) {
-    if (!param || !text || size == 0)
-        return;
     text[0] = '\0';
     if (!param->choices)
         ltc_format(text, size, "%g to %g", param->min, param->max);

@@ -1,5 +1,6 @@
 /* The files of a web engine's add-on. */
 #include "codegen/addon.h"
+#include "brdf/brdf.h"
 #include "bundle/bundle.h"
 #include "io/text.h"
 
@@ -9,8 +10,9 @@ static const ltcfit_target *own_target(const ltc_bundle *bundle) {
 
 static bool has_addon(const ltc_bundle *bundle) {
     const ltcfit_table *table = bundle->tables[0];
-    return table->closed_form &&
-           ltc_addon_takes(own_target(bundle), &bundle->request.options.layout, table->brdf.name);
+    ltcfit_brdf brdf;
+    return table->closed_form && ltc_brdf_of_label(&table->brdf, &brdf) &&
+           ltc_addon_takes(own_target(bundle), &bundle->request.options.layout, brdf.model);
 }
 
 bool ltc_bundle_writes_coefficients(const ltc_bundle *bundle) {

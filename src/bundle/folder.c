@@ -26,7 +26,7 @@ static bool holds_same_table(ltc_bundle *bundle, const char *folder, const ltc_m
         ltc_manifests_share_table(old, &bundle->manifest) &&
         ltc_bundle_texels(bundle, old->copies[0].layout.encoding, &packed, NULL) == LTCFIT_OK;
     for (int i = 0; same && i < packed.layout.table_count; i++) {
-        ltcfit_loaded held = {0};
+        LTC_LOCAL(ltcfit_loaded) held = {0};
         ltcfit_table *made = NULL;
         same = ltcfit_load(&folder, 1, &(ltcfit_load_options){.index = (size_t)i}, &held, NULL) ==
                    LTCFIT_OK &&
@@ -34,7 +34,6 @@ static bool holds_same_table(ltc_bundle *bundle, const char *folder, const ltc_m
                memcmp(made->lobes, held.table->lobes,
                       ltc_table_lobes(made) * sizeof *made->lobes) == 0;
         ltcfit_table_free(made);
-        ltcfit_loaded_free(&held);
     }
     return same;
 }
@@ -155,8 +154,7 @@ static ltcfit_status verify_places(ltc_bundle *bundle, const ltc_manifest *old,
         ltc_listed_file *file = &bundle->manifest.files[i];
         if (!ltc_file_checksum(ltc_staging_path(&bundle->staging, i, path), &file->checksum))
             return LTC_FAIL(error, LTCFIT_BAD_FILE, "%s: cannot read back what was written", path);
-        /* A file that already holds its new bytes loses nothing, so a killed run can be repeated.
-         */
+        /* A file that already has its new bytes loses nothing, so a killed run can be repeated. */
         output = output_of(bundle, old, file->name, path);
         if (is_users(bundle, old, file->name) && is_users(bundle, &bundle->manifest, file->name))
             LTC_TRY(settle(bundle, &output, i, error));
@@ -215,26 +213,20 @@ static ltcfit_status write_files(ltc_bundle *bundle, ltcfit_names *written, ltcf
 ltcfit_status ltc_bundle_commit(ltc_bundle *bundle, ltcfit_names *written, ltcfit_error *error) {
     const char *folder = bundle->staging.folder;
     char path[LTC_PATH_SIZE];
-    ltc_manifest *old;
+    LTC_OWNED ltc_manifest *old = NULL;
     if (ltc_manifest_read(ltc_path_join(folder, LTC_MANIFEST_NAME, path), &old, NULL) ==
         LTCFIT_NO_MEMORY)
         return LTC_OUT_OF_MEMORY(error);
-    ltcfit_names stale = {0};
+    __attribute__((cleanup(ltc_names_free))) ltcfit_names stale = {0};
     bool same;
-    ltcfit_status status = refresh_shaders(bundle, old, &same, error);
-    if (status == LTCFIT_OK)
-        status = make_way(bundle, old, error);
-    if (status == LTCFIT_OK)
-        status = verify_places(bundle, old, error);
-    if (status == LTCFIT_OK)
-        status = sort_leftovers(bundle, old, same, &stale, error);
-    if (status == LTCFIT_OK)
-        status = write_files(bundle, written, error);
-    for (size_t i = 0; i < stale.count && status == LTCFIT_OK; i++)
-        status = ltc_names_add(&bundle->notes, error, "%s %s, which an earlier run left",
-                               ltc_file_remove(stale.items[i]) ? "removed" : "could not remove",
-                               stale.items[i]);
-    ltc_names_free(&stale);
-    free(old);
-    return status;
+    LTC_TRY(refresh_shaders(bundle, old, &same, error));
+    LTC_TRY(make_way(bundle, old, error));
+    LTC_TRY(verify_places(bundle, old, error));
+    LTC_TRY(sort_leftovers(bundle, old, same, &stale, error));
+    LTC_TRY(write_files(bundle, written, error));
+    for (size_t i = 0; i < stale.count; i++)
+        LTC_TRY(ltc_names_add(&bundle->notes, error, "%s %s, which an earlier run left",
+                              ltc_file_remove(stale.items[i]) ? "removed" : "could not remove",
+                              stale.items[i]));
+    return LTCFIT_OK;
 }

@@ -145,8 +145,8 @@ static ltcfit_status add_interleaved_file(ltc_bundle *bundle, draft *out, ltcfit
     const size_t values = ltc_layout_values(layout);
     ltc_image image = out->images[0];
     image.channels = (int)(values / ltcfit_grid_cells(&layout->grid));
-    image.texels = malloc(values * sizeof *image.texels);
-    if (!image.texels)
+    LTC_OWNED float *texels = image.texels = malloc(values * sizeof *image.texels);
+    if (!texels)
         return LTC_OUT_OF_MEMORY(error);
     ltc_layout_interleave(layout, false, out->stream, image.texels);
     shape_for(out->copy, &image);
@@ -154,9 +154,7 @@ static ltcfit_status add_interleaved_file(ltc_bundle *bundle, draft *out, ltcfit
         image.shape[image.rank - 1] = 3;
         image.shape[image.rank++] = 3;
     }
-    const ltcfit_status status = add_document(bundle, out, 0, &image, 1, error);
-    free(image.texels);
-    return status;
+    return add_document(bundle, out, 0, &image, 1, error);
 }
 
 /* Writes one table's file in an engine's syntax. */

@@ -33,14 +33,12 @@ ltcfit_status ltc_output_verify(const ltc_output *output, ltcfit_error *error) {
 /* Whether the manifest in the path's folder is that file or lists it, or the file carries one. */
 static bool is_part_of_table(const char *path) {
     char folder[LTC_PATH_SIZE], part[LTC_PATH_SIZE];
-    ltc_manifest *manifest, *line = ltc_manifest_read_line(path);
+    LTC_OWNED ltc_manifest *manifest = NULL, *line = ltc_manifest_read_line(path);
     ltc_manifest_read(ltc_path_join(ltc_path_folder(path, folder), LTC_MANIFEST_NAME, part),
                       &manifest, NULL);
     bool is_part = line || (manifest && ltc_same_file(part, path));
     for (int i = 0; manifest && i < manifest->file_count; i++)
         is_part |= ltc_same_file(ltc_path_join(folder, manifest->files[i].name, part), path);
-    free(manifest);
-    free(line);
     return is_part;
 }
 

@@ -62,7 +62,8 @@ static ltcfit_status add_engine_function(ltc_bundle *bundle, ltcfit_error *error
     char name[LTC_NAME_SIZE];
     snprintf(name, sizeof name, "ltcfit_rect_specular%s",
              ltc_shader_endings[target->shader.language]);
-    ltc_text *bytes, note = {0};
+    ltc_text *bytes;
+    LTC_LOCAL(ltc_text) note = {0};
     LTC_TRY(ltc_bundle_add(bundle, name, &bytes, error));
     ltc_write_origin(bundle, &note);
     ltc_text_printf(&note,
@@ -72,7 +73,6 @@ static ltcfit_status add_engine_function(ltc_bundle *bundle, ltcfit_error *error
                     target->shader.where);
     ltc_write_comment(bytes, "// ", note.data);
     bytes->failed |= note.failed;
-    ltc_text_free(&note);
     LTC_TRY(ltc_write_engine_function(&target->shader, &layout, &bundle->manifest.brdfs[table],
                                       bundle->manifest.f0[table],
                                       bundle->request.options.brdf_samples, bytes, error));
@@ -118,16 +118,13 @@ static ltcfit_status add_shader_part(ltc_bundle *bundle, ltcfit_language languag
     set.options[0] = shader_options(bundle, language, part, &set.layouts[0]);
     if (joins)
         set.options[1] = shader_options(bundle->second, language, part, &set.layouts[1]);
-    char *text = NULL;
-    ltcfit_status status = ltcfit_shader(set.layouts, set.options, &text, error);
-    if (status == LTCFIT_OK && joins)
-        status = ltc_write_set_shader(&set, bytes, error);
-    else if (status == LTCFIT_OK)
+    LTC_OWNED char *text = NULL; /* which also verifies the options */
+    LTC_TRY(ltcfit_shader(set.layouts, set.options, &text, error));
+    if (joins)
+        LTC_TRY(ltc_write_set_shader(&set, bytes, error));
+    else
         ltc_text_puts(bytes, text);
-    if (status == LTCFIT_OK && joins && bundle->request.options.preset)
-        status = add_example(bundle, &set, error);
-    free(text);
-    return status;
+    return joins && bundle->request.options.preset ? add_example(bundle, &set, error) : LTCFIT_OK;
 }
 
 /* Says which BRDFs the user must still write in this language. */
@@ -136,11 +133,8 @@ static ltcfit_status note_declared(ltc_bundle *bundle, ltcfit_language language,
     for (const ltc_bundle *part = bundle; part; part = part->second)
         for (int i = 0; i < first_layout(part)->table_count; i++) {
             const ltcfit_brdf_label *label = &part->manifest.brdfs[i];
-            ltc_text code = {0};
-            const bool whole =
-                label->layer > 0 || ltc_write_own_code(label, i, language, false, &code);
-            ltc_text_free(&code);
-            if (!whole)
+            LTC_LOCAL(ltc_text) code = {0};
+            if (label->layer == 0 && !ltc_write_own_code(label, i, language, false, &code))
                 LTC_TRY(ltc_names_add(&bundle->notes, error,
                                       "%s only declares the functions of %s, which ltcfit cannot "
                                       "translate; its first lines say why, and what to define",

@@ -2,6 +2,7 @@
  * as much of the shader as those modules name. */
 #include "codegen/addon.h"
 
+#include "brdf/brdf.h"
 #include "codegen/excerpt.h"
 #include "codegen/translate.h"
 #include "embedded.h"
@@ -42,9 +43,10 @@ const ltc_addon_file *ltc_addon_file_of(const ltcfit_target *target, size_t inde
     return NULL;
 }
 
-bool ltc_addon_takes(const ltcfit_target *target, const ltcfit_layout *layout, const char *brdf) {
-    return ltc_addon_file_of(target, 0) && strcmp(brdf, "ggx") == 0 && layout->table_count == 1 &&
-           ltc_grids_equal(&layout->grid, &target->layout.grid);
+bool ltc_addon_takes(const ltcfit_target *target, const ltcfit_layout *layout,
+                     const ltcfit_model *model) {
+    return ltc_addon_file_of(target, 0) && model == &ltc_model_ggx.model &&
+           layout->table_count == 1 && ltc_grids_equal(&layout->grid, &target->layout.grid);
 }
 
 /* The shader has a BRDF for each layer. addon.glsl makes their lobes, so its lookups go unused. */
@@ -69,23 +71,19 @@ static ltcfit_status write_shader(const ltcfit_table *table, int brdf_samples,
                                            .brdfs = brdfs,
                                            .brdf_samples = brdf_samples,
                                            .f0s = (const double[]){table->f0, table->f0, 1, 1}};
-    char *library;
+    LTC_OWNED char *library = NULL;
     LTC_TRY(ltcfit_shader(&layout, &options, &library, error));
-    ltc_text own = {0}, code = {0}, callers = {0};
+    LTC_LOCAL(ltc_text) own = {0}, code = {0}, callers = {0};
     ltc_text_printf(&own, "%s%s%s", ltc_data_sheen_lobe_glsl, ltc_data_addon_glsl,
                     ltc_data_pieces_glsl);
-    const ltcfit_status status = ltc_translate(&own, language, PREFIX, error);
-    ltc_text_printf(&code, "%s%s", library, own.failed ? "" : own.data);
+    LTC_TRY(ltc_translate(&own, language, PREFIX, error));
+    ltc_text_printf(&code, "%s%s", library, own.data);
     for (size_t i = 0; i < LTC_COUNT(files); i++)
         ltc_text_puts(&callers, files[i].text ? files[i].text : "");
-    out->failed |= own.failed || code.failed || callers.failed;
+    out->failed |= code.failed || callers.failed;
     if (!out->failed)
         ltc_write_excerpt(code.data, callers.data, true, out);
-    free(library);
-    ltc_text_free(&own);
-    ltc_text_free(&code);
-    ltc_text_free(&callers);
-    return status;
+    return LTCFIT_OK;
 }
 
 static void write_coefficients(const ltcfit_closed_form *closed_form, ltc_text *out) {

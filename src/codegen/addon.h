@@ -14,7 +14,8 @@ typedef struct ltc_addon_file {
 const ltc_addon_file *ltc_addon_file_of(const ltcfit_target *target, size_t index);
 
 /* Whether the target has an add-on that can take this BRDF in this layout, as a closed form. */
-bool ltc_addon_takes(const ltcfit_target *target, const ltcfit_layout *layout, const char *brdf);
+bool ltc_addon_takes(const ltcfit_target *target, const ltcfit_layout *layout,
+                     const ltcfit_model *model);
 
 /* Both append JavaScript, for a table that has a closed form. three.js's table is one module that
  * stands alone, as it also takes the place of the engine's. */

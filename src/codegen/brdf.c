@@ -4,7 +4,7 @@
 #include "brdf/ggx_loss.h"
 #include "codegen/excerpt.h"
 #include "codegen/own_code.h"
-#include "codegen/template.h"
+#include "codegen/translate.h"
 #include "embedded.h"
 
 #define NAME(name) [LTC_BRDF_##name] = "ltc_brdf_" #name,
@@ -53,5 +53,5 @@ void ltc_write_brdf_terms(const char *calls, ltc_text *out) {
     for (size_t i = 0; i < LTC_COUNT(sources); i++)
         ltc_template_expand(sources[i], &variables, &all);
     out->failed |= all.failed;
-    ltc_write_needed(all.failed ? "" : all.data, calls, false, out);
+    ltc_write_needed(ltc_string_of(&all), calls, false, out);
 }

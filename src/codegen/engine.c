@@ -51,19 +51,16 @@ ltcfit_status ltc_write_engine_function(const ltc_engine_shader *engine,
                                            .f0s = &f0,
                                            .brdf_samples = brdf_samples,
                                            .shapes = 1U << LTCFIT_SHAPE_RECT};
-    ltc_variables variables = {0};
+    LTC_LOCAL(ltc_variables) variables = {0};
     ltc_variable_flag(&variables, "over_alpha", layout->grid.axes[0].kind == LTCFIT_AXIS_ALPHA);
-    ltc_text library = {0}, function = {0}, code = {0};
+    LTC_LOCAL(ltc_text) library = {0}, function = {0}, own = {0}, code = {0};
     ltc_template_expand(ltc_data_engine_glsl, &variables, &function);
-    ltcfit_status status = ltc_write_our_code(&read, &options, &library, error);
-    if (status == LTCFIT_OK)
-        status = ltc_translate(&function, engine->language, PREFIX, error);
-    ltc_write_own_code(brdf, 0, engine->language, engine->bsl, &code);
-    if (code.size)
-        ltc_rename(&code, PREFIX, NULL);
-    if (!library.failed && !function.failed)
-        ltc_write_excerpt(library.data, function.data, false, &code);
-    ltc_text_append(&code, function.data, function.size);
+    LTC_TRY(ltc_write_our_code(&read, &options, &library, error));
+    LTC_TRY(ltc_translate(&function, engine->language, PREFIX, error));
+    ltc_write_own_code(brdf, 0, engine->language, engine->bsl, &own);
+    ltc_write_renamed(&own, PREFIX, NULL, &code);
+    ltc_write_excerpt(ltc_string_of(&library), function.data, false, &code);
+    ltc_text_puts(&code, function.data);
     const bool guarded = engine->language != LTCFIT_LANGUAGE_WGSL;
     ltc_text_puts(out,
                   guarded ? "\n#ifndef LTCFIT_RECT_SPECULAR\n#define LTCFIT_RECT_SPECULAR\n" : "");
@@ -73,10 +70,6 @@ ltcfit_status ltc_write_engine_function(const ltc_engine_shader *engine,
     else
         ltc_text_append(out, code.data, code.size);
     ltc_text_puts(out, guarded ? "\n#endif\n" : "");
-    out->failed |= library.failed || function.failed || code.failed;
-    ltc_text_free(&library);
-    ltc_variables_free(&variables);
-    ltc_text_free(&function);
-    ltc_text_free(&code);
-    return status;
+    out->failed |= library.failed || code.failed;
+    return LTCFIT_OK;
 }

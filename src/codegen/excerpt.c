@@ -49,8 +49,7 @@ static bool mentions(const char *text, const char *end, const char *name) {
     return false;
 }
 
-/* Writes declaration i on one line, less the spaces that part neither two words nor two operators.
- */
+/* Writes declaration i on one line, with spaces only between two words or two operators. */
 static void write_export(const char *const starts[], size_t i, ltc_text *out) {
     const char *name = name_of(starts[i]);
     ltc_text_printf(out, "export const %.*s = [\"", (int)ltc_word_length(name), name);
@@ -96,6 +95,6 @@ void ltc_write_needed(const char *code, const char *caller, bool as_module, ltc_
 void ltc_write_excerpt(const char *code, const char *caller, bool as_module, ltc_text *out) {
     LTC_LOCAL(ltc_text) bare = {0};
     write_bare_code(code, as_module, &bare);
-    ltc_write_needed(bare.failed || !bare.data ? "" : bare.data, caller, as_module, out);
+    ltc_write_needed(ltc_string_of(&bare), caller, as_module, out);
     out->failed |= bare.failed;
 }

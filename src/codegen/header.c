@@ -6,23 +6,15 @@
 #include "pack/layout.h"
 #include "table/table.h"
 
-/* Appends the code under the user's prefix, and frees it. */
-static void put_code(ltc_text *code, const char *prefix, ltc_text *out) {
-    ltc_rename(code, prefix, NULL);
-    ltc_text_append(out, code->data, code->size);
-    out->failed |= code->failed;
-    ltc_text_free(code);
-}
-
 void ltc_header_open(const char *prefix, ltc_text *out) {
-    ltc_text code = {0};
+    LTC_LOCAL(ltc_text) code = {0};
     ltc_text_puts(&code, "\n#ifndef LTC_TABLE_H\n#define LTC_TABLE_H\n\n"
                          "#include <math.h>\n#include <stddef.h>\n\n"
                          "typedef struct ltc_lobe {\n"
                          "    float w[9]; /* by rows; maps shading space to cosine space */\n"
                          "    float magnitude, fresnel;\n"
                          "} ltc_lobe;\n");
-    put_code(&code, prefix, out);
+    ltc_write_renamed(&code, prefix, NULL, out);
 }
 
 static void write_signature(bool picks, bool varies, int lobes, bool anisotropic, ltc_text *out) {
@@ -128,7 +120,7 @@ static void write_reads(const ltcfit_layout *layout, ltc_text *out) {
 void ltc_header_close(const ltcfit_layout *layout, const ltcfit_brdf_label *brdfs,
                       const char *prefix, ltc_text *out) {
     const bool anisotropic = ltcfit_grid_symmetry(&layout->grid) == LTCFIT_ANISOTROPIC;
-    ltc_text code = {0};
+    LTC_LOCAL(ltc_text) code = {0};
     write_sizes(layout, &code);
     ltc_text_puts(&code, ltc_data_lookup_code_h);
     const bool picks = ltc_label_layers(brdfs) < layout->table_count;
@@ -148,7 +140,7 @@ void ltc_header_close(const ltcfit_layout *layout, const ltcfit_brdf_label *brdf
         ltc_text_printf(&code, "    ltc_unfold(&quadrant, %s, result.w);\n",
                         layout->form.tangent_frame ? "0.0" : "azimuth");
     ltc_text_puts(&code, "    return result;\n}\n\n#endif\n");
-    put_code(&code, prefix, out);
+    ltc_write_renamed(&code, prefix, NULL, out);
 }
 
 /* A line for each term. */
@@ -166,7 +158,7 @@ static void write_coefficients(const ltcfit_closed_form *form, ltc_text *out) {
 void ltc_header_of_closed_forms(const ltcfit_closed_form *forms, int count, const char *prefix,
                                 ltc_text *out) {
     ltc_header_open(prefix, out);
-    ltc_text code = {0};
+    LTC_LOCAL(ltc_text) code = {0};
     ltc_text_printf(&code,
                     "\n%s\n#define LTC_TABLES %d\n"
                     "static const float ltc_coefficients[LTC_TABLES][%d] = {",
@@ -184,5 +176,5 @@ void ltc_header_of_closed_forms(const ltcfit_closed_form *forms, int count, cons
         "    return ltc_evaluate(ltc_coefficients[%s], ltc_sides[%s], roughness, cos_theta);\n"
         "}\n\n#endif\n",
         table, table);
-    put_code(&code, prefix, out);
+    ltc_write_renamed(&code, prefix, NULL, out);
 }

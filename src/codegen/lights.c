@@ -37,14 +37,10 @@ const char *ltc_shader_shape_name(size_t shape) {
                                         : ltc_shape_name(shape);
 }
 
-static bool has(ltc_variables *variables, const char *name) {
-    return ltc_variable(variables, name)->size > 0;
-}
-
 void ltc_choose_shapes(uint32_t chosen, ltcfit_horizon horizon, ltc_variables *variables) {
     for (size_t i = 0; ltc_shader_shape_name(i); i++)
         ltc_variable_flag(variables, ltc_shader_shape_name(i), !chosen || chosen >> i & 1);
-    ltc_variable_flag(variables, "rect", has(variables, "textured"));
+    ltc_variable_flag(variables, "rect", ltc_variable_is_set(variables, "textured"));
     ltc_variable_flag(variables, "exact", horizon == LTCFIT_HORIZON_CLIP);
 }
 
@@ -57,7 +53,7 @@ static void set(ltc_variables *variables, const char *name, const char *value) {
 void ltc_write_for_each_shape(const char *source, ltc_variables *variables, ltc_text *out) {
     for (size_t i = 0; i < LTC_COUNT(shapes); i++) {
         const char *name = ltc_shape_name(i);
-        if (!has(variables, name ? name : "rect"))
+        if (!ltc_variable_is_set(variables, name ? name : "rect"))
             continue;
         set(variables, "shape_name", name ? name : "barn_rect");
         set(variables, "shape_comment", shapes[i].comment);
@@ -68,9 +64,11 @@ void ltc_write_for_each_shape(const char *source, ltc_variables *variables, ltc_
 }
 
 void ltc_write_shared_part(ltc_variables *variables, ltc_text *out) {
-    const bool exact = has(variables, "exact"), tube = has(variables, "tube"),
-               polygon = has(variables, "polygon"),
-               round = has(variables, "disk") || has(variables, "sphere");
+    const bool exact = ltc_variable_is_set(variables, "exact"),
+               tube = ltc_variable_is_set(variables, "tube"),
+               polygon = ltc_variable_is_set(variables, "polygon"),
+               round = ltc_variable_is_set(variables, "disk") ||
+                       ltc_variable_is_set(variables, "sphere");
     const struct {
         const char *source;
         bool wanted;
@@ -82,12 +80,12 @@ void ltc_write_shared_part(ltc_variables *variables, ltc_text *out) {
                  {ltc_data_correction_glsl, true},
                  {ltc_data_outline_glsl, exact || polygon || tube || round},
                  {ltc_data_exact_ellipse_glsl, exact && round},
-                 {ltc_data_rect_glsl, tube || has(variables, "rect")},
-                 {ltc_data_barn_doors_glsl, has(variables, "rect")},
+                 {ltc_data_rect_glsl, tube || ltc_variable_is_set(variables, "rect")},
+                 {ltc_data_barn_doors_glsl, ltc_variable_is_set(variables, "rect")},
                  {ltc_data_ellipse_glsl, round},
                  {ltc_data_tube_glsl, tube},
                  {ltc_data_polygon_glsl, polygon},
-                 {ltc_data_sampling_glsl, has(variables, "sampling")}};
+                 {ltc_data_sampling_glsl, ltc_variable_is_set(variables, "sampling")}};
     for (size_t i = 0; i < LTC_COUNT(parts); i++)
         if (parts[i].wanted)
             ltc_template_expand(parts[i].source, variables, out);
@@ -98,6 +96,6 @@ void ltc_write_shared_part(ltc_variables *variables, ltc_text *out) {
 void ltc_write_lights(ltc_variables *variables, ltc_text *out) {
     ltc_template_expand(ltc_data_estimator_glsl, variables, out);
     ltc_write_for_each_shape(ltc_data_light_glsl, variables, out);
-    if (has(variables, "textured"))
+    if (ltc_variable_is_set(variables, "textured"))
         ltc_template_expand(ltc_data_textured_glsl, variables, out);
 }

@@ -35,10 +35,6 @@ const char *ltc_sampler_of(const ltcfit_layout *layout) {
                : "sampler2D";
 }
 
-static bool is_set(ltc_variables *variables, const char *name) {
-    return ltc_variable(variables, name)->size > 0;
-}
-
 /* A texture that holds only the sphere channel needs no sampler: the shader has its closed form. */
 static bool is_read(const ltcfit_texture *texture) {
     for (int i = 0; i < texture->channel_count; i++)
@@ -61,7 +57,7 @@ static void list_textures(const ltcfit_layout *layout, int first_lobe, int last_
 }
 
 static void set_calls(const ltcfit_layout *layout, ltc_variables *variables) {
-    const bool several = layout->table_count > 1, varies = is_set(variables, "varies");
+    const bool several = layout->table_count > 1, varies = ltc_variable_is_set(variables, "varies");
     const char *table = varies ? "int(layer.x)" : "table";
     ltc_text *parameters = ltc_variable(variables, "surface_parameters"),
              *arguments = ltc_variable(variables, "surface_arguments"),
@@ -69,7 +65,7 @@ static void set_calls(const ltcfit_layout *layout, ltc_variables *variables) {
     list_textures(layout, 0, layout->lobe_count - 1, true, parameters);
     list_textures(layout, 0, layout->lobe_count - 1, false, arguments);
     list_textures(layout, 0, 0, true, lookup);
-    if (is_set(variables, "several")) {
+    if (ltc_variable_is_set(variables, "several")) {
         ltc_text_puts(parameters, " int table,");
         ltc_text_puts(arguments, " table,");
     }
@@ -113,7 +109,7 @@ static void write_read(const ltcfit_layout *layout, int t, ltc_variables *variab
     const ltcfit_texture *texture = &layout->textures[t];
     ltc_text *reads = ltc_variable(variables, "reads");
     const bool first = reads->size == 0;
-    const bool varies = is_set(variables, "varies");
+    const bool varies = ltc_variable_is_set(variables, "varies");
     ltc_text_printf(reads, "%s%s(", first ? "" : ",\n        ", varies ? "ltc_blend" : "ltc_read");
     if (is_tiled(layout))
         ltc_text_printf(reads, "tiles, filtering, tile + %d, ", t);
@@ -126,7 +122,7 @@ static void write_read(const ltcfit_layout *layout, int t, ltc_variables *variab
     ltc_text_printf(ltc_variable(variables, "texels_1"), "%stexel_%db", comma, t + 1);
     ltc_text *out = ltc_variable(variables, "mappings");
     ltc_text_printf(out, "    vec4 t%d = texel_%d", t + 1, t + 1);
-    if (layout->encoding == LTCFIT_ENCODING_UNORM16 || layout->encoding == LTCFIT_ENCODING_UNORM8) {
+    if (ltc_encoding_is_unorm(layout->encoding)) {
         ltc_text_puts(out, "\n        * ");
         ltc_write_vector(texture->scale, texture->channel_count, 4, out);
         ltc_text_puts(out, "\n        + ");

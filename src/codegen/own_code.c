@@ -112,7 +112,7 @@ bool ltc_write_own_code(const ltcfit_brdf_label *label, int table, ltcfit_langua
                         bool bare, ltc_text *out) {
     if (!label->model)
         return true;
-    ltc_text code = {0};
+    LTC_LOCAL(ltc_text) code = {0};
     ltcfit_error why = {"it is not written in this dialect"};
     write_prefixed(label->model->shader, table, &code);
     const bool whole = !bare && ltc_translate(&code, language, NULL, &why) == LTCFIT_OK;
@@ -124,13 +124,10 @@ bool ltc_write_own_code(const ltcfit_brdf_label *label, int table, ltcfit_langua
     ltc_write_comment(out, "// ", title);
     if (!whole) {
         ltc_text_free(&code);
-        code = (ltc_text){0};
         write_declarations(label->model, table, &code);
         ltc_translate(&code, language, NULL, NULL);
     }
-    ltc_text_append(out, code.data, code.size);
-    out->failed |= code.failed;
-    ltc_text_free(&code);
+    ltc_write_renamed(&code, NULL, NULL, out);
     return whole;
 }
 

@@ -478,8 +478,7 @@ static piece expression(parser *p) {
 
 /* ---- Statements ---- */
 
-/* Reads "name" or "name[size]", which changes `type`. Returns the text before and after the name.
- */
+/* Reads "name" or "name[size]", which changes `type`. Gives the text around the name. */
 static piece declarator(parser *p, const char **type, const char **before, const char **after) {
     const piece name = take_name(p);
     const char *element = type_spelling(p, *type);

@@ -12,21 +12,20 @@
 #include "pack/layout.h"
 #include "table/table.h"
 
-/* Starts the statement with which a function answers for one table. */
-static void open_return(int table, bool last, ltc_text *out) {
-    if (!last)
-        ltc_text_printf(out, "    if (table == %d) {\n    ", table);
-    ltc_text_puts(out, "    return ");
+/* Adds the statement with which a function answers for one table, and empties the expression. */
+static void add_return(int table, bool last, ltc_text *expression, ltc_text *out) {
+    if (last)
+        ltc_text_printf(out, "    return %s;\n", ltc_string_of(expression));
+    else
+        ltc_text_printf(out, "    if (table == %d) {\n        return %s;\n    }\n", table,
+                        ltc_string_of(expression));
+    out->failed |= expression->failed;
+    ltc_text_free(expression);
 }
 
-static void close_return(bool last, ltc_text *out) {
-    ltc_text_puts(out, last ? ";\n" : ";\n    }\n");
-}
-
-/* LTC_TABLE_ and the letters and digits of the table's title, then its index if the name repeats.
- */
+/* LTC_TABLE_ and the letters and digits of the table's title, then its index if that repeats. */
 static void write_table_name(const ltcfit_brdf_label *brdfs, int table, ltc_text *out) {
-    ltc_text name = {0};
+    LTC_LOCAL(ltc_text) name = {0};
     ltc_text_puts(&name, "const int LTC_TABLE");
     bool parted = true;
     for (const char *at = ltc_label_title(&brdfs[table]); *at; at++) {
@@ -43,7 +42,6 @@ static void write_table_name(const ltcfit_brdf_label *brdfs, int table, ltc_text
     }
     ltc_text_printf(out, "%s%s %d;\n", table ? "" : "\n", name.failed ? "" : name.data, table);
     out->failed |= name.failed;
-    ltc_text_free(&name);
 }
 
 /* Adds a table's BRDF, and what the correction must know of it. */
@@ -52,10 +50,9 @@ static void add_table(const ltcfit_layout *layout, const ltcfit_shader_options *
     static const ltcfit_brdf_label unknown = {0};
     const ltcfit_brdf_label *label = options->brdfs ? &options->brdfs[table] : &unknown;
     const bool last = table + ltc_label_layers(label) == layout->table_count;
-    ltc_text *calls = ltc_variable(variables, "brdf_calls");
-    open_return(table, last, calls);
-    const ltcfit_model *model = ltc_write_brdf_call(label, table, calls);
-    close_return(last, calls);
+    ltc_text value = {0};
+    const ltcfit_model *model = ltc_write_brdf_call(label, table, &value);
+    add_return(table, last, &value, ltc_variable(variables, "brdf_calls"));
     ltc_add_own_fresnel(label, table, variables);
 
     float numbers[4];
@@ -66,18 +63,14 @@ static void add_table(const ltcfit_layout *layout, const ltcfit_shader_options *
                           options->closed_forms || ltc_layout_holds(layout, LTCFIT_CHANNEL_FRESNEL),
                           label->transmits},
         numbers);
-    ltc_text *traits = ltc_variable(variables, "traits");
-    open_return(table, last, traits);
-    ltc_write_vector(numbers, 4, 4, traits);
-    close_return(last, traits);
+    ltc_write_vector(numbers, 4, 4, &value);
+    add_return(table, last, &value, ltc_variable(variables, "traits"));
     ltc_variable_flag(variables, "transmits", label->transmits);
     const ltcfit_span span = label->layer_count > 0 ? label->span : (ltcfit_span){"", 0, 0.5, 1};
-    ltc_text *spans = ltc_variable(variables, "spans");
-    open_return(table, last, spans);
     ltc_write_vector((const float[]){(float)span.low, (float)span.middle, (float)span.high,
                                      (float)ltc_label_layers(label)},
-                     4, 4, spans);
-    close_return(last, spans);
+                     4, 4, &value);
+    add_return(table, last, &value, ltc_variable(variables, "spans"));
     if ((table > 0 || !last) && options->brdfs)
         write_table_name(options->brdfs, table, ltc_variable(variables, "table_names"));
 }
@@ -126,23 +119,23 @@ static void set_variables(const ltcfit_layout *layout, const ltcfit_layout *seco
     ltc_choose_shapes(options->shapes, layout->horizon, variables);
     for (int table = 0; table < layout->table_count; table += layers_at(options, table))
         add_table(layout, options, table, variables);
-    const ltc_text *calls = ltc_variable(variables, "brdf_calls");
-    ltc_write_brdf_terms(calls->failed ? "" : calls->data, ltc_variable(variables, "brdf_sources"));
+    ltc_write_brdf_terms(ltc_string_of(ltc_variable(variables, "brdf_calls")),
+                         ltc_variable(variables, "brdf_sources"));
 }
 
 static ltcfit_status write_code(const ltcfit_layout *layout, const ltcfit_layout *second,
                                 const ltcfit_shader_options *options, bool with_own, ltc_text *out,
                                 ltcfit_error *error) {
-    ltc_variables variables = {0};
+    LTC_LOCAL(ltc_variables) variables = {0};
     set_variables(layout, second, options, &variables);
     ltc_variable_flag(&variables, "second_part", second == layout);
     const char *lookup =
         options->closed_forms
             ? ltc_closed_form_lookup(options->closed_forms, layout->table_count, &variables)
             : ltc_texture_lookup(layout, options->language, &variables);
-    ltc_text shared = {0}, code = {0};
-    ltc_template_expand(ltc_data_heading_glsl, &variables, out);
-    ltc_text_puts(out, options->language == LTCFIT_LANGUAGE_HLSL ? LTC_HLSL_OPENING : "");
+    LTC_LOCAL(ltc_text) head = {0}, shared = {0}, code = {0};
+    ltc_template_expand(ltc_data_heading_glsl, &variables, &head);
+    ltc_text_puts(&head, options->language == LTCFIT_LANGUAGE_HLSL ? LTC_HLSL_OPENING : "");
     ltc_write_shared_part(&variables, options->part == LTCFIT_SHADER_TABLE ? &shared : &code);
     if (options->part != LTCFIT_SHADER_LIGHTS) {
         ltc_template_expand(lookup, &variables, &code);
@@ -150,20 +143,16 @@ static ltcfit_status write_code(const ltcfit_layout *layout, const ltcfit_layout
         ltc_write_lights(&variables, &code);
     }
     ltc_template_expand("@if guard\n\n#endif\n@end\n", &variables, &code);
-    ltc_variables_free(&variables);
-    ltcfit_status status = ltc_translate(out, options->language, NULL, error);
-    if (status == LTCFIT_OK)
-        status = ltc_translate(&code, options->language, NULL, error);
+    LTC_TRY(ltc_translate(&head, options->language, NULL, error));
+    LTC_TRY(ltc_translate(&code, options->language, NULL, error));
     with_own &= options->brdfs && options->part != LTCFIT_SHADER_LIGHTS;
     for (int table = 0; with_own && table < layout->table_count; table += layers_at(options, table))
-        ltc_write_own_code(&options->brdfs[table], table, options->language, false, out);
-    ltc_text_append(out, code.data, code.size);
-    out->failed |= shared.failed || code.failed;
-    if (options->part != LTCFIT_SHADER_LIGHTS)
-        ltc_rename(out, options->prefix, shared.data);
-    ltc_text_free(&shared);
-    ltc_text_free(&code);
-    return status;
+        ltc_write_own_code(&options->brdfs[table], table, options->language, false, &head);
+    ltc_text_puts(&head, code.data);
+    ltc_write_renamed(&head, options->part == LTCFIT_SHADER_LIGHTS ? NULL : options->prefix,
+                      shared.data, out);
+    out->failed |= shared.failed;
+    return LTCFIT_OK;
 }
 
 ltcfit_status ltc_write_our_code(const ltcfit_layout *layout, const ltcfit_shader_options *options,
@@ -223,48 +212,38 @@ ltcfit_status ltcfit_shader(const ltcfit_layout *layout, const ltcfit_shader_opt
                         "the prefix '%s' cannot start a shader's names: use letters, digits and "
                         "single underscores, and not gl_",
                         prefix);
-    ltc_text code = {0}, whole = {0};
-    const ltcfit_status status = write_code(layout, NULL, options, true, &code, error);
+    LTC_LOCAL(ltc_text) whole = {0};
     if (options->part != LTCFIT_SHADER_LIGHTS)
         write_notes(layout, options, &whole);
-    ltc_text_append(&whole, code.data, code.size);
-    const bool failed = code.failed || whole.failed;
-    ltc_text_free(&code);
-    if (failed) {
-        ltc_text_free(&whole);
-        return status == LTCFIT_OK ? LTC_OUT_OF_MEMORY(error) : status;
-    }
+    LTC_TRY(write_code(layout, NULL, options, true, &whole, error));
+    if (whole.failed)
+        return LTC_OUT_OF_MEMORY(error);
     *text = whole.data;
+    whole.data = NULL;
     return LTCFIT_OK;
 }
 
-/* Appends the code under the set's prefix, and frees it. Lights in a file of their own keep "ltc".
- */
+/* Moves the code to `out`, under the set's prefix. Lights in a file of their own keep "ltc". */
 static void put_renamed(const ltc_shader_set *set, ltc_text *code, ltc_text *out) {
     const ltcfit_shader_options *options = set->options;
-    ltc_variables variables = {0};
-    ltc_text shared = {0};
+    LTC_LOCAL(ltc_variables) variables = {0};
+    LTC_LOCAL(ltc_text) shared = {0};
     if (options->part == LTCFIT_SHADER_TABLE) {
         set_variables(set->layouts, NULL, options, &variables);
         ltc_write_shared_part(&variables, &shared);
     }
-    ltc_rename(code, options->prefix, shared.data);
-    ltc_text_append(out, code->data, code->size);
-    out->failed |= code->failed || shared.failed;
-    ltc_variables_free(&variables);
-    ltc_text_free(&shared);
+    ltc_write_renamed(code, options->prefix, shared.data, out);
+    out->failed |= shared.failed;
     ltc_text_free(code);
 }
 
 ltcfit_status ltc_write_set_shader(const ltc_shader_set *set, ltc_text *out, ltcfit_error *error) {
     ltcfit_shader_options options = set->options[0];
-    ltc_text code = {0};
+    LTC_LOCAL(ltc_text) code = {0};
     options.prefix = NULL;
     write_notes(&set->layouts[0], &options, out);
-    ltcfit_status status =
-        write_code(&set->layouts[0], &set->layouts[1], &options, true, &code, error);
+    LTC_TRY(write_code(&set->layouts[0], &set->layouts[1], &options, true, &code, error));
     put_renamed(set, &code, out);
-    LTC_TRY(status);
     options.note = set->options[1].note;
     options.brdfs = set->options[1].brdfs;
     options.f0s = set->options[1].f0s;
@@ -272,16 +251,16 @@ ltcfit_status ltc_write_set_shader(const ltc_shader_set *set, ltc_text *out, ltc
     options.prefix = "ltc" LTC_SECOND_SUFFIX;
     ltc_text_puts(out, "\n");
     write_notes(&set->layouts[1], &options, out);
-    status = write_code(&set->layouts[1], &set->layouts[1], &options, true, &code, error);
+    LTC_TRY(write_code(&set->layouts[1], &set->layouts[1], &options, true, &code, error));
     put_renamed(set, &code, out);
-    return status;
+    return LTCFIT_OK;
 }
 
 ltcfit_status ltc_write_example(const ltc_shader_set *set, const ltc_preset *preset, ltc_text *out,
                                 ltcfit_error *error) {
     const ltcfit_layout *second = &set->layouts[1];
-    ltc_variables variables = {0};
-    ltc_text code = {0};
+    LTC_LOCAL(ltc_variables) variables = {0};
+    LTC_LOCAL(ltc_text) code = {0};
     ltc_choose_shapes(set->options->shapes, second->horizon, &variables);
     ltc_text_puts(ltc_variable(&variables, "preset"), preset->name);
     ltc_variable_flag(&variables, preset->name, true);
@@ -293,8 +272,7 @@ ltcfit_status ltc_write_example(const ltc_shader_set *set, const ltc_preset *pre
     ltc_template_expand(ltc_data_layers_glsl, &variables, &code);
     ltc_template_expand(preset->example, &variables, &code);
     ltc_write_for_each_shape(ltc_data_layered_light_glsl, &variables, &code);
-    ltc_variables_free(&variables);
-    const ltcfit_status status = ltc_translate(&code, set->options->language, NULL, error);
+    LTC_TRY(ltc_translate(&code, set->options->language, NULL, error));
     put_renamed(set, &code, out);
-    return status;
+    return LTCFIT_OK;
 }

@@ -18,6 +18,10 @@ ltc_text *ltc_variable(ltc_variables *variables, const char *name) {
     return &variables->values[index];
 }
 
+bool ltc_variable_is_set(ltc_variables *variables, const char *name) {
+    return ltc_variable(variables, name)->size > 0;
+}
+
 void ltc_variable_flag(ltc_variables *variables, const char *name, bool set) {
     if (set)
         ltc_text_puts(ltc_variable(variables, name), "yes");

@@ -17,6 +17,7 @@ typedef struct ltc_variables {
 
 /* A variable's value, to append to. */
 ltc_text *ltc_variable(ltc_variables *variables, const char *name);
+bool ltc_variable_is_set(ltc_variables *variables, const char *name);
 void ltc_variable_flag(ltc_variables *variables, const char *name, bool set);
 void ltc_variables_free(ltc_variables *variables);
 

@@ -45,7 +45,14 @@ static bool occurs(const char *word, size_t length, const char *code) {
 }
 
 /* ltc_name, LtcName and LTC_NAME each keep their case. GLSL reserves doubled underscores. */
-static void replace_prefix(const char *at, const char *prefix, const char *shared, ltc_text *out) {
+void ltc_write_renamed(const ltc_text *text, const char *prefix, const char *shared,
+                       ltc_text *out) {
+    const char *at = ltc_string_of(text);
+    out->failed |= text->failed;
+    if (!prefix || strcmp(prefix, "ltc") == 0) {
+        ltc_text_puts(out, at);
+        return;
+    }
     size_t length = strlen(prefix);
     while (length > 1 && prefix[length - 1] == '_')
         length--;
@@ -65,34 +72,16 @@ static void replace_prefix(const char *at, const char *prefix, const char *share
     }
 }
 
-/* Makes one pass's output the next one's input. */
-static void advance(ltc_text *text, ltc_text *next) {
-    next->failed |= text->failed;
-    ltc_text_free(text);
-    *text = *next;
-    *next = (ltc_text){0};
-}
-
-static const char *input(const ltc_text *text) { return text->failed ? "" : text->data; }
-
-void ltc_rename(ltc_text *text, const char *prefix, const char *shared) {
-    if (!prefix || strcmp(prefix, "ltc") == 0)
-        return;
-    ltc_text next = {0};
-    replace_prefix(input(text), prefix, shared, &next);
-    advance(text, &next);
-}
-
 ltcfit_status ltc_translate(ltc_text *text, ltcfit_language language, const char *prefix,
                             ltcfit_error *error) {
-    ltc_text next = {0};
+    LTC_LOCAL(ltc_text) next = {0};
     ltcfit_status status = LTCFIT_OK;
     if (language == LTCFIT_LANGUAGE_GLSL)
-        write_glsl(input(text), &next);
+        write_glsl(ltc_string_of(text), &next);
     else
-        status = ltc_rewrite(input(text), language == LTCFIT_LANGUAGE_WGSL, &next, error);
-    next.failed |= status != LTCFIT_OK;
-    advance(text, &next);
-    ltc_rename(text, prefix, NULL);
+        status = ltc_rewrite(ltc_string_of(text), language == LTCFIT_LANGUAGE_WGSL, &next, error);
+    text->size = 0;
+    text->failed |= status != LTCFIT_OK;
+    ltc_write_renamed(&next, prefix, NULL, text);
     return status == LTCFIT_OK && text->failed ? LTC_OUT_OF_MEMORY(error) : status;
 }

@@ -18,8 +18,14 @@
 ltcfit_status ltc_translate(ltc_text *text, ltcfit_language language, const char *prefix,
                             ltcfit_error *error);
 
-/* Only the renaming. Names that the code `shared` uses stay as they are; it may be NULL. */
-void ltc_rename(ltc_text *text, const char *prefix, const char *shared);
+/* Appends the text with only that renaming. Names that the code `shared` uses stay as they are; it
+ * may be NULL. */
+void ltc_write_renamed(const ltc_text *text, const char *prefix, const char *shared, ltc_text *out);
+
+/* A text that is empty or has failed reads as "". */
+static inline const char *ltc_string_of(const ltc_text *text) {
+    return text->data && !text->failed ? text->data : "";
+}
 
 /* FXC cannot turn this back on after our code, as it reads the pragma's last state. */
 #define LTC_HLSL_OPENING                                                                \

@@ -25,18 +25,14 @@ typedef struct lobe_draws {
     size_t count;
 } lobe_draws;
 
-LTC_KERNEL(divide_by_density, isa, (ltcfit_batch * batch, float count, ltcfit_isa isa),
-           (batch, count, isa)) {
-    (void)isa;
+LTC_ISA_KERNEL(divide_by_density, (ltcfit_batch * batch, float count), (batch, count)) {
     LTC_EACH(i, batch->count) {
         const float ratio = batch->value[i] / (count * batch->density[i]);
         batch->value[i] = batch->density[i] > 1e-30f ? ratio : 0;
     }
 }
 
-LTC_KERNEL(add_spreads, isa, (const float *spread, size_t count, ltcfit_isa isa, float *sum),
-           (spread, count, isa, sum)) {
-    (void)isa;
+LTC_ISA_KERNEL(add_spreads, (const float *spread, size_t count, float *sum), (spread, count, sum)) {
     float lanes[LTC_LANES] = {0};
     for (size_t first = 0; first < count; first += LTC_LANES)
         LTC_EACH(i, LTC_LANES) {
@@ -46,22 +42,18 @@ LTC_KERNEL(add_spreads, isa, (const float *spread, size_t count, ltcfit_isa isa,
 }
 
 /* These two write each draw's term of the sums above; `balance` is trust N / K. */
-LTC_KERNEL(weigh_lobe_draws, isa,
-           (const ltcfit_batch *batch, const float *spread, float balance, ltcfit_isa isa,
-            float *terms),
-           (batch, spread, balance, isa, terms)) {
-    (void)isa;
+LTC_ISA_KERNEL(weigh_lobe_draws,
+               (const ltcfit_batch *batch, const float *spread, float balance, float *terms),
+               (batch, spread, balance, terms)) {
     LTC_EACH(i, batch->count) {
         const float r2 = ltc_squaref(ltc_minf(balance * batch->density[i] * spread[i], 1e9f));
         terms[i] = batch->value[i] * r2 / (1 + r2);
     }
 }
 
-LTC_KERNEL(weigh_light_draws, isa,
-           (const ltcfit_batch *batch, const float *spread, float balance, ltcfit_isa isa,
-            float *terms),
-           (batch, spread, balance, isa, terms)) {
-    (void)isa;
+LTC_ISA_KERNEL(weigh_light_draws,
+               (const ltcfit_batch *batch, const float *spread, float balance, float *terms),
+               (batch, spread, balance, terms)) {
     LTC_EACH(i, batch->count) {
         const float r2 = ltc_squaref(ltc_minf(balance * batch->density[i] * spread[i], 1e15f));
         terms[i] = batch->value[i] * (spread[i] / (1 + r2));
@@ -69,11 +61,10 @@ LTC_KERNEL(weigh_light_draws, isa,
 }
 
 /* Adds `scale` times the sum of the terms, and of each times its Schlick factor. */
-LTC_KERNEL(add_terms, isa,
-           (const float *terms, const ltcfit_batch *batch, double scale, ltcfit_isa isa,
-            ltcfit_response *response),
-           (terms, batch, scale, isa, response)) {
-    (void)isa;
+LTC_ISA_KERNEL(add_terms,
+               (const float *terms, const ltcfit_batch *batch, double scale,
+                ltcfit_response *response),
+               (terms, batch, scale, response)) {
     float value[LTC_LANES] = {0}, fresnel[LTC_LANES] = {0};
     for (size_t first = 0; first < batch->count; first += LTC_LANES)
         LTC_EACH(i, LTC_LANES) {
@@ -107,12 +98,11 @@ typedef struct estimator {
 static void add_light(const estimator *job, const ltc_patch *patch, const ltcfit_batch *batch,
                       const ltc_sightings *seen, const float *terms, double scale,
                       ltcfit_response *response) {
-
     scale *= patch->subtracts ? -1 : 1;
     if (patch->texture)
         ltc_add_textured(patch->texture, seen, terms, batch, scale, job->isa, response);
     else
-        add_terms(terms, batch, scale, job->isa, response);
+        add_terms(job->isa, terms, batch, scale, response);
 }
 
 static void cast_shadows(const ltc_truth_plan *plan, const ltcfit_light *light,
@@ -150,10 +140,10 @@ static void add_lobe_draws(const estimator *job, const lobe_draws *draws, const 
             ltc_sightings seen;
             float terms[LTCFIT_BATCH], hits;
             ltc_patch_trace(&patch, batch, job->isa, &seen);
-            add_spreads(seen.spread, batch->count, job->isa, &hits);
+            add_spreads(job->isa, seen.spread, batch->count, &hits);
             if (hits == 0) /* as for most batches and a small light */
                 continue;
-            weigh_lobe_draws(batch, seen.spread, balance_of(job, &lattice), job->isa, terms);
+            weigh_lobe_draws(job->isa, batch, seen.spread, balance_of(job, &lattice), terms);
             cast_shadows(job->plan, light, batch, terms);
             add_light(job, &patch, batch, &seen, terms, 1, response);
         }
@@ -179,7 +169,7 @@ static void add_light_draws(const estimator *job, const ltcfit_light *light, uin
             ltc_closure_density(job->closure, &batch);
             ltc_closure_schlick(job->closure, &batch);
             weigh_by_own_fresnel(job->closure->model, &batch);
-            weigh_light_draws(&batch, seen.spread, balance_of(job, &lattice), job->isa, terms);
+            weigh_light_draws(job->isa, &batch, seen.spread, balance_of(job, &lattice), terms);
             cast_shadows(job->plan, light, &batch, terms);
             add_light(job, &patch, &batch, &seen, terms, 1.0 / lattice.count, response);
         }
@@ -195,10 +185,10 @@ static void draw_lobe(const estimator *job, uint32_t first, lobe_draws *draws,
         ltc_shifted_lattice_points(&job->lobe, first, job->isa, &points);
         batch->count = points.count;
         ltc_closure_sample(job->closure, points.u, points.v, batch);
-        divide_by_density(batch, (float)job->lobe.count, job->isa);
+        divide_by_density(job->isa, batch, (float)job->lobe.count);
         ltc_closure_schlick(job->closure, batch);
         if (whole)
-            add_terms(batch->value, batch, 1, job->isa, whole);
+            add_terms(job->isa, batch->value, batch, 1, whole);
         weigh_by_own_fresnel(job->closure->model, batch);
     }
 }

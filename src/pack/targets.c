@@ -25,7 +25,8 @@
 #define UNITY_LAYOUT(view) \
     GRID(ROUGHNESS, view, 64), .form.unit = LTCFIT_UNIT_ZZ, .horizon = LTCFIT_HORIZON_RATIO, \
     TEXTURES(1, RGBA(XX, ZX, YY, XZ))
-#define UNITY_BRDFS .brdfs = {{"oren-nayar", "form", "classic"}, {"charlie", "visibility", "ashikhmin"}}
+#define UNITY_BRDFS .brdfs = {{&ltc_model_oren_nayar.model, "form", "classic"}, \
+    {&ltc_model_charlie.model, "visibility", "ashikhmin"}}
 #define UNITY_ADVICE(folder) \
     "Embed the package com.unity.render-pipelines.high-definition in your project, and put each\n" \
     "LtcData file in place of the one in Runtime/Material/LTCAreaLight/" folder "."
@@ -71,7 +72,7 @@ static const ltc_target targets[] = {
        .form = {.stores_m = true, .unit = LTCFIT_UNIT_NONE}, .encoding = LTCFIT_ENCODING_FLOAT,
        TEXTURES(2, RGBA(XX, ZX, YY, XZ), RGBA(ZZ, MAGNITUDE, FRESNEL, ZERO))}},
      {{"ltc_lut1.dds", NULL}, {"ltc_lut2.dds", NULL}}, .format = LTCFIT_FORMAT_DDS10,
-     .brdfs = {{"ggx", "visibility", "linear"}},
+     .brdfs = {{&ltc_model_ggx.model, "visibility", "linear"}},
      .shader = {LTCFIT_LANGUAGE_GLSL, .where = ltc_data_godot_txt}},
 
     {{"o3de", "Open 3D Engine",
@@ -186,18 +187,15 @@ ltcfit_status ltcfit_target_find(const char *name, const ltcfit_target **target,
 
 const ltcfit_model *ltc_usual_model(const ltcfit_layout *layout) {
     const bool anisotropic = ltcfit_grid_symmetry(&layout->grid) == LTCFIT_ANISOTROPIC;
-    const ltcfit_model *model = NULL;
-    ltcfit_model_find(layout->form.sheared ? "sheen-volume"
-                      : anisotropic        ? "ggx-aniso"
-                                           : "ggx",
-                      &model, NULL);
-    return model;
+    return layout->form.sheared ? &ltc_model_sheen_volume.model
+           : anisotropic        ? &ltc_model_ggx_aniso.model
+                                : &ltc_model_ggx.model;
 }
 
 void ltc_target_set_brdf(const ltcfit_target *target, ltcfit_brdf *brdf) {
     const ltc_target *own = ltc_target_of(target);
-    for (size_t i = 0; own && i < LTC_COUNT(own->brdfs) && own->brdfs[i].model; i++)
-        if (strcmp(own->brdfs[i].model, brdf->model->name) == 0)
+    for (size_t i = 0; own && i < LTC_COUNT(own->brdfs); i++)
+        if (own->brdfs[i].model == brdf->model)
             ltcfit_brdf_set(brdf, own->brdfs[i].param, own->brdfs[i].value, NULL);
 }
 

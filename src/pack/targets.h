@@ -48,11 +48,11 @@ typedef struct ltc_target {
     bool floats;          /* the files hold floats, which the engine uploads as halves */
     bool interleaved;     /* one file, with all of a texel's channels together */
     bool any_size, zstd;
-    bool
-        reads_alpha; /* its shader passes alpha for roughness, so a table over alpha suits it too */
+    bool reads_alpha; /* its shader passes alpha for roughness, so a table over alpha suits it */
     /* Where its point lights use another form of a built-in model than the usual one. */
     struct {
-        const char *model, *param, *value;
+        const ltcfit_model *model;
+        const char *param, *value;
     } brdfs[2];
     ltc_engine_shader shader;
 } ltc_target;

@@ -15,16 +15,14 @@ ltcfit_status ltc_study_errors(const ltc_study *study, const ltc_candidate *cand
                                size_t count, ltc_point_list list, int lights,
                                ltcfit_errors **errors, ltcfit_error *error) {
     const ltcfit_check_options options = {.lights = lights, .f0 = study->subjects->f0};
-    ltcfit_point *points = malloc(list.count * sizeof *points);
+    LTC_OWNED ltcfit_point *points = malloc(list.count * sizeof *points);
     *errors = malloc(count * list.count * sizeof **errors);
     for (size_t i = 0; points && i < list.count; i++)
         points[i] = list.at(list.source, i);
-    const ltcfit_status status =
-        points && *errors ? ltc_check_points_all(candidates, count, study->brdf, points, list.count,
-                                                 &options, &study->runner, *errors, error)
-                          : LTC_OUT_OF_MEMORY(error);
-    free(points);
-    return status;
+    return points && *errors
+               ? ltc_check_points_all(candidates, count, study->brdf, points, list.count, &options,
+                                      &study->runner, *errors, error)
+               : LTC_OUT_OF_MEMORY(error);
 }
 
 static json_t *row_json(const ltcfit_grid *grid, size_t cell, const ltcfit_errors *at) {
@@ -75,10 +73,9 @@ ltcfit_status ltc_report_cells(const ltcfit_subject *subject, const ltcfit_brdf 
     ltcfit_table labelled;
     const ltc_candidate candidate = ltc_candidate_of(subject, brdf, &labelled);
     const ltcfit_grid *grid = &subject->table->grid;
-    ltcfit_errors *errors;
-    const ltcfit_status status =
-        ltc_study_errors(&study, &candidate, 1, ltc_cells_of(grid), LIGHTS, &errors, error);
-    json_t *rows = status == LTCFIT_OK ? json_array() : NULL;
+    LTC_OWNED ltcfit_errors *errors = NULL;
+    LTC_TRY(ltc_study_errors(&study, &candidate, 1, ltc_cells_of(grid), LIGHTS, &errors, error));
+    json_t *rows = json_array();
     for (size_t cell = 0; rows && cell < ltcfit_grid_cells(grid); cell++) {
         rows = ltc_json_push(rows, row_json(grid, cell, &errors[cell]));
         if (rows && csv)
@@ -87,8 +84,6 @@ ltcfit_status ltc_report_cells(const ltcfit_subject *subject, const ltcfit_brdf 
         if (!json)
             json_array_clear(rows);
     }
-    free(errors);
-    LTC_TRY(status);
     if (json)
         return ltc_json_append(json, "tables",
                                json_pack("{so so so}", "table", ltc_json_text(subject->name),

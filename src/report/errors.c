@@ -67,15 +67,13 @@ ltcfit_status ltc_study_maps(ltc_study *study, ltcfit_error *error) {
         ltc_test_point(&(ltc_sobol_point){0}, anisotropic, ltc_least_roughness(anisotropic), 1);
     const double covered[] = {least.roughness, least.roughness_y / least.roughness};
     for (const slice *plane = slices; plane <= slices + anisotropic; plane++) {
-        ltcfit_errors *errors;
-        const ltcfit_status status = ltc_study_errors(study, study->candidates, study->count,
-                                                      (ltc_point_list){CELLS, slice_point, plane},
-                                                      MAP_LIGHTS, &errors, error);
-        json_t *maps = status == LTCFIT_OK ? json_array() : NULL;
+        LTC_OWNED ltcfit_errors *errors = NULL;
+        LTC_TRY(ltc_study_errors(study, study->candidates, study->count,
+                                 (ltc_point_list){CELLS, slice_point, plane}, MAP_LIGHTS, &errors,
+                                 error));
+        json_t *maps = json_array();
         for (size_t i = 0; maps && i < study->count; i++)
             maps = ltc_json_push(maps, maps_json(errors + i * CELLS));
-        free(errors);
-        LTC_TRY(status);
         LTC_TRY(ltc_json_append(study->data, "slices",
                                 json_pack("{ss sf so so so}", "title",
                                           anisotropic ? plane->title : "", "covered",

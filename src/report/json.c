@@ -10,8 +10,7 @@ json_t *ltc_json_text(const char *text) {
     LTC_LOCAL(ltc_text) plain = {0};
     for (const char *c = text; *c; c++)
         ltc_text_append(&plain, *c & 0x80 ? "?" : c, 1);
-    value = plain.failed ? NULL : json_string(plain.data);
-    return value;
+    return plain.failed ? NULL : json_string(plain.data);
 }
 
 json_t *ltc_json_base64(const void *bytes, size_t size) {
@@ -19,7 +18,7 @@ json_t *ltc_json_base64(const void *bytes, size_t size) {
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
     const uint8_t *in = bytes;
     const size_t length = (size + 2) / 3 * 4;
-    char *out = malloc(length + 1);
+    LTC_OWNED char *out = malloc(length + 1);
     for (size_t i = 0; out && i < size; i += 3) {
         uint32_t group = 0;
         for (size_t k = 0; k < 3; k++)
@@ -27,9 +26,7 @@ json_t *ltc_json_base64(const void *bytes, size_t size) {
         for (size_t k = 0; k < 4; k++)
             out[i / 3 * 4 + k] = digits[i + k <= size ? group >> (18 - 6 * k) & 63 : 64];
     }
-    json_t *value = json_stringn_nocheck(out, length);
-    free(out);
-    return value;
+    return json_stringn_nocheck(out, length);
 }
 
 double ltc_plot_axis_at(const ltc_plot_axis *axis, int cell) {

@@ -124,8 +124,7 @@ static ltcfit_status add_lobe(ltc_study *study, const char *kind, ltcfit_point p
                            error);
 }
 
-/* Adds the view whose lobe error, in the first table, has this rank among those at one roughness.
- */
+/* Adds the view whose lobe error, in the first table, has this rank among those of a roughness. */
 static ltcfit_status add_ranked(ltc_study *study, const char *kind, double roughness, size_t rank,
                                 ltcfit_error *error) {
     const double anisotropy = ltc_is_anisotropic(study->brdf);

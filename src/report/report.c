@@ -180,14 +180,13 @@ static ltcfit_status study_shapes(ltc_study *study, ltcfit_error *error) {
 
 /* What is put in the page's template is never scanned again. */
 void ltc_report_page(const json_t *studies, ltc_text *page) {
-    ltc_variables parts = {0};
+    LTC_LOCAL(ltc_variables) parts = {0};
     ltc_text_puts(ltc_variable(&parts, "style"), ltc_data_report_css);
     ltc_json_inline(studies, ltc_variable(&parts, "data"));
     ltc_text_puts(ltc_variable(&parts, "scene"), ltc_data_live_frag);
     ltc_text_printf(ltc_variable(&parts, "scripts"), "%s%s%s%s", ltc_data_plots_js,
                     ltc_data_heat_js, ltc_data_live_js, ltc_data_sections_js);
     ltc_template_expand(ltc_data_report_html, &parts, page);
-    ltc_variables_free(&parts);
 }
 
 typedef struct progress {
@@ -200,6 +199,12 @@ static bool tell_caller(void *user, double within_call) {
     (void)within_call;
     const progress *so_far = user;
     return !so_far->caller.progress || so_far->caller.progress(so_far->caller.user, so_far->done);
+}
+
+static void warn_caller(void *user, const char *message) {
+    const ltcfit_runtime *caller = &((const progress *)user)->caller;
+    if (caller->warn)
+        caller->warn(caller->user, message);
 }
 
 ltc_candidate ltc_candidate_of(const ltcfit_subject *subject, const ltcfit_brdf *brdf,
@@ -241,6 +246,7 @@ ltcfit_status ltc_report_study(const ltcfit_subject *subjects, size_t count,
                        .verdicts = verdicts};
     progress so_far = {.caller = study.runner.runtime};
     study.runner.runtime.progress = tell_caller;
+    study.runner.runtime.warn = warn_caller;
     study.runner.runtime.user = &so_far;
     for (size_t i = 0; i < count; i++)
         study.candidates[i] = ltc_candidate_of(&subjects[i], brdf, &study.labelled[i]);

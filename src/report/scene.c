@@ -104,17 +104,14 @@ static ltcfit_status lamp_texture(ltcfit_pyramid **texture, ltcfit_error *error)
                                        {1, 0.1f, 0.45f},
                                        {1, 0.3f, 0.06f},
                                        {1, 0.75f, 0.15f}};
-    ltc_colour *texels = calloc((size_t)SIDE * SIDE, sizeof *texels);
+    LTC_OWNED ltc_colour *texels = calloc((size_t)SIDE * SIDE, sizeof *texels);
     if (!texels)
         return LTC_OUT_OF_MEMORY(error);
     for (int y = 0; y < SIDE; y++)
         for (int x = 0; x < SIDE; x++)
             if (x % PANE >= GAP / 2 && x % PANE < PANE - GAP / 2)
                 texels[y * SIDE + x] = panes[x / PANE];
-    const ltcfit_status status =
-        ltcfit_pyramid_create((const float *)texels, SIDE, SIDE, texture, error);
-    free(texels);
-    return status;
+    return ltcfit_pyramid_create((const float *)texels, SIDE, SIDE, texture, error);
 }
 
 /* The nearer root of a t^2 - 2 b t + c = 0 if `side` is -1, the farther if 1; or INFINITY. */

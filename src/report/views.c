@@ -81,7 +81,7 @@ static ltcfit_layout layout_of(const ltcfit_table *table) {
 /* RGBA halves. A broken table goes in as it is, so that its faults can be seen. */
 static json_t *texture_json(const ltcfit_table *table, int lobe, const ltcfit_texture *texture) {
     const size_t cells = ltcfit_grid_cells(&table->grid);
-    uint16_t(*bytes)[4] = malloc(cells * sizeof *bytes);
+    LTC_OWNED uint16_t(*bytes)[4] = malloc(cells * sizeof *bytes);
     if (!bytes)
         return NULL;
     for (size_t cell = 0; cell < cells; cell++) {
@@ -93,9 +93,7 @@ static json_t *texture_json(const ltcfit_table *table, int lobe, const ltcfit_te
         for (int c = 0; c < 4; c++)
             bytes[cell][c] = ltc_half_from_float(values[texture->channels[c]]);
     }
-    json_t *text = ltc_json_base64(bytes, cells * sizeof *bytes);
-    free(bytes);
-    return text;
+    return ltc_json_base64(bytes, cells * sizeof *bytes);
 }
 
 static ltcfit_status add_live(json_t *described, const ltcfit_table *table, bool resampled,
@@ -105,7 +103,7 @@ static ltcfit_status add_live(json_t *described, const ltcfit_table *table, bool
                                            .closed_forms = table->closed_form,
                                            .f0s = &table->f0,
                                            .shapes = LIVE_SHAPES};
-    char *glsl;
+    LTC_OWNED char *glsl = NULL;
     LTC_TRY(ltcfit_shader(&layout, &options, &glsl, error));
     json_t *textures = json_array();
     for (int lobe = 0; !table->closed_form && lobe < table->lobe_count; lobe++)
@@ -115,7 +113,6 @@ static ltcfit_status add_live(json_t *described, const ltcfit_table *table, bool
         json_pack("{so si si si so sb}", "glsl", ltc_json_text(glsl), "width",
                   table->grid.axes[0].size, "height", table->grid.axes[1].size, "depth",
                   ltc_grid_slices(&table->grid), "textures", textures, "resampled", resampled);
-    free(glsl);
     return ltc_json_set(described, "live", live, error);
 }
 

@@ -74,7 +74,7 @@ def models(build, tmp_path_factory):
 @pytest.mark.parametrize("runner", ["gl", "gles", "hlsl", "wgsl"])
 def test_each_model_agrees_with_c(models, shade, runner):
     folder, listed = models
-    assert len(listed) == 26
+    assert len(listed) == 27
     language = runner if runner in MAINS else "glsl"
     pair = {"glsl": "vec2", "hlsl": "float2", "wgsl": "vec2f"}[language]
     quad = pair.replace("2", "4")
