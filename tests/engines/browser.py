@@ -1,4 +1,5 @@
 """Draws scenes in Chromium as a user's app would: from the packed package, in a Vite project, minified."""
+import atexit
 import json
 import shutil
 import subprocess
@@ -68,19 +69,26 @@ def site(driver, version=None, copied=None, table=None):
     if copied:
         entry = "area-lights-webgpu.js" if driver == "threejs_nodes" else "area-lights.js"
         aliases[ENTRIES[driver]] = str(shutil.copytree(copied, folder / "copied") / entry)
-    if table and package == "three":
+    if table:
         module = shutil.copy(Path(table) / "RectAreaLightTexturesLib.js", folder)
         aliases = {place + "/RectAreaLightTexturesLib.js": module for place in (".", "three/addons/lights")}
     output_of("node", NODE / "engines/build.js", folder, json.dumps(aliases))
     return folder / "dist"
 
 
+@cache
+def chromium():
+    process = subprocess.Popen(["node", NODE / "engines/run.js"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    atexit.register(process.communicate)
+    return process
+
+
 def run(driver, scenes, version=None, copied=None, **job):
-    """What run.js prints. `job` holds the driver's switches."""
-    file = new_folder() / "job.json"
-    file.write_text(json.dumps({**job, "scenes": scenes}, default=str))
-    built = site(driver, version, copied, job.get("table"))
-    result = json.loads(output_of("node", NODE / "engines/run.js", built, file))
+    """What run.js answers. `job` holds the driver's switches."""
+    built = site(driver, version, copied, job.get("table") if target_of(driver) == "threejs" else None)
+    print(json.dumps({**job, "site": built, "scenes": scenes}, default=str), file=chromium().stdin, flush=True)
+    result = json.loads(chromium().stdout.readline())
+    assert "failure" not in result, result["failure"]
     assert all(address.startswith("/") for address in result["requests"])
     assert not (job.get("addon") and any(address.endswith(".bin") for address in result["requests"]))
     return result
