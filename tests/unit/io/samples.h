@@ -14,7 +14,7 @@
 /* Seeded values of many sizes. Release the texels with free. */
 static inline ltc_image sample_image(int width, int height, int depth, int layers, int channels,
                                      ltcfit_encoding encoding) {
-    ltc_image image = {"ltc_1", width, height, depth, layers, channels, .encoding = encoding};
+    ltc_image image = {"ltc_1", NULL, width, height, depth, layers, channels, .encoding = encoding};
     assert_ok(ltc_image_allocate(&image, NULL));
     uint64_t seed = 7;
     for (size_t i = 0; i < ltc_image_values(&image); i++)
