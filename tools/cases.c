@@ -154,6 +154,7 @@ static shader_list list_shaders(const arguments *call, const ltcfit_integrator *
             (arg_given(call, &ignore_surface_option) && !other->ignore_surface))
             continue;
         list.items[list.count] = *other;
+        list.items[list.count].brdf_samples = expected->brdf_samples;
         list.items[list.count++].brdf = expected->brdf;
     }
     return list;

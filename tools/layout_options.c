@@ -4,6 +4,7 @@
 #include "codegen/lights.h"
 #include "io/container.h"
 #include "io/image.h"
+#include "light/correction.h"
 #include "pack/layout.h"
 #include "set_options.h"
 #include "table/table.h"
@@ -63,7 +64,8 @@ const option_spec
     shapes_option = {"shapes", .value = "LIST", .choice_at = ltc_shader_shape_name,
         .help = "The lights that the shaders hold (default: all)"},
     brdf_samples_option = {"brdf-samples", .value = "N", .choices = sample_counts,
-        .help = "How often ltcfit's shader reads the BRDF on a light (default: 3)"},
+        .help = "How often ltcfit's shader reads the BRDF on a light (default: 3, or to score a "
+                "table, as it was written)"},
     shared_lights_option = {"shared-lights",
         .help = "Write the shaders' types and shapes to ltc_lights, for several tables to share"},
     zstd_option = {"zstd", .help = "Compress KTX2 files"},
@@ -178,8 +180,8 @@ static void refuse_texture_options(const arguments *call) {
                 specs[i]->name);
 }
 
-int brdf_samples_of(const arguments *call) {
-    return 1 + 2 * arg_choice(call, &brdf_samples_option, 1);
+int brdf_samples_of(const arguments *call, int otherwise) {
+    return 1 + 2 * arg_choice(call, &brdf_samples_option, ltc_brdf_samples(otherwise) / 2);
 }
 
 const ltcfit_target *target_of(const arguments *call) {
@@ -204,7 +206,7 @@ static ltcfit_store_options options_from(const arguments *call, const ltcfit_lay
     int shapes[4 * LTCFIT_SHAPES];
     for (size_t i = arg_choices(call, &shapes_option, shapes, LTC_COUNT(shapes)); i-- > 0;)
         options.shapes |= 1U << shapes[i];
-    options.brdf_samples = brdf_samples_of(call);
+    options.brdf_samples = brdf_samples_of(call, 0);
     options.shared_lights = arg_given(call, &shared_lights_option);
     options.engine_horizon = arg_given(call, &layout_horizon_option);
     if (options.closed_form)

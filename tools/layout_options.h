@@ -14,7 +14,7 @@ extern const option_spec output_folder_option, target_option, format_option, tab
         &channels_option, &layout_horizon_option, &shapes_option, &brdf_samples_option,          \
         &shared_lights_option, &zstd_option, &prefix_option, &preview_option, &force_option
 
-int brdf_samples_of(const arguments *call);
+int brdf_samples_of(const arguments *call, int otherwise);
 
 /* --target, or NULL. */
 const ltcfit_target *target_of(const arguments *call);

@@ -27,7 +27,7 @@ ltcfit_integrator integrator_of(const arguments *call, ltcfit_loaded *loaded,
     integrator.horizon = (ltcfit_horizon)arg_choice(
         call, &horizon_option, (int)ltc_horizon_to_suit(loaded->table, integrator.horizon));
     integrator.ignore_surface |= arg_given(call, &ignore_surface_option);
-    integrator.brdf_samples = brdf_samples_of(call);
+    integrator.brdf_samples = brdf_samples_of(call, loaded->brdf_samples);
     ltcfit_brdf known;
     if (ltc_brdf_of_label(&loaded->table->brdf, &known) && known.model == brdf->model)
         integrator.brdf = brdf;
@@ -35,9 +35,11 @@ ltcfit_integrator integrator_of(const arguments *call, ltcfit_loaded *loaded,
 }
 
 void print_shader(const ltcfit_integrator *integrator) {
-    printf("Shader  %s, with the %s horizon; --shader %s tries the other\n",
-           shaders[integrator->stock], ltc_horizon_name(integrator->horizon),
-           shaders[!integrator->stock]);
+    printf("Shader  %s, with the %s horizon", shaders[integrator->stock],
+           ltc_horizon_name(integrator->horizon));
+    if (!integrator->stock && integrator->brdf_samples != ltc_brdf_samples(0))
+        printf(" and --brdf-samples %d", integrator->brdf_samples);
+    printf("; --shader %s tries the other\n", shaders[!integrator->stock]);
 }
 
 double f0_of(const arguments *call, const ltcfit_brdf *brdf) {

@@ -134,13 +134,14 @@ static json_t *corrected_of(const findings *found) {
 
 json_t *findings_as_json(const findings *found) {
     const ltcfit_scores *scores = &found->scores;
-    return json_pack("{ss ss so so so so so so so so so so so}", "shader",
+    return json_pack("{ss ss si so so so so so so so so so so so}", "shader",
                      shader_option.choices[scores->integrator.stock], "horizon",
-                     ltc_horizon_name(scores->integrator.horizon), "metrics",
-                     metrics_of(scores->metrics, false), "verdict", verdict_of(&found->verdict),
-                     "results", results_of(&found->results), "corrected", corrected_of(found),
-                     "mistakes", mistakes_of(&found->subject.diagnosis), "faults",
-                     faults_of(&scores->faults), "table", table_of(found), "brdf", brdf_of(found),
-                     "sampling", sampling_of(&scores->options), "bands", bands_of(scores), "worst",
+                     ltc_horizon_name(scores->integrator.horizon), "brdf_samples",
+                     scores->integrator.brdf_samples, "metrics", metrics_of(scores->metrics, false),
+                     "verdict", verdict_of(&found->verdict), "results", results_of(&found->results),
+                     "corrected", corrected_of(found), "mistakes",
+                     mistakes_of(&found->subject.diagnosis), "faults", faults_of(&scores->faults),
+                     "table", table_of(found), "brdf", brdf_of(found), "sampling",
+                     sampling_of(&scores->options), "bands", bands_of(scores), "worst",
                      worst_of(scores, found->subject.loaded.table->grid.axis_count));
 }

@@ -41,6 +41,7 @@ static ltcfit_status open_second(const ltcfit_table *const *tables, size_t count
     second->first = first;
     second->runner = first->runner;
     first->manifest.anisotropic = &second->manifest;
+    second->manifest.brdf_samples = first->manifest.brdf_samples;
     size_t gathered = 0;
     LTC_TRY(gather(tables, count, LTCFIT_ANISOTROPIC, &gathered, second, error));
     ltcfit_store_options options = first->request.options;
@@ -68,6 +69,7 @@ ltcfit_status ltc_bundle_open(const ltcfit_table *const *tables, size_t count,
     LTC_TRY(gather(tables, count, isotropic ? LTCFIT_ISOTROPIC : LTCFIT_ANISOTROPIC, &gathered,
                    bundle, error));
     ltcfit_store_options flat = options ? *options : (ltcfit_store_options){0};
+    bundle->manifest.brdf_samples = flat.brdf_samples;
     if (ltc_grid_in_range(&flat.layout.grid))
         flat.layout.grid = ltc_layer_grid(&flat.layout.grid);
     LTC_TRY(ltc_request_of(&flat, bundle->tables, gathered, &bundle->request, error));

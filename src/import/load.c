@@ -54,12 +54,13 @@ static size_t tables_in(const ltc_manifest *part) {
  * part that holds it. */
 static ltcfit_status pick(job *in, const ltc_manifest **manifest, const ltc_manifest *second) {
     const size_t split = tables_in(*manifest), count = split + tables_in(second);
-    const ltcfit_brdf_label *labels[2 * LTCFIT_MAX_TABLES];
+    const ltcfit_brdf_label *labels[2 * LTCFIT_MAX_TABLES] = {0};
     for (size_t i = 0; i < count; i++)
         labels[i] = i < split ? &(*manifest)->brdfs[i] : &second->brdfs[i - split];
     LTC_TRY(ltc_pick_table(labels, count, &in->options, in->loaded, &in->table, in->error));
     *manifest = in->table < split ? *manifest : second;
     in->table -= in->table < split ? 0 : split;
+    in->loaded->brdf_samples = (*manifest)->brdf_samples;
     return LTCFIT_OK;
 }
 

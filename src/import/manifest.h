@@ -28,6 +28,7 @@ typedef struct ltc_manifest {
     const ltcfit_target *target; /* or NULL */
     ltcfit_brdf_label brdfs[LTCFIT_MAX_TABLES];
     double f0[LTCFIT_MAX_TABLES];
+    int brdf_samples;  /* of the shaders, as in ltcfit_shader_options */
     bool uncorrected;  /* of version 1, whose shaders correct nothing */
     bool edited;       /* ltc.json says something else than when it was written */
     uint64_t checksum; /* of what it said then */

@@ -5,6 +5,7 @@
 #include "io/container.h"
 #include "io/files.h"
 #include "io/text.h"
+#include "light/correction.h"
 #include "pack/layout.h"
 #include "table/table.h"
 
@@ -251,6 +252,9 @@ static ltcfit_status read_root(json_t *root, ltc_manifest *manifest, ltcfit_erro
     for (int i = 0; i < count; i++)
         read_brdf(&in, json_array_get(brdfs, (size_t)i), &manifest->brdfs[i], &manifest->f0[i]);
     expect(&in, ltc_set_verify(manifest->brdfs, count, NULL) == LTCFIT_OK, "brdfs");
+    json_t *samples = json_object_get(root, "brdf_samples");
+    manifest->brdf_samples = samples ? get_count(&in, samples, "brdf_samples") : 0;
+    expect(&in, ltc_brdf_samples(manifest->brdf_samples) > 0, "brdf_samples");
     /* Version 1 named the target with the folder's layout, even if none had been asked for. */
     const char *command = json_string_value(json_object_get(root, "command"));
     manifest->uncorrected = json_number_value(json_object_get(root, "version")) == 1;

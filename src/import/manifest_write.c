@@ -4,6 +4,7 @@
 #include "import/manifest.h"
 #include "io/container.h"
 #include "io/text.h"
+#include "light/correction.h"
 #include "pack/layout.h"
 #include "table/table.h"
 
@@ -110,11 +111,13 @@ static json_t *copy_json(const ltc_copy *copy) {
 }
 
 static json_t *opening_json(const ltc_manifest *manifest, int table_count) {
+    const int samples = ltc_brdf_samples(manifest->brdf_samples);
     json_t *brdfs = json_array();
     for (int i = 0; i < table_count; i++)
         brdfs = push(brdfs, brdf_json(&manifest->brdfs[i], manifest->f0[i]));
-    return json_pack("{ss si ss? so}", "generator", "ltcfit", "version", LTC_MANIFEST_VERSION,
-                     "target", manifest->target ? manifest->target->name : NULL, "brdfs", brdfs);
+    return json_pack("{ss si ss? so so*}", "generator", "ltcfit", "version", LTC_MANIFEST_VERSION,
+                     "target", manifest->target ? manifest->target->name : NULL, "brdfs", brdfs,
+                     "brdf_samples", samples == ltc_brdf_samples(0) ? NULL : json_integer(samples));
 }
 
 static json_t *closed_forms_json(const ltc_manifest *manifest) {

@@ -67,6 +67,7 @@ typedef struct ltcfit_loaded {
     ltcfit_names faults; /* sentences on files that are missing, cut, edited or exchanged */
     ltcfit_table *corrected;    /* with the mistakes undone that ltcfit_diagnose found, or NULL */
     struct ltcfit_input *input; /* the numbers as the files hold them */
+    int brdf_samples; /* of the shaders that were written with the files, or 0 if they do not say */
 } ltcfit_loaded;
 
 /* Reads a folder, or the files of one table. `options` may be NULL. */

@@ -136,9 +136,11 @@ static ltc_candidate under_other_shader(const ltc_study *study, size_t index) {
     const ltcfit_subject *subject = &study->subjects[index];
     const ltc_candidate *own = &study->candidates[index];
     ltcfit_integrator shader = study->candidates[study->count - 1 - index].integrator;
-    if (shader.stock == own->integrator.stock)
+    if (shader.stock == own->integrator.stock) {
         shader = ltcfit_integrator_for(
             subject->layout, subject->loaded ? subject->loaded->target : NULL, !shader.stock);
+        shader.brdf_samples = own->integrator.brdf_samples;
+    }
     shader.horizon = ltc_horizon_to_suit(own->table, shader.horizon);
     shader.brdf = own->integrator.brdf;
     return (ltc_candidate){own->table, shader};

@@ -96,13 +96,14 @@ static json_t *texture_json(const ltcfit_table *table, int lobe, const ltcfit_te
     return ltc_json_base64(bytes, cells * sizeof *bytes);
 }
 
-static ltcfit_status add_live(json_t *described, const ltcfit_table *table, bool resampled,
-                              ltcfit_error *error) {
+static ltcfit_status add_live(json_t *described, const ltcfit_table *table, int brdf_samples,
+                              bool resampled, ltcfit_error *error) {
     const ltcfit_layout layout = layout_of(table);
     const ltcfit_shader_options options = {.brdfs = &table->brdf,
                                            .closed_forms = table->closed_form,
                                            .f0s = &table->f0,
-                                           .shapes = LIVE_SHAPES};
+                                           .shapes = LIVE_SHAPES,
+                                           .brdf_samples = brdf_samples};
     LTC_OWNED char *glsl = NULL;
     LTC_TRY(ltcfit_shader(&layout, &options, &glsl, error));
     json_t *textures = json_array();
@@ -156,6 +157,7 @@ ltcfit_status ltc_study_live(ltc_study *study, ltcfit_error *error) {
         if (!table->has_magnitude || !table->has_fresnel)
             fill_channels(table, study->brdf, study->runner.runtime.isa);
         status = add_live(ltc_study_table(study->data, i), table,
+                          study->candidates[i].integrator.brdf_samples,
                           ltcfit_grid_cells(&grid) < ltcfit_grid_cells(&whole->grid), error);
         ltcfit_table_free(table);
     }

@@ -1,5 +1,6 @@
 """`ltcfit check`: its scores, limits and faults."""
 import math
+import shutil
 
 import numpy as np
 import pytest
@@ -129,6 +130,14 @@ def test_the_integrator_can_be_chosen(ltcfit, fitted):
     metrics = ltcfit.metrics(fitted(), *QUICK, "--shader", "stock", "--horizon", "ratio")
     assert metrics["light"] == metrics["clipless"]
     assert ltcfit.metrics(fitted(), *QUICK, "--f0", 0.04)["light"] == ltcfit.metrics(fitted(), *QUICK)["dielectric"]
+
+
+@pytest.mark.parametrize("words, files", [("--size 16", "."), ("--size 16 --format h", "ltc.h"), ("--format analytic", ".")])
+def test_a_table_is_scored_with_the_samples_that_its_shader_takes(ltcfit, fitted, tmp_path, words, files):
+    usual, cheap = fitted(*words.split()), fitted(*words.split(), "--brdf-samples", 1)
+    found = ltcfit.json("check", cheap if files == "." else shutil.copy(cheap / files, tmp_path), *QUICK)
+    assert found["brdf_samples"] == 1 and found["metrics"] == ltcfit.metrics(usual, *QUICK, "--brdf-samples", 1)
+    assert found["metrics"] != ltcfit.metrics(cheap, *QUICK, "--brdf-samples", 3) == ltcfit.metrics(usual, *QUICK)
 
 
 def test_a_target_is_scored_under_its_engines_shader(ltcfit, fitted):
