@@ -146,7 +146,7 @@ vec3 ltc_matte_vector(vec3 normal, vec3 center, vec3 u, vec3 v, bool two_sided) 
     if (box.shows) {
         float extent = ltc_extent(matte, box);
         if (extent < 1.0) {
-            f = center * (ltc_small_form_factor(box) / box.heights.x * (1.0 - extent));
+            f = center * (ltc_second_order(matte, box) * box.solid_angle * box.nearness * (1.0 - extent) / LTC_PI);
         }
         if (extent > 0.0) {
             f += ltc_rect_vector(matte.space[0], center, u, v, two_sided) * extent;

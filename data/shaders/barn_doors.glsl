@@ -27,6 +27,10 @@ LtcBox ltc_barn_rect_box(LtcSpace space, vec3 center, vec3 u, vec3 v, float angl
     return ltc_rect_box(space, center + u * window.x + v * window.y, u * window.z, v * window.w, false);
 }
 
+LtcBox ltc_barn_rect_spot(LtcSpace space, vec3 center, vec3 u, vec3 v, float angle, float reach) {
+    return ltc_barn_rect_box(space, center, u, v, angle, reach);
+}
+
 vec4 ltc_barn_rect_cover(LtcSpace space, vec3 center, vec3 u, vec3 v, float angle, float reach) {
     vec4 window = ltc_barn_window(center, u, v, angle, reach);
     vec4 cover = vec4(0.0);

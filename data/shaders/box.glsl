@@ -9,6 +9,7 @@ struct LtcBox {
     vec3 v;
     bool is_round;
     float bound;       // how far the light reaches, in units of u and v
+    float least_size;  // of a vector form factor whose direction rounding does not spoil
     bool shows;        // false if it faces away, or lies under the surface
     float solid_angle; // as if all of it were at `center`
     vec3 heights;      // of center, u and v over the surface
@@ -27,15 +28,25 @@ LtcBox ltc_box(LtcSpace space, vec3 center, vec3 u, vec3 v, bool is_round) {
     box.v = v;
     box.is_round = is_round;
     box.bound = 1.0;
+    box.least_size = is_round ? 1e-6 : 1e-5;
     box.heights = vec3(dot(space.up, center) + space.lift, dot(space.up, u), dot(space.up, v));
     box.depth = is_round ? length(box.heights.yz) : abs(box.heights.y) + abs(box.heights.z);
     box.shows = box.heights.x > -box.depth;
     box.nearness = inversesqrt(ltc_square(center, 1e-24));
     float squared = box.nearness * box.nearness;
-    box.size = (dot(u, u) + dot(v, v)) * squared;
+    box.size = ltc_square(u, dot(v, v)) * squared;
     box.slant = vec2(dot(center, u), dot(center, v)) * squared;
     box.solid_angle = 0.0;
     return box;
+}
+
+// A spot is a box with no shape, for a light that is tiny. Each shape has one that costs little.
+LtcBox ltc_spot(LtcSpace space, vec3 center, float squares, float depth) {
+    LtcBox spot = ltc_box(space, center, vec3(0.0), vec3(0.0), false);
+    spot.size = squares * (spot.nearness * spot.nearness);
+    spot.depth = depth;
+    spot.shows = spot.heights.x > -depth;
+    return spot;
 }
 
 // A rectangle or an ellipse is its own box.
@@ -47,47 +58,86 @@ LtcBox ltc_flat_box(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided,
     return box;
 }
 
-// A box's `size` in cosine space, and the square of its `slant` there.
-vec2 ltc_mapped_size(LtcSpace space, LtcBox box) {
-    vec3 c = ltc_map(space, box.center);
-    vec3 x = ltc_map(space, box.u);
-    vec3 y = ltc_map(space, box.v);
-    float nearness = 1.0 / ltc_square(c, 1e-24);
-    vec2 slant = vec2(dot(c, x), dot(c, y)) * nearness;
-    return vec2((dot(x, x) + dot(y, y)) * nearness, dot(slant, slant));
+// A box as a point light: its direction in the table's frame, and its solid angle.
+vec4 ltc_as_point(LtcSurface surface, LtcBox box) {
+    return vec4(vec3(dot(surface.at.x, box.center), dot(surface.at.y, box.center), box.heights.x) * box.nearness,
+        box.solid_angle);
 }
 
-// How much of a light is integrated, from 0 if it is small enough to be a point light, to 1. That
-// takes a reflection whose BRDF can be read, and a light that is well above the surface.
-float ltc_extent(LtcSurface surface, LtcBox box) {
+// A point light takes a reflection whose BRDF can be read, and a surface that cuts its lights.
+bool ltc_takes_points(LtcSurface surface) {
 @if exact
-    return 1.0;
+    return false;
 @else
     LtcSpace space = surface.space[0];
-    float dip = box.bound * box.depth / max(box.heights.x, 1e-30);
-    float extent = max(ltc_ramp(LTC_POINT_REAL_SIZE, box.size), ltc_ramp(LTC_POINT_DIP, dip));
-    for (int k = 0; k < LTC_LOBES; k++) {
-        if (!space.matte && (k == 0 || k < surface.lobes)) {
-            extent = max(extent, ltc_ramp(LTC_POINT_SIZE, ltc_mapped_size(surface.space[k], box).x));
-        }
-    }
-    bool known = space.matte || (surface.correction == LTC_BRDF && surface.side > 0.0);
-    return known && space.lift == 0.0 ? ltc_saturate(extent) : 1.0;
+    return (space.matte || (surface.correction == LTC_BRDF && surface.side > 0.0)) && space.lift == 0.0;
 @end
 }
 
-// The form factor is the integral of p.z / |p|^4 over a flat light, times its distance over pi. To
-// second order, that integrand's mean over a box whose points have the variance m along u and v is
-//
-//     (c.z (1 + 12 m |slant|^2) - 4 m slant.(u.z, v.z)) / (|c|^4 (1 + 2 m size)),
-//
-// which is exact for a sphere.
-float ltc_variance(LtcBox box) {
-    return box.is_round ? 0.25 : 1.0 / 3.0;
+// Up to 1, a light is so small that its shape does not matter. This bounds its `size` in cosine space
+// by that of its worst orientation.
+float ltc_bulk(LtcSurface surface, LtcBox box) {
+    vec3 light = ltc_as_point(surface, box).xyz;
+    float growth = 1.0 / LTC_TINY_SIZE;
+    for (int k = 0; k < LTC_LOBES; k++) {
+        LtcLobe lobe = surface.lobe[k];
+        vec2 in_plane = vec2(dot(lobe.x.xz, light.xz), dot(lobe.z.xz, light.xz));
+        vec3 w = surface.at.symmetric ? vec3(in_plane.x, lobe.y.y * light.y, in_plane.y)
+            : vec3(dot(lobe.x, light), dot(lobe.y, light), dot(lobe.z, light));
+        float most = max(dot(lobe.x, lobe.x), max(dot(lobe.y, lobe.y), dot(lobe.z, lobe.z)));
+        if (!surface.space[0].matte && (k == 0 || k < surface.lobes)) {
+            float own = most / (LTC_TINY_SIZE * ltc_tuned(surface, LTC_TOLERANCE)) / ltc_square(w, 1e-24);
+            growth = k == 0 ? own : max(growth, own);
+        }
+    }
+    float dip = box.depth / max(box.heights.x, 1e-30);
+    return ltc_takes_points(surface) ? max(box.size * growth, dip * (1.0 / LTC_TINY_DIP)) : 2.0;
 }
 
-float ltc_small_form_factor(LtcBox box) {
-    float m = ltc_variance(box);
-    float z = box.heights.x * (1.0 + (12.0 * m) * dot(box.slant, box.slant)) - (4.0 * m) * dot(box.slant, box.heights.yz);
-    return z * (box.solid_angle * box.nearness) / (LTC_PI + (2.0 * m * LTC_PI) * box.size);
+// A box's `slant` and `size` in cosine space.
+vec3 ltc_mapped_shape(LtcSpace space, LtcBox box) {
+    vec3 c = ltc_map(space, box.center);
+    vec3 x = ltc_map(space, box.u);
+    vec3 y = ltc_map(space, box.v);
+    return vec3(dot(c, x), dot(c, y), ltc_square(x, dot(y, y))) * (1.0 / ltc_square(c, 1e-24));
+}
+
+// How much of a light is integrated, from 0 if a point light can stand for it, to 1.
+float ltc_extent(LtcSurface surface, LtcBox box) {
+    vec2 limits = LTC_POINT_SIZE * ltc_tuned(surface, LTC_TOLERANCE);
+    float dip = box.bound * box.depth / max(box.heights.x, 1e-30);
+    float extent = max(ltc_ramp(LTC_POINT_REAL_SIZE, box.size), ltc_ramp(LTC_POINT_DIP, dip));
+    for (int k = 0; k < LTC_LOBES; k++) {
+        if (!surface.space[0].matte && (k == 0 || k < surface.lobes)) {
+            extent = max(extent, ltc_ramp(limits, ltc_mapped_shape(surface.space[k], box).z));
+        }
+    }
+    return ltc_takes_points(surface) ? ltc_saturate(extent) : 1.0;
+}
+
+// What a small light's shape adds to a point light, as a factor. Lambert's form factor is the integral
+// of p.z / |p|^4 over a flat light. Let the points of a box have the variance m along u and v. Then the
+// integrand's mean over its value at the centre c is 1 + x + about 0.7 x^2, with
+//
+//     x = m (12 |slant|^2 - 4 slant.(u.z, v.z) / c.z - 2 size).
+//
+// A lobe has the same in cosine space. There p.z tends to 0 in tails where the BRDF does not, so heights
+// are taken over the surface, and the three factors are tuned.
+float ltc_second_order(LtcSurface surface, LtcBox box) {
+    vec3 shape = vec3(box.slant, box.size);
+    vec3 factors = vec3(12.0, 4.0, 2.0);
+    if (!surface.space[0].matte) {
+        shape = ltc_mapped_shape(surface.space[0], box);
+@if second_lobe
+        if (surface.lobes > 1) {
+            shape = 0.5 * (shape + ltc_mapped_shape(surface.space[1], box));
+        }
+@end
+        factors = vec3(ltc_tuned(surface, LTC_SLANT_FACTOR), ltc_tuned(surface, LTC_HEIGHT_FACTOR),
+            ltc_tuned(surface, LTC_SIZE_FACTOR));
+    }
+    factors *= box.is_round ? 0.25 : 1.0 / 3.0;
+    vec2 climb = box.heights.yz * (factors.y / max(box.heights.x, 1e-30));
+    float x = dot(shape.xy, shape.xy * factors.x - climb) - factors.z * shape.z;
+    return 1.0 + x * (1.0 + 0.7 * x);
 }

@@ -53,7 +53,12 @@ LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size)
     vec3 c = ltc_map(surface.space[k], box.center);
     vec3 x = ltc_map(surface.space[k], box.u);
     vec3 y = ltc_map(surface.space[k], box.v);
-    vec2 at = ltc_meeting(box, c, x, y, mean);
+    // Far out in a sharp lobe's tails, rounding leaves F no direction within the light, and the middle of
+    // the part above the surface stands for it.
+    float resolved = ltc_saturate(ltc_ramp(vec2(1.0, 8.0) * box.least_size, size));
+    vec2 slope = box.heights.yz;
+    vec2 middle = slope * (ltc_saturate(0.5 - 0.5 * box.heights.x / (box.depth + 1e-30)) * inversesqrt(dot(slope, slope) + 1e-30));
+    vec2 at = mix(middle, ltc_meeting(box, c, x, y, mean), resolved);
 
     // The longest chord follows the first eigenvector of the Gram matrix of x and y. At a slanting
     // view the lobe errs most in the plane of incidence, so the other direction counts for less.
@@ -78,7 +83,7 @@ LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size)
     // A thin light's edges nearly cancel, which leaves F with an error out of the chord's plane.
     vec2 in_plane = vec2(dot(mean, foot), dot(mean, along));
     float per_part = inversesqrt(dot(in_plane, in_plane) + 1e-12);
-    float mean_sine = clamp(in_plane.y * per_part, sines.x, sines.y);
+    float mean_sine = mix(0.5 * (sines.x + sines.y), clamp(in_plane.y * per_part, sines.x, sines.y), resolved);
 
     // Far from the mirror direction a BRDF is broader than its lobe. There the nodes are spread as if
     // the chord were farther off: its squared distance grows by `tail` times itself.
@@ -105,12 +110,12 @@ LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size)
     chord.middle = 0.5 * (spread.x + spread.y);
     chord.reach = 0.5 * (spread.y - spread.x);
     float both = farther * shrink.x * shrink.y;
-    vec2 slope = span.x * span.y > 0.0 ? vec2(both * both * (span.x + span.y), spread.x + spread.y)
+    vec2 rate = span.x * span.y > 0.0 ? vec2(both * both * (span.x + span.y), spread.x + spread.y)
         : vec2(spread.y - spread.x + 1e-20 * shrink.x, span_length + 1e-20);
 
     // |F| over the length of the chord's mean w is the light's area, in s and across the chord.
     float area = size * (dot(in_plane, in_plane) * per_part) * inversesqrt(1.0 - ltc_tuned(surface, LTC_ARC_SHORTFALL) * span_length * span_length);
-    chord.weight = area * farther * slope.x / slope.y;
+    chord.weight = area * farther * rate.x / rate.y;
     // Gaussian tails fall faster across the chord than the lobe does.
     chord.weight *= 1.0 - ltc_tuned(surface, LTC_CHORD_EXCESS) * (1.0 - size) * (size * mean.z) * (size * mean.z);
 

@@ -99,11 +99,22 @@ LtcBox ltc_disk_box(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided)
     return ltc_flat_box(space, center, u, v, two_sided, true);
 }
 
+LtcBox ltc_disk_spot(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided) {
+    return ltc_disk_box(space, center, u, v, two_sided);
+}
+
 vec4 ltc_disk_cover(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided) {
     return ltc_ellipse(space, center, u, v, ltc_winding(cross(u, v), center, two_sided) != 0.0);
 }
 @end
 @if sphere
+
+LtcBox ltc_sphere_spot(LtcSpace space, vec3 center, float radius) {
+    LtcBox spot = ltc_spot(space, center, 2.0 * radius * radius, radius);
+    spot.solid_angle = 0.5 * LTC_PI * spot.size;
+    spot.shows = spot.shows && spot.size < 2.0 && radius > 0.0;
+    return spot;
+}
 
 // A sphere fills the same cone as a disk of its radius that faces the shaded point.
 LtcBox ltc_sphere_box(LtcSpace space, vec3 center, float radius) {

@@ -33,25 +33,17 @@ vec3 ltc_fresnel_at(LtcSurface surface, float schlick) {
     return ltc_fresnel(surface, 1.0 - pow(max(schlick, 1e-30), 0.2));
 }
 
-// A light that is small beside the lobe: the BRDF at its centre, times its solid angle. The term of
-// second order is that of ltc_small_form_factor in cosine space, with (u.z, v.z) / c.z taken as `slant`.
-vec3 ltc_small_light(LtcSurface surface, LtcBox box) {
-    vec3 color = surface.color[0] * ltc_small_form_factor(box);
+// The BRDF in a point light's direction, times its solid angle. No light gives more than the whole sky.
+vec3 ltc_point_light(LtcSurface surface, vec4 point) {
+    vec3 color = (surface.color[0] * (1.0 / LTC_PI)) * (point.z * point.w);
     if (!surface.space[0].matte) {
-        vec2 mapped = ltc_mapped_size(surface.space[0], box);
-        float magnitude = surface.lobe[0].magnitude;
+        float most = surface.lobe[0].magnitude;
 @if second_lobe
-        if (surface.lobes > 1) {
-            mapped = 0.5 * (mapped + ltc_mapped_size(surface.space[1], box));
-            magnitude += surface.lobe[1].magnitude;
-        }
+        most += surface.lobes > 1 ? surface.lobe[1].magnitude : 0.0;
 @end
-        vec3 light = vec3(dot(surface.at.x, box.center), dot(surface.at.y, box.center), box.heights.x);
-        vec3 brdf = ltc_brdf(surface, light * box.nearness);
-        float m = ltc_variance(box);
-        float value = brdf.x * box.solid_angle * (1.0 + (8.0 * m) * mapped.y - (2.0 * m) * mapped.x);
-        value = min(value, ltc_most_read(magnitude, mapped.x * (2.0 / LTC_PI)));
-        color = surface.schlick ? ltc_schlick_color(surface, vec2(value, value * brdf.y))
+        vec3 brdf = ltc_brdf(surface, point.xyz);
+        float value = min(brdf.x * point.w, most + 1e-3);
+        color = surface.schlick ? ltc_schlick_color(surface, vec2(1.0, brdf.y)) * value
             : ltc_fresnel_at(surface, brdf.y) * surface.gain * value;
     }
     return color;

@@ -1,16 +1,23 @@
 
 ${shape_comment}
 vec3 ltc_${shape_name}(LtcSurface surface, ${shape_parameters}) {
-    LtcBox box = ltc_${shape_name}_box(surface.space[0], ${shape_arguments});
+    LtcBox spot = ltc_${shape_name}_spot(surface.space[0], ${shape_arguments});
+    vec4 point = ltc_as_point(surface, spot);
+    float bulk = ltc_bulk(surface, spot);
+    point.w = spot.shows ? point.w : 0.0;
     vec3 color = vec3(0.0);
-    if (box.shows) {
+    if (spot.shows && bulk > 1.0) {
+        LtcBox box = ltc_${shape_name}_box(surface.space[0], ${shape_arguments});
         float extent = ltc_extent(surface, box);
         if (extent < 1.0) {
-            color = ltc_small_light(surface, box) * (1.0 - extent);
+            vec4 shaped = ltc_as_point(surface, box);
+            shaped.w *= ltc_second_order(surface, box);
+            point += (shaped - point) * ltc_saturate(bulk - 1.0);
         }
+        point.w *= 1.0 - extent;
         if (extent > 0.0) {
             vec4 cover = ltc_${shape_name}_cover(surface.space[0], ${shape_arguments});
-            color += ltc_reflected(surface, 0, cover, box) * extent;
+            color = ltc_reflected(surface, 0, cover, box) * extent;
 @if second_lobe
             if (surface.lobes > 1) {
                 cover = ltc_${shape_name}_cover(surface.space[1], ${shape_arguments});
@@ -18,6 +25,9 @@ vec3 ltc_${shape_name}(LtcSurface surface, ${shape_parameters}) {
             }
 @end
         }
+    }
+    if (point.w > 0.0) {
+        color += ltc_point_light(surface, point);
     }
     return color;
 }

@@ -4,6 +4,30 @@
 const int LTC_MAX_VERTICES = 16; // of ltc_polygon; raise it if you need more
 const float LTC_POLYGON_BOUND = 1.35; // how far its corners are taken to reach, in units of its box
 
+// The centroid of a fan of triangles about the first corner. Its size is judged by the farthest corner.
+LtcBox ltc_polygon_spot(LtcSpace space, vec3 corners[LTC_MAX_VERTICES], int count, bool two_sided) {
+    vec3 origin = corners[0];
+    vec3 a = corners[1] - origin;
+    vec3 first = vec3(0.0);
+    float away = 0.0;
+    float farthest = dot(a, a);
+    for (int i = 2; i < min(count, LTC_MAX_VERTICES); i++) {
+        vec3 b = corners[i] - origin;
+        float weight = dot(cross(a, b), origin);
+        away += weight;
+        first += (a + b) * weight;
+        farthest = max(farthest, dot(b, b));
+        a = b;
+    }
+    // Seen edge on, the weights cancel, so the centroid is kept within the polygon's reach.
+    float reach = sqrt(farthest);
+    vec3 middle = clamp(first * (ltc_sign(away) / (3.0 * abs(away) + 1e-30)), vec3(-reach), vec3(reach));
+    LtcBox spot = ltc_spot(space, origin + middle, 0.5 * farthest, reach);
+    spot.solid_angle = 0.5 * abs(away) * spot.nearness * (spot.nearness * spot.nearness);
+    spot.shows = dot(space.up, origin) + space.lift > -reach && (two_sided ? away != 0.0 : away < 0.0);
+    return spot;
+}
+
 // A fan of triangles (0, a, b) about the first corner gives the moments: each has the centroid s / 3
 // and the second moment (a a' + b b' + s s') / 12, with s = a + b. The box has the same covariance C,
 // and its u lies along the first edge: for n across that edge, v = sqrt(3 / n'Cn) C n.
@@ -14,7 +38,6 @@ LtcBox ltc_polygon_box(LtcSpace space, vec3 corners[LTC_MAX_VERTICES], int count
     vec3 first = vec3(0.0);
     vec3 squares = vec3(0.0);  // xx, yy and zz
     vec3 products = vec3(0.0); // xy, yz and zx
-    float top = max(dot(space.up, edge), 0.0);
     float weights = 1e-30; // without their signs, which cancel where the polygon is seen edge on
     vec3 a = edge;
     for (int i = 2; i < min(count, LTC_MAX_VERTICES); i++) {
@@ -27,7 +50,6 @@ LtcBox ltc_polygon_box(LtcSpace space, vec3 corners[LTC_MAX_VERTICES], int count
         first += s * weight;
         squares += (a * s + b * b) * weight;
         products += (a * a.yzx + b * b.yzx + s * s.yzx) * weight;
-        top = max(top, dot(space.up, b));
         a = b;
     }
     float away = dot(normal, origin);
@@ -42,7 +64,7 @@ LtcBox ltc_polygon_box(LtcSpace space, vec3 corners[LTC_MAX_VERTICES], int count
     vec3 v = spread * inversesqrt(max(dot(spread, across), 1e-6 * trace));
     LtcBox box = ltc_box(space, origin + middle, along * sqrt(max(trace - dot(v, v), 1e-6 * trace)), v, false);
     box.bound = LTC_POLYGON_BOUND;
-    box.shows = dot(space.up, origin) + space.lift + top > 0.0 && (two_sided ? away != 0.0 : away < 0.0);
+    box.least_size = 1e-7;
     box.solid_angle = 0.5 * abs(away) * box.nearness * (box.nearness * box.nearness);
     return box;
 }

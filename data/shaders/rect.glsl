@@ -98,6 +98,10 @@ LtcBox ltc_rect_box(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided)
     return ltc_flat_box(space, center, u, v, two_sided, false);
 }
 
+LtcBox ltc_rect_spot(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided) {
+    return ltc_rect_box(space, center, u, v, two_sided);
+}
+
 vec4 ltc_rect_cover(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided) {
     float away = dot(cross(u, v), center);
     vec4 cover = ltc_parallelogram(space, center, u, v, two_sided ? ltc_sign(away) : -1.0,

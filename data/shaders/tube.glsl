@@ -44,6 +44,19 @@ LtcTube ltc_view_tube(vec3 center, vec3 half_axis, float radius, bool caps) {
     return tube;
 }
 
+// From afar, a tube shows 4 r reach sin + pi r^2 cos, by the angle from its axis. That is off by about
+// r over the distance, so r counts for more in its size.
+LtcBox ltc_tube_spot(LtcSpace space, vec3 center, vec3 half_axis, float radius, bool caps) {
+    float squared = ltc_square(half_axis, 1e-36);
+    LtcBox spot = ltc_spot(space, center, squared + 12.0 * radius * radius, abs(dot(space.up, half_axis)) + radius);
+    float along = dot(center, half_axis) * spot.nearness;
+    float side = sqrt(max(squared - along * along, 0.0));
+    float cap = caps ? abs(along) * inversesqrt(squared) * (0.25 * LTC_PI * radius) : 0.0;
+    spot.solid_angle = (side + cap) * (4.0 * radius) * (spot.nearness * spot.nearness);
+    spot.shows = spot.shows && squared > 4e-36 && radius > 0.0;
+    return spot;
+}
+
 // A mix of the side's rectangle and of a square for the cap, by their shares of the solid angle.
 LtcBox ltc_tube_box(LtcSpace space, vec3 center, vec3 half_axis, float radius, bool caps) {
     LtcTube tube = ltc_view_tube(center, half_axis, radius, caps);
@@ -59,8 +72,6 @@ LtcBox ltc_tube_box(LtcSpace space, vec3 center, vec3 half_axis, float radius, b
         tube.axis * (tube.reach * (1.0 - share)) - tube.inward * (half_side * share),
         tube.across * mix(tube.width, half_side, share), false);
     box.solid_angle = dot(angles, squares);
-    box.shows = dot(space.up, center) + space.lift + abs(dot(space.up, half_axis)) + radius > 0.0
-        && angles.x + angles.y > 0.0 && tube.reach > 2e-18 && radius > 0.0;
     return box;
 }
 

@@ -1,12 +1,15 @@
 
 // ---- Tuned constants ----------------------------------------------------------------------------
 
+// A light is a plain point under this `size` in cosine space, and this dip. Its shape counts in full from twice either.
+const float LTC_TINY_SIZE = 0.02;
+const float LTC_TINY_DIP = 0.35;
 // A light is a point while its `size`, the sum of its squared half-angles, is under the first value,
 // and is integrated from the second up. Between them the two results are mixed, so no seam shows.
-const vec2 LTC_POINT_SIZE = vec2(0.02, 0.04);      // in cosine space
-const vec2 LTC_POINT_REAL_SIZE = vec2(0.03, 0.06); // as the shaded point sees it
+const vec2 LTC_POINT_SIZE = vec2(0.09, 0.14);      // in cosine space
+const vec2 LTC_POINT_REAL_SIZE = vec2(0.05, 0.08); // as the shaded point sees it
 // The same for how far it reaches down, as a share of its height over the surface.
-const vec2 LTC_POINT_DIP = vec2(0.55, 0.8);
+const vec2 LTC_POINT_DIP = vec2(0.75, 0.95);
 // The same for the end of a tube, which is round from the second value up.
 const vec2 LTC_ROUND_END_SIZE = vec2(0.06, 0.12);
 // Under this size, a series takes the place of a rectangle's edges.
@@ -17,7 +20,12 @@ const float LTC_MOST_OVER_READS = 4.0;
 const float LTC_MIRROR_ROUGHNESS = 0.025;
 
 // Each constant below has a part for each family of BRDFs: those like GGX, those with Gaussian tails,
-// anisotropic ones, and the rest. They minimise the error of ordinary lights and of rooms.
+// anisotropic ones, and the rest. The first scales the sizes in cosine space under which a light is a point.
+const vec4 LTC_TOLERANCE = vec4(1.0, 0.3, 0.6, 0.3);
+// The others minimise the error of ordinary lights and of rooms.
+const vec4 LTC_SLANT_FACTOR = vec4(8.65, 14.0, 7.0, 10.5);
+const vec4 LTC_HEIGHT_FACTOR = vec4(2.59, 2.2, 1.4, 2.2);
+const vec4 LTC_SIZE_FACTOR = vec4(1.52, 2.5, 1.0, 2.0);
 const vec4 LTC_WIDTH_DISCOUNT = vec4(0.231, 0.25, 0.0, 0.25);
 const vec4 LTC_CHORD_BALANCE = vec4(1.11, 1.29, 1.17, 1.05);
 const vec4 LTC_WIDTH_SCALE = vec4(4.56, 3.64, 4.5, 3.5);
