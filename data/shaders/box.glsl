@@ -11,7 +11,7 @@ struct LtcBox {
     float bound;       // how far the light reaches, in units of u and v
     float least_size;  // of a vector form factor whose direction rounding does not spoil
     bool shows;        // false if it faces away, or lies under the surface
-    float solid_angle; // as if all of it were at `center`
+    float solid_angle; // as if all of it were at `center`; not over 0 if it faces away
     vec3 heights;      // of center, u and v over the surface
     float depth;       // how far it reaches below `center`
     float nearness;    // 1 / |center|
@@ -45,7 +45,6 @@ LtcBox ltc_spot(LtcSpace space, vec3 center, float squares, float depth) {
     LtcBox spot = ltc_box(space, center, vec3(0.0), vec3(0.0), false);
     spot.size = squares * (spot.nearness * spot.nearness);
     spot.depth = depth;
-    spot.shows = spot.heights.x > -depth;
     return spot;
 }
 
@@ -54,7 +53,8 @@ LtcBox ltc_flat_box(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided,
     LtcBox box = ltc_box(space, center, u, v, is_round);
     float away = dot(cross(u, v), center);
     box.shows = box.shows && (two_sided ? away != 0.0 : away < 0.0);
-    box.solid_angle = abs(away) * box.nearness * (box.nearness * box.nearness) * (is_round ? LTC_PI : 4.0);
+    box.solid_angle = (two_sided ? abs(away) : -away) * box.nearness * (box.nearness * box.nearness)
+        * (is_round ? LTC_PI : 4.0);
     return box;
 }
 
@@ -74,24 +74,24 @@ bool ltc_takes_points(LtcSurface surface) {
 @end
 }
 
-// Up to 1, a light is so small that its shape does not matter. This bounds its `size` in cosine space
-// by that of its worst orientation.
-float ltc_bulk(LtcSurface surface, LtcBox box) {
-    vec3 light = ltc_as_point(surface, box).xyz;
-    float growth = 1.0 / LTC_TINY_SIZE;
+// A light is tiny, and its shape does not matter, while xy is at most zw. The first pair bounds its
+// `size` in cosine space by that of its worst orientation, and the second is its dip.
+vec4 ltc_bulk(LtcSurface surface, LtcBox spot) {
+    vec3 light = ltc_as_point(surface, spot).xyz;
+    float room = LTC_TINY_MATTE_SIZE;
     for (int k = 0; k < LTC_LOBES; k++) {
         LtcLobe lobe = surface.lobe[k];
         vec2 in_plane = vec2(dot(lobe.x.xz, light.xz), dot(lobe.z.xz, light.xz));
         vec3 w = surface.at.symmetric ? vec3(in_plane.x, lobe.y.y * light.y, in_plane.y)
             : vec3(dot(lobe.x, light), dot(lobe.y, light), dot(lobe.z, light));
         float most = max(dot(lobe.x, lobe.x), max(dot(lobe.y, lobe.y), dot(lobe.z, lobe.z)));
+        float own = ltc_square(w, 1e-24) * (LTC_TINY_SIZE * ltc_tuned(surface, LTC_TOLERANCE) / most);
         if (!surface.space[0].matte && (k == 0 || k < surface.lobes)) {
-            float own = most / (LTC_TINY_SIZE * ltc_tuned(surface, LTC_TOLERANCE)) / ltc_square(w, 1e-24);
-            growth = k == 0 ? own : max(growth, own);
+            room = k == 0 ? own : min(room, own);
         }
     }
-    float dip = box.depth / max(box.heights.x, 1e-30);
-    return ltc_takes_points(surface) ? max(box.size * growth, dip * (1.0 / LTC_TINY_DIP)) : 2.0;
+    return ltc_takes_points(surface) ? vec4(spot.size, spot.depth, room, spot.heights.x * LTC_TINY_DIP)
+        : vec4(1.0, 1.0, 0.0, 0.0);
 }
 
 // A box's `slant` and `size` in cosine space.
@@ -102,17 +102,23 @@ vec3 ltc_mapped_shape(LtcSpace space, LtcBox box) {
     return vec3(dot(c, x), dot(c, y), ltc_square(x, dot(y, y))) * (1.0 / ltc_square(c, 1e-24));
 }
 
-// How much of a light is integrated, from 0 if a point light can stand for it, to 1.
-float ltc_extent(LtcSurface surface, LtcBox box) {
-    vec2 limits = LTC_POINT_SIZE * ltc_tuned(surface, LTC_TOLERANCE);
-    float dip = box.bound * box.depth / max(box.heights.x, 1e-30);
-    float extent = max(ltc_ramp(LTC_POINT_REAL_SIZE, box.size), ltc_ramp(LTC_POINT_DIP, dip));
+// A light's extent is how much of it is integrated, from 0 if a point light can stand for it, to 1. This
+// is the extent as the shaded point sees it,
+float ltc_extent(LtcSurface surface, LtcBox spot) {
+    float dip = spot.depth / max(spot.heights.x, 1e-30);
+    float extent = max(ltc_ramp(LTC_POINT_REAL_SIZE, spot.size), ltc_ramp(LTC_POINT_DIP, dip));
+    return ltc_takes_points(surface) ? ltc_saturate(extent) : 1.0;
+}
+
+// and this is the extent beside the lobes.
+float ltc_mapped_extent(LtcSurface surface, LtcBox box) {
+    float size = 0.0;
     for (int k = 0; k < LTC_LOBES; k++) {
         if (!surface.space[0].matte && (k == 0 || k < surface.lobes)) {
-            extent = max(extent, ltc_ramp(limits, ltc_mapped_shape(surface.space[k], box).z));
+            size = max(size, ltc_mapped_shape(surface.space[k], box).z);
         }
     }
-    return ltc_takes_points(surface) ? ltc_saturate(extent) : 1.0;
+    return ltc_saturate(ltc_ramp(LTC_POINT_SIZE * ltc_tuned(surface, LTC_TOLERANCE), size));
 }
 
 // What a small light's shape adds to a point light, as a factor. Lambert's form factor is the integral

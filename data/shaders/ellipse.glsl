@@ -111,8 +111,7 @@ vec4 ltc_disk_cover(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided)
 
 LtcBox ltc_sphere_spot(LtcSpace space, vec3 center, float radius) {
     LtcBox spot = ltc_spot(space, center, 2.0 * radius * radius, radius);
-    spot.solid_angle = 0.5 * LTC_PI * spot.size;
-    spot.shows = spot.shows && spot.size < 2.0 && radius > 0.0;
+    spot.solid_angle = spot.size < 2.0 && radius > 0.0 ? 0.5 * LTC_PI * spot.size : 0.0;
     return spot;
 }
 

@@ -3,19 +3,19 @@ ${shape_comment}
 vec3 ltc_${shape_name}(LtcSurface surface, ${shape_parameters}) {
     LtcBox spot = ltc_${shape_name}_spot(surface.space[0], ${shape_arguments});
     vec4 point = ltc_as_point(surface, spot);
-    float bulk = ltc_bulk(surface, spot);
-    point.w = spot.shows ? point.w : 0.0;
+    vec4 bulk = ltc_bulk(surface, spot);
     vec3 color = vec3(0.0);
-    if (spot.shows && bulk > 1.0) {
+    if (min(max(bulk.x - bulk.z, bulk.y - bulk.w), point.w) > 0.0) {
         LtcBox box = ltc_${shape_name}_box(surface.space[0], ${shape_arguments});
-        float extent = ltc_extent(surface, box);
+        float extent = ltc_extent(surface, spot);
         if (extent < 1.0) {
+            extent = max(extent, ltc_mapped_extent(surface, box));
             vec4 shaped = ltc_as_point(surface, box);
             shaped.w *= ltc_second_order(surface, box);
-            point += (shaped - point) * ltc_saturate(bulk - 1.0);
+            point = mix(point, shaped, ltc_saturate(max(bulk.x / bulk.z, bulk.y / bulk.w) - 1.0));
         }
         point.w *= 1.0 - extent;
-        if (extent > 0.0) {
+        if (extent > 0.0 && spot.heights.x > -spot.depth) {
             vec4 cover = ltc_${shape_name}_cover(surface.space[0], ${shape_arguments});
             color = ltc_reflected(surface, 0, cover, box) * extent;
 @if second_lobe

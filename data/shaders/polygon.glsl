@@ -4,27 +4,29 @@
 const int LTC_MAX_VERTICES = 16; // of ltc_polygon; raise it if you need more
 const float LTC_POLYGON_BOUND = 1.35; // how far its corners are taken to reach, in units of its box
 
-// The centroid of a fan of triangles about the first corner. Its size is judged by the farthest corner.
+// The centroid of a fan of triangles about the first corner, and how far the corners are from it.
 LtcBox ltc_polygon_spot(LtcSpace space, vec3 corners[LTC_MAX_VERTICES], int count, bool two_sided) {
     vec3 origin = corners[0];
     vec3 a = corners[1] - origin;
     vec3 first = vec3(0.0);
     float away = 0.0;
-    float farthest = dot(a, a);
     for (int i = 2; i < min(count, LTC_MAX_VERTICES); i++) {
         vec3 b = corners[i] - origin;
         float weight = dot(cross(a, b), origin);
         away += weight;
         first += (a + b) * weight;
-        farthest = max(farthest, dot(b, b));
         a = b;
     }
-    // Seen edge on, the weights cancel, so the centroid is kept within the polygon's reach.
-    float reach = sqrt(farthest);
-    vec3 middle = clamp(first * (ltc_sign(away) / (3.0 * abs(away) + 1e-30)), vec3(-reach), vec3(reach));
-    LtcBox spot = ltc_spot(space, origin + middle, 0.5 * farthest, reach);
-    spot.solid_angle = 0.5 * abs(away) * spot.nearness * (spot.nearness * spot.nearness);
-    spot.shows = dot(space.up, origin) + space.lift > -reach && (two_sided ? away != 0.0 : away < 0.0);
+    vec3 center = origin + first * (ltc_sign(away) / (3.0 * abs(away) + 1e-30));
+    float squares = 0.0;
+    float depth = 0.0;
+    for (int i = 0; i < min(count, LTC_MAX_VERTICES); i++) {
+        vec3 offset = corners[i] - center;
+        squares = max(squares, dot(offset, offset));
+        depth = max(depth, abs(dot(space.up, offset)));
+    }
+    LtcBox spot = ltc_spot(space, center, squares, depth);
+    spot.solid_angle = (two_sided ? abs(away) : -away) * spot.nearness * (0.5 * spot.nearness * spot.nearness);
     return spot;
 }
 

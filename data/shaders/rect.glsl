@@ -65,8 +65,8 @@ vec4 ltc_small_parallelogram(vec3 c, vec3 x, vec3 y, float squares) {
 }
 
 // Walked from its highest corner, a parallelogram that a plane cuts is always such a pentagon, so
-// clipping needs no cases. What does not depend on the lobe comes before the first branch, and there
-// is one way out, so that compilers share it between a pixel's surfaces.
+// clipping needs no cases. What other code needs too comes before the first branch, and there is one
+// way out, so that compilers share it.
 vec4 ltc_parallelogram(LtcSpace space, vec3 center, vec3 u, vec3 v, float winding, bool shines) {
     vec2 slope = vec2(dot(space.up, u), dot(space.up, v));
     float height = dot(space.up, center) + space.lift;
@@ -77,11 +77,11 @@ vec4 ltc_parallelogram(LtcSpace space, vec3 center, vec3 u, vec3 v, float windin
     vec4 steps = -2.0 * turn.xyyx * clamp(kept, vec4(0.0), vec4(1.0, 1.0, 1.0, 1.0));
     float sense = winding * turn.x * turn.y;
     bool cut = top <= fall.x + fall.y;
+    vec3 x = ltc_map(space, u);
+    vec3 y = ltc_map(space, v);
+    vec3 c = ltc_map(space, center);
     vec4 cover = vec4(0.0);
     if (top > 1e-30 && shines) {
-        vec3 x = ltc_map(space, u);
-        vec3 y = ltc_map(space, v);
-        vec3 c = ltc_map(space, center);
         float squares = dot(x, x) + dot(y, y);
         if (squares < LTC_SERIES_SIZE * dot(c, c) && !cut) {
             cover = ltc_small_parallelogram(c, x, y, squares);

@@ -50,10 +50,9 @@ LtcBox ltc_tube_spot(LtcSpace space, vec3 center, vec3 half_axis, float radius, 
     float squared = ltc_square(half_axis, 1e-36);
     LtcBox spot = ltc_spot(space, center, squared + 12.0 * radius * radius, abs(dot(space.up, half_axis)) + radius);
     float along = dot(center, half_axis) * spot.nearness;
-    float side = sqrt(max(squared - along * along, 0.0));
-    float cap = caps ? abs(along) * inversesqrt(squared) * (0.25 * LTC_PI * radius) : 0.0;
-    spot.solid_angle = (side + cap) * (4.0 * radius) * (spot.nearness * spot.nearness);
-    spot.shows = spot.shows && squared > 4e-36 && radius > 0.0;
+    float side = sqrt(max(squared - along * along, 1e-7 * squared));
+    float cap = caps ? abs(along) * inversesqrt(squared) * (0.25 * LTC_PI * abs(radius)) : 0.0;
+    spot.solid_angle = (side + cap) * (squared > 4e-36 ? 4.0 * radius : 0.0) * (spot.nearness * spot.nearness);
     return spot;
 }
 

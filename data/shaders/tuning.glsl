@@ -2,12 +2,13 @@
 // ---- Tuned constants ----------------------------------------------------------------------------
 
 // A light is a plain point under this `size` in cosine space, and this dip. Its shape counts in full from twice either.
-const float LTC_TINY_SIZE = 0.02;
-const float LTC_TINY_DIP = 0.35;
+const float LTC_TINY_SIZE = 0.025;
+const float LTC_TINY_MATTE_SIZE = 0.008;
+const float LTC_TINY_DIP = 0.45;
 // A light is a point while its `size`, the sum of its squared half-angles, is under the first value,
 // and is integrated from the second up. Between them the two results are mixed, so no seam shows.
 const vec2 LTC_POINT_SIZE = vec2(0.09, 0.14);      // in cosine space
-const vec2 LTC_POINT_REAL_SIZE = vec2(0.05, 0.08); // as the shaded point sees it
+const vec2 LTC_POINT_REAL_SIZE = vec2(0.04, 0.07); // as the shaded point sees it
 // The same for how far it reaches down, as a share of its height over the surface.
 const vec2 LTC_POINT_DIP = vec2(0.75, 0.95);
 // The same for the end of a tube, which is round from the second value up.
@@ -23,7 +24,7 @@ const float LTC_MIRROR_ROUGHNESS = 0.025;
 // anisotropic ones, and the rest. The first scales the sizes in cosine space under which a light is a point.
 const vec4 LTC_TOLERANCE = vec4(1.0, 0.3, 0.6, 0.3);
 // The others minimise the error of ordinary lights and of rooms.
-const vec4 LTC_SLANT_FACTOR = vec4(8.65, 14.0, 7.0, 10.5);
+const vec4 LTC_SLANT_FACTOR = vec4(8.2, 14.0, 7.0, 10.5);
 const vec4 LTC_HEIGHT_FACTOR = vec4(2.59, 2.2, 1.4, 2.2);
 const vec4 LTC_SIZE_FACTOR = vec4(1.52, 2.5, 1.0, 2.0);
 const vec4 LTC_WIDTH_DISCOUNT = vec4(0.231, 0.25, 0.0, 0.25);

@@ -153,6 +153,7 @@ def main():
     print(f"| Shader | {' | '.join(scenes)} | Seconds to compile | Mean red |\n|---|{'--:|' * (len(scenes) + 2)}")
     for name, source in sources.items():
         programs, seconds = zip(*(device.compile(source) for _ in range(3)))
+        device.frame_time(programs[0], *scenes["1 light"], 4 * asked.frames)  # the driver may still be optimising
         times, means = zip(*(device.frame_time(programs[0], *scene, asked.frames) for scene in scenes.values()))
         print(f"| {name} | {' | '.join(f'{t:.3f}' for t in times)} | {min(seconds):.3f} | {means[1]:.3f} |", flush=True)
 
