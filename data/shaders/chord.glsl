@@ -57,7 +57,8 @@ LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size)
     // the part above the surface stands for it.
     float resolved = ltc_saturate(ltc_ramp(vec2(1.0, 8.0) * box.least_size, size));
     vec2 slope = box.heights.yz;
-    vec2 middle = slope * (ltc_saturate(0.5 - 0.5 * box.heights.x / (box.depth + 1e-30)) * inversesqrt(dot(slope, slope) + 1e-30));
+    float sunk = ltc_saturate(0.5 - 0.5 * box.heights.x / (box.depth + 1e-30));
+    vec2 middle = slope * (sunk * inversesqrt(dot(slope, slope) + 1e-30));
     vec2 at = mix(middle, ltc_meeting(box, c, x, y, mean), resolved);
 
     // The longest chord follows the first eigenvector of the Gram matrix of x and y. At a slanting
@@ -114,10 +115,12 @@ LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size)
         : vec2(spread.y - spread.x + 1e-20 * shrink.x, span_length + 1e-20);
 
     // |F| over the length of the chord's mean w is the light's area, in s and across the chord.
-    float area = size * (dot(in_plane, in_plane) * per_part) * inversesqrt(1.0 - ltc_tuned(surface, LTC_ARC_SHORTFALL) * span_length * span_length);
+    float area = size * (dot(in_plane, in_plane) * per_part)
+        * inversesqrt(1.0 - ltc_tuned(surface, LTC_ARC_SHORTFALL) * span_length * span_length);
     chord.weight = area * farther * rate.x / rate.y;
-    // Gaussian tails fall faster across the chord than the lobe does.
-    chord.weight *= 1.0 - ltc_tuned(surface, LTC_CHORD_EXCESS) * (1.0 - size) * (size * mean.z) * (size * mean.z);
+    // Gaussian tails fall faster than the lobe does, across the chord and between the nodes.
+    float excess = ltc_tuned(surface, surface.samples > 3 ? LTC_FINE_CHORD_EXCESS : LTC_CHORD_EXCESS);
+    chord.weight *= 1.0 - excess * (1.0 - size) * (size * mean.z) * (size * mean.z);
 
     // One chord cannot stand for a light that is wide across it, near the lobe's axis.
     float width = ltc_saturate(ltc_tuned(surface, LTC_WIDTH_SCALE) * size / (sides.x + sides.y + 1e-12));
@@ -130,7 +133,7 @@ LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size)
 // worse guess, however far the light spreads.
 LtcChord ltc_one_read(LtcSurface surface, int k, vec3 mean, float size, float spread) {
     float height = surface.side > 0.0 && surface.at.symmetric ? ltc_saturate(mean.z) : 1.0;
-    float doubt = ltc_saturate(ltc_tuned(surface, LTC_DOUBT_BY_SPREAD) * height * spread + 0.56 * size);
+    float doubt = ltc_saturate(ltc_tuned(surface, LTC_ONE_READ_DOUBT) * height * spread);
     LtcChord chord;
     chord.foot = ltc_unwarp(surface, k, mean);
     chord.along = vec3(0.0);

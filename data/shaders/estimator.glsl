@@ -1,8 +1,8 @@
 
 // ---- Lights -------------------------------------------------------------------------------------
 ${brdf_sources}
-// For a direction in the table's frame: BRDF x cosine with Fresnel 1, (1 - V.H)^5, and how far it is
-// from any step in the BRDF.
+// For a direction in the table's frame: BRDF x cosine with Fresnel 1, (1 - V.H)^5, and a number that is
+// negative past a step in the BRDF. There the first value does not count.
 vec3 ltc_brdf(LtcSurface surface, vec3 light) {
     vec3 view = surface.view;
     vec2 alpha = surface.alpha;
@@ -49,14 +49,21 @@ vec3 ltc_point_light(LtcSurface surface, vec4 point) {
     return color;
 }
 
+// The range of heights that each node stands for. Glass's step is blurred by as much.
+float ltc_step_blur(LtcSurface surface, int k, LtcChord chord, LtcBox box) {
+    float along = ltc_node(surface, k, chord, 0, 3).z - ltc_node(surface, k, chord, 2, 3).z;
+    float across = LTC_STEP_BLUR.x * box.depth * box.nearness + LTC_STEP_BLUR.y * sqrt(abs(box.solid_angle));
+    return surface.samples > 1 ? across + LTC_STEP_BLUR.z * abs(along) + 1e-9 : 2.0 * sqrt(box.size) + 1e-9;
+}
+
 // What lobe k reflects of a light with this cover, by a ratio estimator. With the nodes w_i, their
-// weights a_i, and J_i from ltc_unwarp, the integral of the BRDF f over the light is about
+// weights a_i, and J_i = det M / |M w_i|^3, the integral of the BRDF f over the light is about
 //
-//     sum of a_i f(L_i) J_i  x  height(F) / height(sum of a_i w_i).
+//     sum of a_i f(L_i) J_i  x  |F| / |sum of a_i w_i|.
 //
-// That is exact wherever f is a multiple of the lobe, and for any f on a thin light it is Gauss's rule.
-// The chord's `doubt` mixes in the table's estimate. Another Fresnel term than Schlick's scales the
-// result by the ratio of the two over the same reads.
+// That is exact wherever f is a multiple of the lobe and the nodes' mean points along F. For any f on a
+// thin light it is Gauss's rule. The chord's `doubt` mixes in the table's estimate. Another Fresnel term
+// than Schlick's scales the result by the ratio of the two over the same reads.
 vec3 ltc_reflected(LtcSurface surface, int k, vec4 cover, LtcBox box) {
     vec3 color = vec3(0.0);
     if (surface.correction == LTC_STOCK) {
@@ -75,16 +82,18 @@ vec3 ltc_reflected(LtcSurface surface, int k, vec4 cover, LtcBox box) {
         }
         vec2 sums = vec2(0.0);
         vec3 fresnel = vec3(0.0);
-        float to_step = 2.0;
+        float lit = 0.0;
+        float blur = ltc_step_blur(surface, k, chord, box);
         for (int i = 0; i < surface.samples; i++) {
             vec4 node = ltc_node(surface, k, chord, i, surface.samples);
             vec3 brdf = ltc_brdf(surface, node.xyz);
-            float value = brdf.x * node.w + 1e-20;
+            float inside = surface.side < 0.0 ? ltc_saturate(0.5 + brdf.z / blur) : 1.0;
+            lit += inside / float(surface.samples);
+            float value = brdf.x * inside * node.w + 1e-20;
             sums += vec2(value, value * brdf.y);
             if (!surface.schlick) {
                 fresnel += ltc_fresnel_at(surface, brdf.y) * value;
             }
-            to_step = min(to_step, brdf.z);
         }
         float schlick = sums.y / sums.x;
         float scale = min(chord.weight, ltc_most_read(surface.lobe[k].magnitude, size) / sums.x);
@@ -94,9 +103,14 @@ vec3 ltc_reflected(LtcSurface surface, int k, vec4 cover, LtcBox box) {
         if (surface.correction != LTC_BRDF) {
             trust = 0.0;
         } else if (surface.side < 0.0) {
-            // A light that reaches across a step in the BRDF is left to the table.
-            trust *= min(to_step * inversesqrt(2.0 * max(cover.w, 0.0) + 1e-12), 1.0);
+            // The table knows nothing of glass's step, so it fades past that.
+            trust = ltc_saturate(trust - LTC_GLASS_DOUBT * size * size);
+            table *= ltc_saturate(2.0 * lit + whole);
         } else {
+            // Reads that exceed the table where Fresnel's term is high have missed how fast it falls.
+            float excess = (sums.x * scale - table.x) / (sums.x * scale + table.x + 1e-30);
+            float doubt = ltc_tuned(surface, LTC_DOUBT_BY_FRESNEL) * schlick * excess;
+            trust = ltc_saturate(trust - doubt * ltc_saturate(4.0 * size) * (1.0 - whole));
             // A lobe's long tails and its second peak show nothing where the BRDF is dark.
             table *= ltc_saturate(LTC_MOST_OVER_READS * sums.x * scale / (table.x + 1e-30) + whole * whole);
         }

@@ -120,8 +120,8 @@ def main() -> None:
     parser.add_argument("family", type=int, choices=range(4), help="which part of each constant")
     parser.add_argument("studies", nargs="+", metavar="FOLDER:SHAPE")
     parser.add_argument("--brdf-samples", type=int, choices=(1, 3, 5), default=3)
-    parser.add_argument("--only", default="^(?!LTC_TOLERANCE)",
-                        help="a pattern for the constants to refit (default: all that are not 0, but the tolerance)")
+    parser.add_argument("--only", default="^(?!LTC_(TOLERANCE|ONE_READ|FINE))",
+                        help="a pattern for the constants to refit (default: those for three samples that are not 0)")
     parser.add_argument("--steps", type=int, default=4)
     asked = parser.parse_args()
     constants = {name: [float(x) for x in parts.split(",")] for name, parts in CONSTANT.findall(TUNING.read_text())}
