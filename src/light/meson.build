@@ -4,7 +4,7 @@ library_sources += files('correction.c', 'pyramid.c', 'representative.c', 'sampl
 # The sources of data/shaders that the library runs, in their order.
 shading_sources = []
 foreach part : ['types', 'tuning', 'material', 'box', 'chord', 'correction', 'outline', 'exact_ellipse', 'rect',
-  'barn_doors', 'ellipse', 'tube', 'polygon', 'sampling', 'brdf/microfacet', 'brdf/specular', 'brdf/transmit',
+  'barn_doors', 'ellipse', 'tube', 'polygon', 'footprint', 'sampling', 'brdf/microfacet', 'brdf/specular', 'brdf/transmit',
   'brdf/diffuse', 'brdf/sheen', 'surface', 'estimator', 'light', 'textured']
   shading_sources += files('../../data/shaders' / part + '.glsl')
 endforeach
