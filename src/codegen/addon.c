@@ -19,6 +19,20 @@ static const ltc_addon_file files[] = {
     {"threejs", "install.d.ts", "area-lights.d.ts", ltc_data_install_d_ts},
     {"threejs", "three-webgpu.js", "area-lights-webgpu.js", ltc_data_three_webgpu_js},
     {"threejs", "install.d.ts", "area-lights-webgpu.d.ts", ltc_data_install_d_ts},
+    {"threejs", "three-shapes.js", "area-lights-shapes.js", ltc_data_three_shapes_js},
+    {"threejs", "shapes.d.ts", "area-lights-shapes.d.ts", ltc_data_shapes_d_ts},
+    {"threejs", "three-webgpu-shapes.js", "area-lights-webgpu-shapes.js",
+     ltc_data_three_webgpu_shapes_js},
+    {"threejs", "shapes.d.ts", "area-lights-webgpu-shapes.d.ts", ltc_data_shapes_d_ts},
+    {"threejs", "three-pictures.js", "area-lights-pictures.js", ltc_data_three_pictures_js},
+    {"threejs", "pictures.d.ts", "area-lights-pictures.d.ts", ltc_data_pictures_d_ts},
+    {"threejs", "three-webgpu-pictures.js", "area-lights-webgpu-pictures.js",
+     ltc_data_three_webgpu_pictures_js},
+    {"threejs", "pictures.d.ts", "area-lights-webgpu-pictures.d.ts", ltc_data_pictures_d_ts},
+    {"threejs", "lights.js", "area-lights-classes.js", ltc_data_lights_js},
+    {"threejs", "prefilter.js", "area-lights-prefilter.js", ltc_data_prefilter_js},
+    {"threejs", "levels.js", "area-lights-levels.js", ltc_data_levels_js},
+    {"threejs", "three-frame.js", "area-lights-frame.js", ltc_data_three_frame_js},
     {"babylon", "babylon.js", "area-lights.js", ltc_data_babylon_js},
     {"babylon", "install.d.ts", "area-lights.d.ts", ltc_data_install_d_ts},
     {"babylon", "table.js", "area-lights-table.js", ltc_data_table_js},
@@ -74,8 +88,8 @@ static ltcfit_status write_shader(const ltcfit_table *table, int brdf_samples,
     LTC_OWNED char *library = NULL;
     LTC_TRY(ltcfit_shader(&layout, &options, &library, error));
     LTC_LOCAL(ltc_text) own = {0}, code = {0}, callers = {0};
-    ltc_text_printf(&own, "%s%s%s", ltc_data_sheen_lobe_glsl, ltc_data_addon_glsl,
-                    ltc_data_pieces_glsl);
+    ltc_text_printf(&own, "%s%s%s%s", ltc_data_sheen_lobe_glsl, ltc_data_addon_glsl,
+                    ltc_data_pieces_glsl, ltc_data_lights_glsl);
     LTC_TRY(ltc_translate(&own, language, PREFIX, error));
     ltc_text_printf(&code, "%s%s", library, own.data);
     for (size_t i = 0; i < LTC_COUNT(files); i++)

@@ -4,11 +4,13 @@ embedded += shading_sources
 foreach part : ['heading', 'vector', 'lookup', 'closed_form', 'engine']
   embedded += files('../../data/shaders' / part + '.glsl')
 endforeach
-foreach part : ['addons/addon.glsl', 'addons/pieces.glsl', 'addons/sheen_lobe.glsl']
+foreach part : ['addons/addon.glsl', 'addons/lights.glsl', 'addons/pieces.glsl', 'addons/sheen_lobe.glsl']
   embedded += files('../../data' / part)
 endforeach
 foreach part : ['patch.js', 'table.js', 'three.js', 'three-webgpu.js', 'three-table.js', 'babylon.js',
-  'playcanvas.js', 'install.d.ts', 'playcanvas.d.ts']
+  'playcanvas.js', 'install.d.ts', 'playcanvas.d.ts',
+  'three-shapes.js', 'three-webgpu-shapes.js', 'shapes.d.ts', 'three-pictures.js', 'three-webgpu-pictures.js',
+  'pictures.d.ts', 'lights.js', 'prefilter.js', 'levels.js', 'three-frame.js']
   embedded += files('../../data/web/lib' / part)
 endforeach
 

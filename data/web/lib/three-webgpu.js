@@ -206,6 +206,20 @@ function patchModel() {
   THREE.LightsNode.prototype.customCacheKey = function () {
     return customCacheKey.call(this) + revision;
   };
+  // Before 0.187 the engine finds a light's node by its exact class, and so misses subclasses.
+  const { setupLightsNode } = THREE.LightsNode.prototype;
+  THREE.LightsNode.prototype.setupLightsNode = function (/** @type {Node} */ builder) {
+    const classes = builder.renderer.library.lightNodes;
+    for (const { isRectAreaLight, constructor } of this.getLights()) {
+      if (isRectAreaLight && classes && !classes.has(constructor)) classes.set(constructor, classes.get(THREE.RectAreaLight));
+    }
+    return setupLightsNode.call(this, builder);
+  };
+  rebuildMaterials();
+}
+
+/** This is for the package's own modules. */
+export function rebuildMaterials() {
   revision++;
 }
 
