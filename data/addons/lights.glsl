@@ -37,14 +37,7 @@ vec3 ltc_capped_tube_vector(vec3 normal, vec3 center, vec3 u, vec3 v) {
 
 // ltc_rect_taps without the colour, which the add-on has already.
 LtcTaps ltc_picture_taps(LtcSurface surface, vec2 size, vec3 center, vec3 u, vec3 v) {
-    LtcSpace space = surface.space[0];
-    LtcBox box = ltc_rect_box(space, center, u, v, false);
-    float resolved = ltc_resolved(space, box);
-    LtcTaps taps = ltc_few_taps(space, box, size, 1.0 - resolved);
-    if (box.shows && resolved > 0.0) {
-        taps = ltc_with_footprint(taps, space, box, size, ltc_rect_cover(space, center, u, v, false).xyz, resolved);
-    }
-    return taps;
+    return ltc_lobe_taps(surface.space[0], size, center, u, v, false);
 }
 
 int ltc_tap_count(LtcTaps taps) {

@@ -42,11 +42,6 @@ struct LtcTaps {
     float level;  // at t = 0
 };
 
-// How much of the weight goes to taps along the footprint: 0 for a small light, and up to 1.
-float ltc_resolved(LtcSpace space, LtcBox box) {
-    return ltc_saturate(ltc_ramp(LTC_FEW_TAPS_SIZE, ltc_mapped_size(space, box).x));
-}
-
 // Across a small light the lobe is nearly linear, 1 + 3 g.q for q from -1 to 1, where 3 g is the
 // gradient of ln p.z - 4 ln |p|. Such a weight sees only the picture's mean and its slope. The last
 // level has the mean, and two taps of a level with 2 x 2 or 4 x 2 texels add the slope.
@@ -161,6 +156,17 @@ LtcTaps ltc_with_footprint(LtcTaps few, LtcSpace space, LtcBox box, vec2 size, v
     float total = dot(weights, vec2(dot(t, cosine), cosine.y - cosine.x));
     taps.weights = weights * ((share - taps.halo.w) / max(total, 1e-6));
     taps.count = facing != 0.0 ? taps.few + 2 + 2 * int(pairs) : 0;
+    return taps;
+}
+
+// The taps of one lobe, without their colour.
+LtcTaps ltc_lobe_taps(LtcSpace space, vec2 size, vec3 center, vec3 u, vec3 v, bool two_sided) {
+    LtcBox box = ltc_rect_box(space, center, u, v, two_sided);
+    float resolved = ltc_saturate(ltc_ramp(LTC_FEW_TAPS_SIZE, ltc_mapped_shape(space, box).z));
+    LtcTaps taps = ltc_few_taps(space, box, size, 1.0 - resolved);
+    if (box.shows && resolved > 0.0) {
+        taps = ltc_with_footprint(taps, space, box, size, ltc_rect_cover(space, center, u, v, two_sided).xyz, resolved);
+    }
     return taps;
 }
 

@@ -1,26 +1,19 @@
 
 // The rectangle shows a picture of `size` texels, whose top left corner is at center - u + v. So it
-// reads the right way round from the side that cross(u, v) points to. As in ltc_rect, a small light
-// is a point, and lobe 0 has all of its colour.
+// reads the right way round from the side that cross(u, v) points to.
 LtcTaps ltc_rect_taps(LtcSurface surface, int k, vec2 size, vec3 center, vec3 u, vec3 v,
         bool two_sided) {
-    LtcSpace space = surface.space[k];
-    LtcBox box = ltc_rect_box(space, center, u, v, two_sided);
-    float resolved = ltc_resolved(space, box);
-    LtcTaps taps = ltc_few_taps(space, box, size, 1.0 - resolved);
-    if (box.shows) {
-        float extent = ltc_extent(surface, box);
-        if (extent < 1.0 && k == 0) {
-            taps.color = ltc_small_light(surface, box) * (1.0 - extent);
-        }
-        if (extent > 0.0) {
-            vec4 cover = ltc_rect_cover(space, center, u, v, two_sided);
-            taps.color += ltc_reflected(surface, k, cover, box) * extent;
-            if (resolved > 0.0) {
-                taps = ltc_with_footprint(taps, space, box, size, cover.xyz, resolved);
-            }
-        }
+    LtcTaps taps = ltc_lobe_taps(surface.space[k], size, center, u, v, two_sided);
+    taps.color = ltc_rect(surface, center, u, v, two_sided);
+@if second_lobe
+    if (surface.lobes > 1) {
+        // Two lobes share that as the table would have them.
+        float own = ltc_form_factor(surface.space[k], ltc_rect_cover(surface.space[k], center, u, v, two_sided).xyz);
+        float other = ltc_form_factor(surface.space[1 - k], ltc_rect_cover(surface.space[1 - k], center, u, v, two_sided).xyz);
+        vec2 parts = abs(vec2(own * surface.lobe[k].magnitude, other * surface.lobe[1 - k].magnitude)) + 1e-30;
+        taps.color *= parts.x / (parts.x + parts.y);
     }
+@end
     return taps;
 }
 
