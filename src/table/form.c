@@ -27,16 +27,21 @@ ltc_mat3 ltc_form_load(ltcfit_form form, const float stored[9]) {
 }
 
 bool ltc_form_hold_in_halves(ltcfit_form form, bool keep_normal, float stored[9]) {
+    enum { SHARP = 64 }; /* a lobe one degree wide */
     const int unit = ltc_form_unit_entry(form);
     const int along = form.stores_m ? 3 : 1,
               across = form.stores_m ? 1 : 3; /* W's rows are M's columns */
     const float least = keep_normal ? LTC_HALF_MIN_NORMAL : 0x1p-24f;
     bool changed = false;
-    for (int first = 0; first < 3 * across; first += across) {
+    float last = 0; /* the largest entry of the last row */
+    for (int first = 2 * across; first >= 0; first -= across) {
         float largest = 0;
         for (int k = 0; k < 3; k++)
             largest = fmaxf(largest, fabsf(stored[first + k * along]));
-        const float held = ltc_clampf(largest, least, LTC_HALF_MAX);
+        last = first == 2 * across ? largest : last;
+        /* Raising W's last row widens the lobe, so the others keep up to SHARP times its size. */
+        const float ratio = !form.stores_m && last > 0 && last < least ? largest / last : 1,
+                    held = ltc_clampf(largest, least * ltc_clampf(ratio, 1, SHARP), LTC_HALF_MAX);
         if (held == largest || largest == 0)
             continue;
         for (int k = 0; k < 3; k++)

@@ -111,6 +111,11 @@ def test_the_engines_own_formula_gives_the_reference_lobe(ltcfit, peers, tmp_pat
     assert w / w[1, 1] == pytest.approx(np.array([[0.367, 0, 0.536], [0, 1, 0], [-0.199, 0, 0.193]]), abs=0.003)
 
 
+def test_the_references_floats_convert_to_halves(ltcfit, peers, tmp_path):
+    """Its mirrors at the horizon have whole rows under the least half."""
+    ltcfit("convert", peers / "reference" / "ltc.js", "--target", "threejs", "-o", tmp_path)
+
+
 def test_headers_and_sizes_are_the_engines(fitted):
     for target, name, shape, header, size in [
             ("ogre", "ltc_2.dds", (64, 64, 4), 128, 2), ("godot", "ltc_lut2.dds", (64, 64, 4), 148, 4),
