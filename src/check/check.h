@@ -168,7 +168,7 @@ static inline double ltc_weigh(const ltcfit_brdf *brdf, double f0, const ltcfit_
     return brdf->model->flags & LTCFIT_MODEL_TRANSMITS ? value - reflected : reflected;
 }
 
-/* `blends` also counts the faults between texels, which fail no table. */
+/* `blends` also counts the faults between texels. */
 ltcfit_status ltc_find_faults(const ltcfit_table *table, bool blends, const ltc_runner *runner,
                               ltcfit_faults *faults, ltcfit_error *error);
 

@@ -12,6 +12,10 @@
 /* Those two grow by these, times the square of haste_at. */
 #define HASTY_SHARE_ERROR 0.19
 #define HASTY_STEP 0.48
+/* A lobe with more than this spread hardly changes within the horizon's texel. Its steps there get
+ * only the haste of the next texel. */
+#define SLOW_SPREAD 0.2
+#define SLOW_HASTE 0.7
 #define LARGE_LIGHT_STEP 0.6 /* of MOST_STEP, under the two larger highlights */
 #define SMOOTH_SIDE 20.0     /* an axis of this many texels may have steps twice as large */
 #define SEEN_SPREAD 0.1      /* the probes see all of the errors of a lobe this wide */
@@ -173,14 +177,18 @@ static void test_shape(const testing *job, size_t cell, ltc_closure *closure,
         for (int k = 0; k < LTC_PROBES; k++)
             found->rounding[k] += fabsf(moved.exact[k] - shares.exact[k]);
     }
-    double haste = 0, aim_haste = 0, crude = 0; /* the last is found at the first need */
+    double haste = 0, aim_haste = 0, step_haste = 0;
+    double crude = 0; /* found at the first need */
     for (int axis = 0; axis < grid->axis_count; axis++) {
-        haste = fmax(haste, haste_at(grid, cell, axis, LTCFIT_MAX_SIDE));
+        const double along = haste_at(grid, cell, axis, LTCFIT_MAX_SIDE);
+        haste = fmax(haste, along);
+        const bool slow = axis == ltc_grid_axis(grid, LTC_VIEW) && outline->spread[0] > SLOW_SPREAD;
+        step_haste = fmax(step_haste, slow ? fmin(along, SLOW_HASTE) : along);
         if (axis != ltc_grid_axis(grid, LTC_ROUGHNESS) || grid->axes[axis].size < 8)
             aim_haste = fmax(aim_haste, haste_at(grid, cell, axis, COARSE_SIDE));
     }
     const double darkness = fmax(job->dark.value[0] / found->whole.value[0], 1);
-    found->most_step = (float)(darkness * (MOST_STEP + HASTY_STEP * haste * haste));
+    found->most_step = (float)(darkness * (MOST_STEP + HASTY_STEP * step_haste * step_haste));
     /* An anisotropic highlight bends away from the mirror direction. */
     for (int k = 0; k < (ltc_is_anisotropic(job->brdf) ? LTC_HIGHLIGHTS : LTC_PROBES); k++) {
         const float off =

@@ -104,6 +104,9 @@ static void test_numbers(const ltc_candidate *candidate, const ltcfit_faults *fa
                    " A shader that reads a broken texel can give black, NaN or negative light. The "
                    "first is cell %zu, at roughness %.3g and a view angle of %.0f degrees.",
                    faults->first_cell, first.roughness, degrees_of(first.cos_theta));
+    else if (faults->singular_blends)
+        ltc_verdict_fail(verdict, "places between texels where filtering leaves no lobe: %zu",
+                         faults->singular_blends);
     size_t negative = 0;
     for (size_t i = 0; i < ltc_table_lobes(table); i++)
         negative += table->lobes[i].magnitude < -0.01 * magnitude;
@@ -160,7 +163,8 @@ static ltcfit_status find_failures(const ltc_candidate *candidate, bool stored,
     ltcfit_faults faults;
     *verdict = (ltcfit_verdict){0};
     LTC_TRY(ltc_score_all(candidate, 1, brdf, &glance, &runner, &scores, error));
-    LTC_TRY(ltc_find_faults(candidate->table, false, &runner, &faults, error));
+    LTC_TRY(ltc_find_faults(candidate->table, stored && !ltc_is_anisotropic(brdf), &runner, &faults,
+                            error));
     test_numbers(candidate, &faults, scores.magnitude, verdict);
     LTC_TRY(ltc_test_texels(candidate->table, stored, brdf, &runner, verdict, error));
     const bool broken = verdict->failure_count > 0;

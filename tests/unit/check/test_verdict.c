@@ -129,6 +129,28 @@ TEST(visible_damage_fails_a_table_of_a_brdf_that_one_lobe_fits_poorly) {
     damage_many_times("beckmann", 0, 2);
 }
 
+/* Both lie between the last two rows, where a texel alone has the widest limits. */
+TEST(damage_beside_the_horizon_fails) {
+    const struct {
+        damage harm;
+        const char *reason;
+    } cases[] = {{{2, 27, SIDE - 1, 12, 1, .factor = 2.3}, "jumps"},
+                 {{3, 0, 0, 1, SIDE, .factor = 0.53}, "filtering"}};
+    const ltcfit_brdf brdf = builtin_brdf("ggx");
+    ltcfit_table *good, *bad;
+    assert_ok(ltcfit_fit(&brdf, &(ltcfit_fit_options){.f0 = 1}, NULL, &good, NULL));
+    assert_ok(ltcfit_table_convert(good, &good->grid, good->form, &bad, NULL));
+    for (size_t i = 0; i < LTC_COUNT(cases); i++) {
+        ltcfit_verdict verdict;
+        inflict(good, cases[i].harm, bad);
+        const ltc_candidate candidate = {bad, ltcfit_integrator_for(NULL, NULL, true)};
+        assert_ok(ltc_find_failures(&candidate, &brdf, NULL, &verdict, NULL));
+        assert_non_null(strstr(verdict.failures[0], cases[i].reason));
+    }
+    ltcfit_table_free(good);
+    ltcfit_table_free(bad);
+}
+
 int main(int count, char **words) {
     if (count == 3) {
         first_seed = strtoull(words[1], NULL, 10);
@@ -138,6 +160,7 @@ int main(int count, char **words) {
         cmocka_unit_test(visible_damage_fails_the_default_table),
         cmocka_unit_test(visible_damage_fails_a_table_that_is_shaped_for_metals),
         cmocka_unit_test(visible_damage_fails_a_table_of_a_brdf_that_one_lobe_fits_poorly),
+        cmocka_unit_test(damage_beside_the_horizon_fails),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
