@@ -10,10 +10,14 @@ const vec2 LTC_BAND_BEND = vec2(0.25, 0.5);
 // there are more: by the second factor in the plane of V and L, and by the third across it.
 const vec3 LTC_PIECE_DENSITY = vec3(3.0, 1.2, 4.2);
 const float LTC_MOST_PIECES = 4.0; // along each side
-const float LTC_LOWEST_AIM = 0.12;
+const float LTC_LOWEST_AIM = 0.05; // the least height of the direction that a lobe is made for
 // A band is blurred to this share of how far it bends within a piece, which would otherwise leave streaks.
 const float LTC_BAND_BLUR = 0.28;
 const int LTC_STRIPS = 7;
+// Sheen takes strips from the first of these values, and nothing else from the second. They are of a
+// light's `size`, plus a share of the square of how far it dips towards the surface.
+const vec2 LTC_STRIP_SIZE = vec2(0.02, 0.04);
+const float LTC_STRIP_DIP = 0.3;
 
 // The segment p + t axis, for t from -1 to 1, by the tangent of half the angle from its line's nearest point.
 struct LtcSpan {
@@ -55,7 +59,7 @@ vec2 ltc_on_span(LtcSpan span, float share) {
 }
 
 // Sheen, as a sum over thin strips across the light's longer side. They lie at Chebyshev's nodes, which
-// crowd towards the light's edges, and each takes five reads.
+// crowd towards the light's edges, and each takes five reads. Strip -1 is the whole light.
 vec3 ltc_sheen_rect(LtcSurface surface, vec3 center, vec3 u, vec3 v) {
     bool turned = dot(v, v) > 1.001 * dot(u, u);
     LtcBox box = ltc_risen_box(surface.space[0], center, turned ? v : u, turned ? -u : v);
@@ -65,12 +69,14 @@ vec3 ltc_sheen_rect(LtcSurface surface, vec3 center, vec3 u, vec3 v) {
         LtcSurface fine = surface;
         fine.samples = 5;
         float width = min(0.01 * span.away, 0.04);
-        for (int i = 0; i < LTC_STRIPS; i++) {
-            float turn = 0.5 * LTC_PI / float(LTC_STRIPS);
+        float dip = box.depth / max(box.heights.x, 1e-6 * box.depth + 1e-30);
+        float share = ltc_saturate(ltc_ramp(LTC_STRIP_SIZE, box.size + LTC_STRIP_DIP * dip * dip));
+        float turn = 0.5 * LTC_PI / float(LTC_STRIPS);
+        for (int i = share < 1.0 ? -1 : 0; i < (share > 0.0 ? LTC_STRIPS : 0); i++) {
             float angle = turn * float(2 * i + 1);
             vec2 t = ltc_on_span(span, 0.5 - 0.5 * cos(angle));
-            color += ltc_rect(fine, box.center + box.u * t.x, box.u * width, box.v, false)
-                * (sin(angle) * sin(turn) * t.y * 0.5 / width);
+            vec3 strip = i < 0 ? vec3(0.0, 1.0, 1.0 - share) : vec3(t.x, width, share * sin(angle) * sin(turn) * t.y * 0.5 / width);
+            color += ltc_rect(fine, box.center + box.u * strip.x, box.u * strip.y, box.v, false) * strip.z;
         }
     }
     return color;
@@ -129,6 +135,7 @@ LtcSurface ltc_aimed(LtcSurface whole, LtcBrushing brushing, vec3 center, vec3 u
     LtcSurface aimed = ltc_with_horizon(ltc_with_lobe(surface, 0, lobe), LTC_SMOOTH, true);
     aimed.fresnel_slope[0] = vec3(0.0);
     aimed.sky_gain[0] = 0.0;
+    aimed.tail_spread = 0.0;
     return aimed;
 }
 
@@ -166,7 +173,7 @@ vec3 ltc_brushed_rect(LtcSurface surface, LtcBrushing brushing, vec3 center, vec
             vec3 y = box.v * (0.5 * (high.y - low.y));
             vec3 c = box.center + box.u * low.x + box.v * low.y + x + y;
             LtcSurface piece = surface;
-            piece.family = vec4(1.0, 0.0, 0.0, 0.0); // the table's lobe is GGX's, or close to it
+            piece.family = vec4(1.0, 0.0, 0.0, 0.0); // where it counts, the table's lobe is close to GGX's
             if (i >= 0) {
                 piece = ltc_aimed(surface, brushing, c, x, y);
             }

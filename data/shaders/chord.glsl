@@ -92,7 +92,7 @@ LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size)
     chord.foot = ltc_unwarp(surface, k, foot);
     chord.along = ltc_unwarp(surface, k, along);
     float aside = length(chord.foot) + dot(chord.foot.xy, surface.view.xy) - chord.foot.z * surface.view.z;
-    float tail = ltc_tuned(surface, LTC_TAIL_SPREAD) * aside * aside / ltc_square(chord.along, 1e-30);
+    float tail = surface.tail_spread * aside * aside / ltc_square(chord.along, 1e-30);
     float farther = sqrt(1.0 + tail);
     chord.along *= farther;
 

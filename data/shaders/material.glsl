@@ -204,6 +204,7 @@ LtcSurface ltc_cosine(LtcPoint at, vec3 f0, vec3 f90) {
     surface.side = 1.0;
     surface.fit_reflectance = 1.0;
     surface.family = vec4(0.0, 0.0, 0.0, 1.0);
+    surface.tail_spread = 0.0;
     return surface;
 }
 

@@ -51,6 +51,7 @@ LtcSurface ltc_surface_from_lobes(${table_parameter}LtcPoint at, LtcLobe lobes[$
     float mirrored = min(traits.z, 1.0);
     float gaussian = traits.z - mirrored;
     surface.family = at.symmetric ? vec4(mirrored - gaussian, gaussian, 0.0, 1.0 - mirrored) : vec4(0.0, 0.0, 1.0, 0.0);
+    surface.tail_spread = ltc_tuned(surface, LTC_TAIL_SPREAD);
     // Filtering moves a lobe by more than a near-mirror's width, so such a lobe is aimed anew.
     vec3 mirror = vec3(-at.view.xy, surface.view.z);
     float aim = mirrored * ltc_saturate(2.0 - at.roughness / LTC_MIRROR_ROUGHNESS);

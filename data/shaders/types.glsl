@@ -81,6 +81,7 @@ struct LtcSurface {
     float side;            // -1 if it is lit from underneath
     float fit_reflectance; // the F0 that the lobes are shaped for
     vec4 family;           // which part of each tuned constant applies: one 1, and three 0s
+    float tail_spread;     // how much broader than its lobe the BRDF is, far from the mirror direction
 };
 
 // |a|^2 + least. The abs() is free, and stops compilers from breaking up the multiply-adds.

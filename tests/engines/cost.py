@@ -59,7 +59,7 @@ def browser(*engines):
 def record(folder):
     draws = {}
     for name, (driver, job) in ENGINES.items():
-        shots = {f"{count} {size}": shot(count, size, [PLAIN]) for count in (1, 8) for size in HALF_WIDTHS}
+        shots = {f"{count} {size}": shot(count, size, [PLAIN]) for count in (8, 1) for size in HALF_WIDTHS}
         if driver == "threejs":
             shots |= {f"8 {size}, {layer}": shot(8, size, [LAYERS[layer]]) for layer in LAYERS for size in HALF_WIDTHS}
         for addon in False, True:
