@@ -43,6 +43,10 @@ static const char *name_of(const char *declaration) {
 
 static bool mentions(const char *text, const char *end, const char *name) {
     const size_t length = ltc_word_length(name);
+    char word[128];
+    ltc_format(word, sizeof word, "%.*s", (int)length, name);
+    if (!strstr(text, word)) /* far quicker than the walk over tokens */
+        return false;
     for (; text < end; text += ltc_token_length(text))
         if (*text == *name && ltc_word_length(text) == length && strncmp(text, name, length) == 0)
             return true;

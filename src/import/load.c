@@ -11,13 +11,14 @@ typedef struct job {
     size_t table; /* the one to read, of a manifest's */
 } job;
 
-bool ltc_places_textures(const ltcfit_reading *reading) {
+/* Whether a reading says where the textures lie. */
+static bool places_textures(const ltcfit_reading *reading) {
     return reading->arrays || reading->size_count || reading->gives_encoding ||
            reading->gives_binding;
 }
 
 bool ltc_restates(const ltcfit_reading *reading) {
-    return ltc_places_textures(reading) || reading->axis_count || reading->gives_matrix ||
+    return places_textures(reading) || reading->axis_count || reading->gives_matrix ||
            reading->gives_unit || reading->texture_count || reading->gives_second ||
            reading->exchanged || reading->bottom_up || reading->transposed || reading->fresnel ||
            reading->mirrored || reading->planar || reading->centred ||
@@ -104,17 +105,14 @@ static ltcfit_status read_copy(job *in, const ltc_manifest *manifest, const ltc_
 /* Whether a further copy, whose bytes have changed, still holds the table that was read. */
 static bool still_agrees(const job *in, const ltc_manifest *manifest, const ltc_copy *copy,
                          const char *folder) {
-    ltcfit_loaded other = {.input = calloc(1, sizeof *other.input)};
+    LTC_LOCAL(ltcfit_loaded) other = {.input = calloc(1, sizeof *other.input)};
     const ltcfit_texels *texels = &in->loaded->input->texels;
     const size_t values = ltc_layout_values(&texels->layout);
-    const bool agrees = other.input &&
-                        read_copy(&(job){.loaded = &other, .table = in->table}, manifest, copy,
-                                  folder) == LTCFIT_OK &&
-                        ltc_layout_values(&other.input->texels.layout) == values &&
-                        other.notes.count == 0 &&
-                        ltc_values_agree(other.input->texels.values, texels->values, values);
-    ltcfit_loaded_free(&other);
-    return agrees;
+    return other.input &&
+           read_copy(&(job){.loaded = &other, .table = in->table}, manifest, copy, folder) ==
+               LTCFIT_OK &&
+           ltc_layout_values(&other.input->texels.layout) == values && other.notes.count == 0 &&
+           ltc_values_agree(other.input->texels.values, texels->values, values);
 }
 
 /* Whether a change to one of a copy's files spoils the folder. Someone may have deleted or
@@ -194,7 +192,7 @@ static ltcfit_status read_folder(job *in, const ltc_manifest *manifest, const ch
     if (copy == end)
         return LTC_FAIL(in->error, LTCFIT_BAD_FILE,
                         "%s is missing, though " LTC_MANIFEST_NAME " lists it", path);
-    if (ltc_places_textures(&in->options.reading))
+    if (places_textures(&in->options.reading))
         return LTC_FAIL(in->error, LTCFIT_BAD_CALL,
                         "%s" LTC_MANIFEST_NAME " gives the table's arrays, size, encoding and "
                         "binding; to state others, name the table's files",
@@ -260,7 +258,7 @@ static ltcfit_status read_if_described(job *in, const ltcfit_names *paths, const
 static ltcfit_status read_files(job *in, const ltcfit_names *paths, const char *folder,
                                 const ltc_manifest *beside) {
     bool claimed = false;
-    if (!ltc_places_textures(&in->options.reading))
+    if (!places_textures(&in->options.reading))
         LTC_TRY(read_if_described(in, paths, folder, beside, &claimed));
     for (size_t i = 0; i < paths->count; i++)
         LTC_TRY(add_once(&in->loaded->files, paths->items[i], in->error));
@@ -280,9 +278,8 @@ static ltcfit_status read_files(job *in, const ltcfit_names *paths, const char *
 static ltcfit_status read_paths(job *in, const char *const *paths, size_t count) {
     const bool is_folder = ltc_path_inspect(paths[0]).kind == LTC_PATH_FOLDER;
     char folder[LTC_PATH_SIZE], path[LTC_PATH_SIZE];
-    ltc_path_join(is_folder ? ltc_path_join(paths[0], "", folder)
-                            : ltc_path_folder(paths[0], folder),
-                  LTC_MANIFEST_NAME, path);
+    ltc_path_folder(is_folder ? ltc_path_join(paths[0], "", path) : paths[0], folder);
+    ltc_path_join(folder, LTC_MANIFEST_NAME, path);
     ltc_manifest *manifest;
     const ltcfit_status opened = ltc_manifest_read(path, &manifest, in->error);
     /* Naming the manifest, or the code of its closed form, is naming the folder. */

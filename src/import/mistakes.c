@@ -100,7 +100,7 @@ bool ltc_undo_mistake(ltcfit_mistake kind, int variant, ltc_way *way) {
 }
 
 const char *ltc_reading_options(const ltcfit_reading *reading, char options[LTC_OPTIONS_SIZE]) {
-    ltc_text out = {0};
+    LTC_LOCAL(ltc_text) out = {0};
     for (int axis = 0; axis < reading->axis_count; axis++)
         ltc_text_printf(&out, "%s%s", axis ? "," : " --from-axes ",
                         ltc_axis_name(reading->axes[axis]));
@@ -123,7 +123,6 @@ const char *ltc_reading_options(const ltcfit_reading *reading, char options[LTC_
     if (reading->magnitude_scale > 0)
         ltc_text_printf(&out, " --magnitude-scale %.5g", reading->magnitude_scale);
     ltc_format(options, LTC_OPTIONS_SIZE, "%s", out.size && !out.failed ? out.data + 1 : "");
-    ltc_text_free(&out);
     return options;
 }
 

@@ -22,8 +22,7 @@ typedef struct ltcfit_input {
     ltcfit_reading reading;     /* as the user gave it */
 } ltcfit_input;
 
-/* Whether a reading says where the textures lie, and whether it says anything at all. */
-bool ltc_places_textures(const ltcfit_reading *reading);
+/* Whether a reading says anything at all. */
 bool ltc_restates(const ltcfit_reading *reading);
 
 /* Lists the files that hold a table, in the order of their textures. Of a folder, or of more than

@@ -47,11 +47,10 @@ ltcfit_status ltc_load_stack(const char *const *paths, size_t count, ltcfit_load
     ltcfit_table *stack = NULL;
     ltcfit_status status = LTCFIT_OK;
     for (int layer = 0; layer < axis.size && status == LTCFIT_OK; layer++, options.index++) {
-        ltcfit_loaded one;
+        LTC_LOCAL(ltcfit_loaded) one = {0};
         status = ltcfit_load(paths, count, &options, &one, error);
         if (status == LTCFIT_OK)
             status = ltc_stack_layer(&stack, &axis, layer, one.table, error);
-        ltcfit_loaded_free(&one);
     }
     ltcfit_table_free(loaded->table);
     loaded->table = stack;

@@ -27,11 +27,11 @@ static double rest_of_square(double t) { return 1 - t * t; }
 static double angle_of(double t) { return t * (LTC_PI / 2); }
 static double cosine_of(double t) { return sin(angle_of(1 - t)); }
 
-/* With s = sqrt(1 - cos theta), t = s (1 - 0.09968 (1 - s^2)); iterating s contracts fivefold. */
+/* With s = sqrt(1 - cos theta), t = s (1 - 0.09968 (1 - s^2)). Four of Newton's steps give s. */
 static double cosine_of_near_theta(double t) {
     double s = t;
-    for (int step = 0; step < 20; step++)
-        s = t / (1 - 0.09968 * rest_of_square(s));
+    for (int step = 0; step < 4; step++)
+        s -= (s * (1 - 0.09968 * rest_of_square(s)) - t) / (1 - 0.09968 * (1 - 3 * s * s));
     return rest_of_square(s);
 }
 

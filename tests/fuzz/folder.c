@@ -64,7 +64,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     const ltcfit_reading reading = {.size_count = size % 3 ? 0 : 2,
                                     .sizes = {2, 2 + (int)(size % 2)},
                                     .exchanged = size % 5 == 0,
-                                    .bottom_up = size % 7 == 0};
+                                    .bottom_up = size % 7 == 0,
+                                    .planar = size % 11 == 0,
+                                    .centred = size % 13 == 0,
+                                    .arrays = size % 17 ? NULL : "ltc.ktx2:1,ltc.ktx2:0"};
     if (count > 0)
         load(named, count,
              (ltcfit_load_options){.from = ltcfit_target_at(size % 32), .reading = reading});
