@@ -23,7 +23,7 @@ export const coloured = (node, name) => styled(node, { "--colour": `var(--${name
 export function percent(share) {
   if (share === null) return "n/a";
   const size = Math.abs(100 * share);
-  const digits = size.toFixed(size >= 100 ? 0 : size >= 10 ? 1 : size >= 0.1 ? 2 : 3);
+  const digits = size.toFixed(size >= 100 ? 0 : size >= 10 ? 1 : size >= 1 ? 2 : 3);
   return `${share < 0 && Number(digits) > 0 ? "−" : ""}${digits}%`;
 }
 

@@ -3,26 +3,19 @@
 
 enum { LIGHTS = 32 };
 
-static ltcfit_point cell_point(const void *grid, size_t cell) {
-    return ltcfit_grid_point(grid, cell);
-}
-
-ltc_point_list ltc_cells_of(const ltcfit_grid *grid) {
-    return (ltc_point_list){ltcfit_grid_cells(grid), cell_point, grid};
-}
-
 ltcfit_status ltc_study_errors(const ltc_study *study, const ltc_candidate *candidates,
-                               size_t count, ltc_point_list list, int lights,
+                               size_t count, const ltcfit_grid *grid, int lights,
                                ltcfit_errors **errors, ltcfit_error *error) {
     const ltcfit_check_options options = {.lights = lights, .f0 = study->subjects->f0};
-    LTC_OWNED ltcfit_point *points = malloc(list.count * sizeof *points);
-    *errors = malloc(count * list.count * sizeof **errors);
-    for (size_t i = 0; points && i < list.count; i++)
-        points[i] = list.at(list.source, i);
-    return points && *errors
-               ? ltc_check_points_all(candidates, count, study->brdf, points, list.count, &options,
-                                      &study->runner, *errors, error)
-               : LTC_OUT_OF_MEMORY(error);
+    const size_t cells = ltcfit_grid_cells(grid);
+    LTC_OWNED ltcfit_point *points = malloc(cells * sizeof *points);
+    *errors = malloc(count * cells * sizeof **errors);
+    if (!points || !*errors)
+        return LTC_OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < cells; i++)
+        points[i] = ltcfit_grid_point(grid, i);
+    return ltc_check_points_all(candidates, count, study->brdf, points, cells, &options,
+                                &study->runner, *errors, error);
 }
 
 static json_t *row_json(const ltcfit_grid *grid, size_t cell, const ltcfit_errors *at) {
@@ -74,7 +67,7 @@ ltcfit_status ltc_report_cells(const ltcfit_subject *subject, const ltcfit_brdf 
     const ltc_candidate candidate = ltc_candidate_of(subject, brdf, &labelled);
     const ltcfit_grid *grid = &subject->table->grid;
     LTC_OWNED ltcfit_errors *errors = NULL;
-    LTC_TRY(ltc_study_errors(&study, &candidate, 1, ltc_cells_of(grid), LIGHTS, &errors, error));
+    LTC_TRY(ltc_study_errors(&study, &candidate, 1, grid, LIGHTS, &errors, error));
     json_t *rows = json_array();
     for (size_t cell = 0; rows && cell < ltcfit_grid_cells(grid); cell++) {
         rows = ltc_json_push(rows, row_json(grid, cell, &errors[cell]));
@@ -89,7 +82,6 @@ ltcfit_status ltc_report_cells(const ltcfit_subject *subject, const ltcfit_brdf 
                                json_pack("{so so so}", "table", ltc_json_text(subject->name),
                                          "brdf", ltc_json_text(brdf->model->name), "cells", rows),
                                error);
-    csv->failed |= !rows;
     json_decref(rows);
-    return LTCFIT_OK;
+    return rows ? LTCFIT_OK : LTC_OUT_OF_MEMORY(error);
 }

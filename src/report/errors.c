@@ -19,10 +19,9 @@ static const slice slices[] = {
      {"smaller roughness over larger", "", 0, 1, SIDE},
      {"azimuth", LTC_DEGREE_SIGN, 0, 90, SIDE}}};
 
-static ltcfit_point slice_point(const void *source, size_t cell) {
-    const slice *plane = source;
-    const double x = ltc_plot_axis_at(&plane->x, (int)cell % SIDE),
-                 y = ltc_plot_axis_at(&plane->y, (int)cell / SIDE) * LTC_DEGREE;
+static ltcfit_point slice_point(const slice *plane, int cell) {
+    const double x = ltc_plot_axis_at(&plane->x, cell % SIDE),
+                 y = ltc_plot_axis_at(&plane->y, cell / SIDE) * LTC_DEGREE;
     return plane == slices ? (ltcfit_point){x, cos(y), 0.5 * x, 45 * LTC_DEGREE}
                            : (ltcfit_point){0.6, 0.5, 0.6 * x, y};
 }
@@ -67,10 +66,15 @@ ltcfit_status ltc_study_maps(ltc_study *study, ltcfit_error *error) {
         ltc_test_point(&(ltc_sobol_point){0}, anisotropic, ltc_least_roughness(anisotropic), 1);
     const double covered[] = {least.roughness, least.roughness_y / least.roughness};
     for (const slice *plane = slices; plane <= slices + anisotropic; plane++) {
-        LTC_OWNED ltcfit_errors *errors = NULL;
-        LTC_TRY(ltc_study_errors(study, study->candidates, study->count,
-                                 (ltc_point_list){CELLS, slice_point, plane}, MAP_LIGHTS, &errors,
-                                 error));
+        ltcfit_point points[CELLS];
+        for (int cell = 0; cell < CELLS; cell++)
+            points[cell] = slice_point(plane, cell);
+        const ltcfit_check_options options = {.lights = MAP_LIGHTS, .f0 = study->subjects->f0};
+        LTC_OWNED ltcfit_errors *errors = malloc(study->count * CELLS * sizeof *errors);
+        if (!errors)
+            return LTC_OUT_OF_MEMORY(error);
+        LTC_TRY(ltc_check_points_all(study->candidates, study->count, study->brdf, points, CELLS,
+                                     &options, &study->runner, errors, error));
         json_t *maps = json_array();
         for (size_t i = 0; maps && i < study->count; i++)
             maps = ltc_json_push(maps, maps_json(errors + i * CELLS));
@@ -254,8 +258,7 @@ ltcfit_status ltc_study_split(ltc_study *study, ltcfit_error *error) {
     const ltcfit_grid grid = exact_grid(study->brdf);
     ltcfit_errors *errors = NULL;
     if (status == LTCFIT_OK)
-        status = ltc_study_errors(study, candidates, count, ltc_cells_of(&grid), SPLIT_LIGHTS,
-                                  &errors, error);
+        status = ltc_study_errors(study, candidates, count, &grid, SPLIT_LIGHTS, &errors, error);
     const ltcfit_errors *next = errors;
     for (size_t i = 0; i < subject_count; i++) {
         if (status == LTCFIT_OK)

@@ -259,9 +259,8 @@ ltcfit_status ltc_report_study(const ltcfit_subject *subjects, size_t count,
                            "renders", "shapes");
     if (json_array_append_new(studies, study.data) != 0)
         return LTC_OUT_OF_MEMORY(error);
-    const size_t section_count = LTC_COUNT(sections);
-    for (size_t i = 0; i < section_count; i++) {
-        so_far.done = (double)i / (double)section_count;
+    for (size_t i = 0, steps = LTC_COUNT(sections); i < steps; i++) {
+        so_far.done = (double)i / (double)steps;
         LTC_TRY(sections[i](&study, error));
     }
     return LTCFIT_OK;

@@ -64,19 +64,10 @@ extern const ltcfit_test_light ltc_study_lights[4];
 ltc_candidate ltc_candidate_of(const ltcfit_subject *subject, const ltcfit_brdf *brdf,
                                ltcfit_table *labelled);
 
-/* A list of points, such as the cells of a grid. */
-typedef struct ltc_point_list {
-    size_t count;
-    ltcfit_point (*at)(const void *source, size_t index);
-    const void *source;
-} ltc_point_list;
-
-ltc_point_list ltc_cells_of(const ltcfit_grid *grid);
-
-/* The candidates' errors under so many lights a point, one candidate after another. Release them
- * with free, even after a failure. */
+/* The candidates' errors at a grid's cells, one candidate after another. Release them with free,
+ * even after a failure. */
 ltcfit_status ltc_study_errors(const ltc_study *study, const ltc_candidate *candidates,
-                               size_t count, ltc_point_list list, int lights,
+                               size_t count, const ltcfit_grid *grid, int lights,
                                ltcfit_errors **errors, ltcfit_error *error);
 
 /* The object in a study's `data` that describes one table. */

@@ -39,7 +39,8 @@ def opened(ltcfit, node, tmp_path_factory):
         assert seen["sections"] == SECTIONS
         assert seen["overflow"] == [0, 0, 0]
         assert seen["pointed"]["inView"]
-        assert not re.search(r"\b((?<!a )NaN|undefined|null|false|Infinity)\b", seen["text"])
+        words = set(seen["text"].replace("%", " ").split()) - ({"NaN"} if status else set())  # a failure may name one
+        assert not {"NaN", "undefined", "null", "false", "Infinity"} & words and "NaN%" not in seen["text"]
         assert len({tuple(tab) for tab in seen["renders"]}) == 4
         views = seen["live"]
         assert {"live-roughness", "live-size", "live-height", "live-turn", "live-shader-1"} < set(views)
@@ -147,14 +148,15 @@ def test_two_lobes_against_one(opened, fitted):
     assert a == b and readouts[0] != readouts[1] and readouts[0].split(" at ")[1] == readouts[1].split(" at ")[1]
 
 
-def test_the_shaders_gain_is_told_from_the_tables(opened, ltcfit, fitted):
+def test_the_shaders_gain_is_told_from_the_tables(opened, ltcfit, fitted, tmp_path):
     """Bare files are read by a stock shader, under which the finer table scores worse than the coarser does."""
-    coarse, fine = fitted("--size", "8"), fitted("--size", "16")
-    seen = opened(coarse, "--against", fine / "ltc_1.dds", "--against", fine / "ltc_2.dds")
+    coarse = fitted("--size", "8")
+    fine = [shutil.copy(fitted("--size", "16") / f"ltc_{index}.dds", tmp_path) for index in (1, 2)]
+    seen = opened(coarse, "--against", fine[0], "--against", fine[1])
     text, (a, b) = seen["narrowVerdict"], seen["data"]["tables"]
     assert a["metrics"]["light"] < b["metrics"]["light"] and "Under a stock shader, table B is better" in text
     for title, shader in (("Changing the table alone", "stock"), ("If both had ltcfit's shader", "ltcfit")):
-        expected = [100 * ltcfit.metrics(table, "--shader", shader)["light"] for table in (coarse, fine)]
+        expected = [100 * ltcfit.metrics(*files, "--shader", shader)["light"] for files in ([coarse], fine)]
         assert percents(re.search(rf"{title}\s+(.*)", text)[1]) == pytest.approx(expected, rel=0.01)
     assert seen["live"]["live-table-1"]["shader"] == "Stock shader"
 
