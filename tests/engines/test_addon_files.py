@@ -55,7 +55,9 @@ def test_the_ready_made_copies_are_current(fitted, root, target):
     assert addon_files(root / "data/web" / target) == addon_files(fitted("--target", target)), "run scripts/regenerate"
 
 
-def test_the_packages_generated_modules_are_current(fitted, root):
+def test_the_packages_generated_modules_are_current(fitted, root, run):
     for name in "coefficients.js", "glsl.js", "wgsl.js":
-        written = fitted("--target", "babylon") / f"area-lights-{name}"
-        assert (root / "data/web/lib" / name).read_text() == written.read_text(), "run scripts/regenerate"
+        written = (fitted("--target", "babylon") / f"area-lights-{name}").read_text()
+        if name == "glsl.js":
+            written = run(root / "scripts/shorten_glsl.py", input=written)
+        assert (root / "data/web/lib" / name).read_text() == written, "run scripts/regenerate"
