@@ -1,5 +1,4 @@
 executable('bench_library', 'bench/library.c', dependencies: ltcfit_dep, build_by_default: false)
-executable('rooms', 'rooms/rooms.c', 'rooms/room.c', 'rooms/study.c', dependencies: ltcfit_dep, build_by_default: false)
 
 cmocka = dependency('cmocka', required: get_option('tests'))
 if not cmocka.found()
@@ -24,3 +23,5 @@ foreach source : unit_tests
   test(name, tap, args: program, suite: 'unit', protocol: 'tap', timeout: 600,
     env: {'LTCFIT_SOURCE': meson.project_source_root()})
 endforeach
+
+executable('rooms', 'rooms/rooms.c', 'rooms/room.c', 'rooms/study.c', dependencies: ltcfit_dep)

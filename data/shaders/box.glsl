@@ -58,6 +58,13 @@ LtcBox ltc_flat_box(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided,
     return box;
 }
 
+// Its spot has the factor of ltc_second_order for a light that faces the point.
+LtcBox ltc_flat_spot(LtcBox box) {
+    LtcBox spot = box;
+    spot.solid_angle /= 1.0 + (box.is_round ? 0.5 : 2.0 / 3.0) * box.size;
+    return spot;
+}
+
 // A box as a point light: its direction in the table's frame, and its solid angle.
 vec4 ltc_as_point(LtcSurface surface, LtcBox box) {
     return vec4(vec3(dot(surface.at.x, box.center), dot(surface.at.y, box.center), box.heights.x) * box.nearness,
@@ -105,7 +112,7 @@ vec3 ltc_mapped_shape(LtcSpace space, LtcBox box) {
 // A light's extent is how much of it is integrated, from 0 if a point light can stand for it, to 1. This
 // is the extent as the shaded point sees it,
 float ltc_extent(LtcSurface surface, LtcBox spot) {
-    float dip = spot.depth / max(spot.heights.x, 1e-30);
+    float dip = (spot.depth + 1e-24) / max(spot.heights.x, 1e-30);
     float extent = max(ltc_ramp(LTC_POINT_REAL_SIZE, spot.size), ltc_ramp(LTC_POINT_DIP, dip));
     return ltc_takes_points(surface) ? ltc_saturate(extent) : 1.0;
 }
@@ -123,9 +130,9 @@ float ltc_mapped_extent(LtcSurface surface, LtcBox box) {
 
 // What a small light's shape adds to a point light, as a factor. Lambert's form factor is the integral
 // of p.z / |p|^4 over a flat light. Let the points of a box have the variance m along u and v. Then the
-// integrand's mean over its value at the centre c is 1 + x + about 0.7 x^2, with
+// integrand's mean over its value at the centre c is, with 0.7 for the terms of fourth order,
 //
-//     x = m (12 |slant|^2 - 4 slant.(u.z, v.z) / c.z - 2 size).
+//     (1 + x + 0.7 x^2) / (1 + 2 m size),   x = m (12 |slant|^2 - 4 slant.(u.z, v.z) / c.z).
 //
 // A lobe has the same in cosine space. There p.z tends to 0 in tails where the BRDF does not, so heights
 // are taken over the surface, and the three factors are tuned.
@@ -144,6 +151,6 @@ float ltc_second_order(LtcSurface surface, LtcBox box) {
     }
     factors *= box.is_round ? 0.25 : 1.0 / 3.0;
     vec2 climb = box.heights.yz * (factors.y / max(box.heights.x, 1e-30));
-    float x = dot(shape.xy, shape.xy * factors.x - climb) - factors.z * shape.z;
-    return 1.0 + x * (1.0 + 0.7 * x);
+    float x = dot(shape.xy, shape.xy * factors.x - climb);
+    return (1.0 + x * (1.0 + 0.7 * x)) / (1.0 + factors.z * shape.z);
 }

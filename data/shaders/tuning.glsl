@@ -5,7 +5,7 @@
 // share of its height over the surface. Under these it is a plain point, and from twice either one its
 // shape counts in full.
 const float LTC_TINY_SIZE = 0.025; // in cosine space
-const float LTC_TINY_MATTE_SIZE = 0.008;
+const float LTC_TINY_MATTE_SIZE = 0.012;
 const float LTC_TINY_DIP = 0.45;
 // A light is one read of the BRDF under the first value, and is integrated from the second up.
 // Between them the two results are mixed, so no seam shows.
@@ -29,9 +29,9 @@ const float LTC_MIRROR_ROUGHNESS = 0.025;
 // anisotropic ones, and the rest. The first scales the sizes in cosine space under which a light is a point.
 const vec4 LTC_TOLERANCE = vec4(1.0, 0.3, 0.6, 0.3);
 // The others minimise the error of ordinary lights and of rooms.
-const vec4 LTC_SLANT_FACTOR = vec4(8.2, 14.9, 6.12, 12.1);
-const vec4 LTC_HEIGHT_FACTOR = vec4(2.59, 4.44, 1.4, 2.32);
-const vec4 LTC_SIZE_FACTOR = vec4(1.52, 2.35, 0.661, 2.36);
+const vec4 LTC_SLANT_FACTOR = vec4(8.06, 14.8, 6.13, 12.2);
+const vec4 LTC_HEIGHT_FACTOR = vec4(2.22, 4.36, 1.38, 2.36);
+const vec4 LTC_SIZE_FACTOR = vec4(1.38, 2.26, 0.634, 2.34);
 const vec4 LTC_WIDTH_DISCOUNT = vec4(0.221, 0.201, 0.0, 0.25);
 const vec4 LTC_CHORD_BALANCE = vec4(1.12, 1.27, 1.18, 1.05);
 const vec4 LTC_WIDTH_SCALE = vec4(3.65, 4.02, 7.3, 4.12);

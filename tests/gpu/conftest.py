@@ -12,7 +12,6 @@ from programs import VECTORS, Shaders, compiled_hlsl, tool
 
 class Bench:
     def __init__(self, build, scratch, node):
-        tool("ninja", "-C", build, "tests/unit/codegen/shade_cases")
         self.oracle, self.scratch, self.node = build / "tests/unit/codegen/shade_cases", scratch, node
         self.context = functools.lru_cache(None)(Context)
         self.shaders = functools.lru_cache(None)(Shaders)

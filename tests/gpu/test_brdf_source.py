@@ -59,7 +59,6 @@ def make_cases(anisotropic):
 def models(build, tmp_path_factory):
     """The folder of sources, and each model's name, cases and values in C."""
     folder = tmp_path_factory.mktemp("brdfs")
-    tool("ninja", "-C", build, "tests/unit/codegen/brdf_cases")
     found = {}
     for anisotropic in (False, True):
         cases = make_cases(anisotropic)

@@ -1,7 +1,5 @@
 unit_tests += ['codegen/test_shader.c']
 
 # The C side of tests/gpu.
-executable('shade_cases', '../../gpu/shade_cases.c', dependencies: ltcfit_dep,
-  build_by_default: false)
-executable('brdf_cases', '../../gpu/brdf_cases.c', dependencies: ltcfit_dep,
-  build_by_default: false)
+executable('shade_cases', '../../gpu/shade_cases.c', dependencies: ltcfit_dep)
+executable('brdf_cases', '../../gpu/brdf_cases.c', dependencies: ltcfit_dep)
