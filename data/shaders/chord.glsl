@@ -27,7 +27,7 @@ vec2 ltc_meeting(LtcBox box, vec3 c, vec3 x, vec3 y, vec3 f) {
     vec3 across = cross(c, f);
     float facing = dot(f, cross(x, y));
     vec2 at = vec2(dot(across, y), -dot(across, x)) * ltc_sign(facing);
-    float limit = 0.97 * box.bound;
+    float limit = 0.9995 * box.bound;
     float least = abs(facing) + 1e-36;
     return box.is_round ? at / max(least, length(at) / limit) : clamp(at / least, vec2(-limit, -limit), vec2(limit, limit));
 }
@@ -122,10 +122,12 @@ LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size)
     float excess = ltc_tuned(surface, surface.samples > 3 ? LTC_FINE_CHORD_EXCESS : LTC_CHORD_EXCESS);
     chord.weight *= 1.0 - excess * (1.0 - size) * (size * mean.z) * (size * mean.z);
 
-    // One chord cannot stand for a light that is wide across it, near the lobe's axis.
+    // One chord cannot stand for a light that is wide across it, near the lobe's axis, nor for one
+    // that takes in a rough lobe's rim.
     float width = ltc_saturate(ltc_tuned(surface, LTC_WIDTH_SCALE) * size / (sides.x + sides.y + 1e-12));
     chord.doubt = ltc_tuned(surface, LTC_DOUBT_BY_WIDTH) * width * width * max(mean.z, 0.0)
         + size * (ltc_tuned(surface, LTC_DOUBT_BY_SIZE) * size + ltc_tuned(surface, LTC_DOUBT_BY_ROUNDNESS) * (1.0 - elongation));
+    chord.doubt += ltc_tuned(surface, LTC_DOUBT_BY_ALPHA) * surface.alpha.x * (size * size) * (size * size);
     return chord;
 }
 

@@ -55,10 +55,13 @@ vec2 ltc_table_integrals(LtcSurface surface, int k, vec4 cover, float schlick) {
         float excess = ltc_tuned(surface, LTC_AXIS_GAIN) * mean.z * mean.z - ltc_tuned(surface, LTC_RIM_LOSS);
         share *= 1.0 + (1.0 - surface.alpha.x) * (1.0 - size) * excess;
     }
+    // A rough lobe's Fresnel part lies at its rim, which a few reads miss, so its totals count sooner.
+    float sooner = ltc_saturate(ltc_tuned(surface, LTC_TOTALS_BY_ALPHA) * surface.alpha.x);
+    float whole = mix((size * size) * (size * size), size, sooner);
     float fit = surface.fit_reflectance;
     float at_mean = min(share * mix(lobe.fresnel, lobe.magnitude, fit) / (fit + (1.0 - fit) * schlick), lobe.magnitude);
     return mix(vec2(at_mean, at_mean * schlick), vec2(share * lobe.magnitude, fresnel_share * lobe.fresnel),
-        (size * size) * (size * size));
+        whole);
 }
 
 // The most that reads of the BRDF may give for a light with this |F|. It acts where a near-mirror is

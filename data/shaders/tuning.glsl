@@ -29,25 +29,27 @@ const float LTC_MIRROR_ROUGHNESS = 0.025;
 // anisotropic ones, and the rest. The first scales the sizes in cosine space under which a light is a point.
 const vec4 LTC_TOLERANCE = vec4(1.0, 0.3, 0.6, 0.3);
 // The others minimise the error of ordinary lights and of rooms.
-const vec4 LTC_SLANT_FACTOR = vec4(8.06, 14.8, 6.13, 12.2);
-const vec4 LTC_HEIGHT_FACTOR = vec4(2.22, 4.36, 1.38, 2.36);
-const vec4 LTC_SIZE_FACTOR = vec4(1.38, 2.26, 0.634, 2.34);
-const vec4 LTC_WIDTH_DISCOUNT = vec4(0.221, 0.201, 0.0, 0.25);
-const vec4 LTC_CHORD_BALANCE = vec4(1.12, 1.27, 1.18, 1.05);
-const vec4 LTC_WIDTH_SCALE = vec4(3.65, 4.02, 7.3, 4.12);
-const vec4 LTC_DOUBT_BY_SIZE = vec4(0.417, 0.777, 0.782, 0.901);
-const vec4 LTC_DOUBT_BY_WIDTH = vec4(0.536, 0.283, 0.207, 0.254);
-const vec4 LTC_DOUBT_BY_ROUNDNESS = vec4(0.174, 0.232, -0.0436, 0.777);
-const vec4 LTC_DOUBT_BY_FRESNEL = vec4(3.42, 0.477, 2.16, 0.0);
-const vec4 LTC_AXIS_GAIN = vec4(0.0, 1.4, 0.0, 0.0);
-const vec4 LTC_RIM_LOSS = vec4(0.0, 0.452, 0.0, 0.0);
-const vec4 LTC_CHORD_EXCESS = vec4(0.0, 2.2, 0.0, 0.0);
-const vec4 LTC_FINE_CHORD_EXCESS = vec4(0.0, 1.62, 0.0, 0.0);
-const vec4 LTC_SLOPE_BY_ROUGHNESS = vec4(0.379, 4.07, -1.24, 0.0);
-const vec4 LTC_SLOPE_BY_FRESNEL = vec4(0.295, 1.67, 3.12, 0.0);
-const vec4 LTC_ARC_SHORTFALL = vec4(0.0907, 0.0935, 0.0898, 0.0865);
-const vec4 LTC_TAIL_SPREAD = vec4(0.154, 0.473, 0.102, 0.0158);
-const vec4 LTC_ONE_READ_DOUBT = vec4(1.86, 0.0633, 0.696, 2.48);
+const vec4 LTC_SLANT_FACTOR = vec4(8.06, 15.3, 6.12, 12.2);
+const vec4 LTC_HEIGHT_FACTOR = vec4(2.22, 4.59, 1.41, 2.36);
+const vec4 LTC_SIZE_FACTOR = vec4(1.38, 2.28, 0.614, 2.34);
+const vec4 LTC_WIDTH_DISCOUNT = vec4(0.0, 0.351, 0.0, 0.25);
+const vec4 LTC_CHORD_BALANCE = vec4(1.12, 1.25, 1.21, 1.05);
+const vec4 LTC_WIDTH_SCALE = vec4(4.25, 4.08, 6.12, 4.12);
+const vec4 LTC_DOUBT_BY_SIZE = vec4(0.65, 0.815, 0.76, 0.9);
+const vec4 LTC_DOUBT_BY_WIDTH = vec4(0.321, 0.291, 0.222, 0.25);
+const vec4 LTC_DOUBT_BY_ROUNDNESS = vec4(0.771, 0.289, -0.0529, 0.78);
+const vec4 LTC_DOUBT_BY_ALPHA = vec4(5.26, 0.0, 0.385, 0.0);
+const vec4 LTC_DOUBT_BY_FRESNEL = vec4(4.9, 0.514, 2.42, 0.0);
+const vec4 LTC_AXIS_GAIN = vec4(0.0, 1.23, 0.0, 0.0);
+const vec4 LTC_RIM_LOSS = vec4(0.0, 0.376, 0.0, 0.0);
+const vec4 LTC_CHORD_EXCESS = vec4(0.0, 2.11, 0.0, 0.0);
+const vec4 LTC_FINE_CHORD_EXCESS = vec4(0.0, 1.52, 0.0, 0.0);
+const vec4 LTC_SLOPE_BY_ROUGHNESS = vec4(0.97, 1.24, -0.808, 0.0);
+const vec4 LTC_SLOPE_BY_FRESNEL = vec4(-0.242, 1.78, 2.1, 0.0);
+const vec4 LTC_TOTALS_BY_ALPHA = vec4(1.2, 1.57, 0.0, 0.0);
+const vec4 LTC_ARC_SHORTFALL = vec4(0.0907, 0.094, 0.0898, 0.0865);
+const vec4 LTC_TAIL_SPREAD = vec4(0.154, 0.731, 0.104, 0.0158);
+const vec4 LTC_ONE_READ_DOUBT = vec4(2.1, 0.148, 0.696, 2.48);
 
 float ltc_tuned(LtcSurface surface, vec4 parts) {
     return dot(surface.family, parts);

@@ -151,8 +151,31 @@ def test_a_polygon_may_touch_itself(ltcfit, fitted, outline, share):
     assert found["lambert"] == pytest.approx(share * 0.554126, abs=1e-6)
 
 
+@pytest.mark.parametrize("shader", [(), ("--brdf-samples", 1), ("--shader", "stock")])
+@pytest.mark.parametrize("roughness, cos_theta", [(0.1, 0.001), (0.2, 0.02)])
+def test_a_light_behind_a_grazing_view_does_not_glow(ltcfit, fitted, shader, roughness, cos_theta):
+    found = ltcfit.json("shade", fitted(), *shader, "--roughness", roughness, "--cos-theta", cos_theta,
+                        "--rect", "6,0,1.5 0,3,0 0,0,-1.5")
+    assert found["ltc"] == pytest.approx(found["truth"], abs=0.005)
+
+
+@pytest.mark.parametrize("away", [0.15, 0.25, 0.5, 1, 3])
+def test_an_upright_tube_has_no_ring(ltcfit, fitted, away):
+    """The view factor from the floor to a cylinder that stands on it, by quadrature over the side that shows."""
+    radius, height = 0.1, 1.5
+    steps = (np.arange(1000) + 0.5) / 1000
+    angle, z = np.meshgrid(np.arccos(radius / away) * steps, height * steps)
+    squares = away ** 2 + radius ** 2 - 2 * away * radius * np.cos(angle) + z ** 2
+    area = 2 * np.arccos(radius / away) * radius * height
+    exact = area * np.mean(z * (away * np.cos(angle) - radius) / squares ** 2) / np.pi
+    found = ltcfit.json("shade", fitted(), *POINT, "--tube", f"{away},0,0 {away},0,{height} {radius}")
+    assert found["lambert"] == pytest.approx(exact, rel=0.02)
+
+
 def test_the_most_vertices_allowed(ltcfit, fitted):
-    assert ltcfit.json("shade", fitted(), *POINT, "--polygon", circle(4096))["lambert"] == pytest.approx(0.5, abs=1e-6)
+    """The shader adds the edges in floats, and 4096 roundings of 2^-25 come to about 2^-19."""
+    found = ltcfit.json("shade", fitted(), *POINT, "--polygon", circle(4096))
+    assert found["lambert"] == pytest.approx(0.5, abs=2 ** -19)
 
 
 @pytest.mark.parametrize("words, cause", [

@@ -135,6 +135,30 @@ def test_a_white_furnace(run, options):
     np.testing.assert_allclose(run(sky(material=lights.MULTISCATTER), *options), 1, atol=2e-3)
 
 
+@pytest.mark.parametrize("tiles", [2, 6, 24])
+def test_a_furnace_of_many_lights(run, tiles):
+    """Each face of a cube round the point is cut into tiles x tiles lights."""
+    steps = (2 * np.arange(tiles) + 1) / tiles - 1
+    a, b = np.reshape(np.meshgrid(steps, steps), (2, -1, 1))
+    faces = [np.roll(np.eye(3), axis, 1) * [[side], [1], [1]] for axis in range(3) for side in (-1, 1)]
+    center = np.concatenate([n + a * u + b * v for n, u, v in faces])
+    u, v = (np.repeat([face[i] for face in faces], tiles * tiles, 0) / tiles for i in (1, 2))
+    cases = np.concatenate([
+        lights.plain(len(center), lights.RECT, center=center, u=u, v=v, view=lights.direction(cos_theta, 0.4),
+                     roughness=roughness, material=lights.MULTISCATTER)
+        for roughness in (0.1, 0.3, 0.6, 1) for cos_theta in (0.2, 0.6, 0.95)])
+    np.testing.assert_allclose(run(cases)[:, 0].reshape(12, -1).sum(1), 1, atol=0.03)
+
+
+def test_a_normal_that_faces_away_is_seen_edge_on(run):
+    cosines = np.array([0, -0.01, -0.3, -0.9])
+    for roughness in (0, 0.3):
+        seen = run(lights.plain(4, lights.RECT, center=(-2, 0, 0.5), u=(0, 1, 0), v=(0, 0, 1), roughness=roughness,
+                                view=lights.direction(cosines, 0.0)))[:, 0]
+        assert 0.2 < seen[0] <= 1.001
+        np.testing.assert_allclose(seen, seen[0], rtol=1e-4)
+
+
 def test_atlas_tiles_do_not_bleed(run):
     """At the first and last rows, where a mirror's tiny entries lie beside the next tile's ones."""
     views = lights.direction(np.array([0, 1e-4, 0.9999, 1]), 0.0)

@@ -57,7 +57,18 @@ samples *samples_draw(const char *folder, const char *shape, int brdf_samples, i
     return all;
 }
 
-/* Each pixel's radiances, and then each light's value and Fresnel part. */
+/* Light i of those that fill about half of the sky: walls at any bearing, which lean either way. */
+static ltcfit_light wall(int i) {
+    const double bearing = 2.399963 * i, lean = 0.9 * sin(1.324718 * i), x = cos(bearing),
+                 y = sin(bearing);
+    return (ltcfit_light){.shape = LTCFIT_SHAPE_RECT,
+                          .center = {x, y, 0},
+                          .u = {-20 * y, 20 * x, 0},
+                          .v = {20 * x * sin(lean), 20 * y * sin(lean), 20 * cos(lean)}};
+}
+
+/* Each pixel's radiances, and then the value and Fresnel part of each light, and of a wall at each
+ * of the lights' points. */
 void samples_shade(const samples *all, int source, float (*pixels)[LEVELS][MATERIALS],
                    float (*lights)[2]) {
     const study *s = &all->study;
@@ -66,9 +77,11 @@ void samples_shade(const samples *all, int source, float (*pixels)[LEVELS][MATER
         for (int level = 0; level < LEVELS; level++)
             study_shade(s, source, &all->pixels[i], level, diffuse, pixels[i][level]);
     }
-    for (int i = 0; i < all->light_count; i++) {
-        const ltcfit_response lit = study_reflect(s, source, all->points[i / LIGHTS],
-                                                  &all->placed[i / LIGHTS].lights[i % LIGHTS]);
+    for (int i = 0; i < all->light_count + all->light_count / LIGHTS; i++) {
+        const int at = i < all->light_count ? i / LIGHTS : i - all->light_count;
+        const ltcfit_light light =
+            i < all->light_count ? all->placed[at].lights[i % LIGHTS] : wall(at);
+        const ltcfit_response lit = study_reflect(s, source, all->points[at], &light);
         lights[i][0] = (float)lit.value[0];
         lights[i][1] = (float)lit.fresnel[0];
     }

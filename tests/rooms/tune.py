@@ -4,7 +4,8 @@
     tests/rooms/tune.py build 0 ggx-table:rect ggx-table:disk
 
 The objective is the lighting error of ordinary lights on both materials, plus the mean of |ΔL*|^1.5 over pixels
-of rooms. It is lowered by reweighted Gauss-Newton steps. The seed is not one that tests or the manual report.
+of rooms, plus the error under walls of light. It is lowered by reweighted Gauss-Newton steps. The seed is not one that
+tests or the manual report.
 """
 import argparse
 import ctypes
@@ -20,8 +21,10 @@ HERE = Path(__file__).resolve().parent
 TUNING = HERE.parent.parent / "data/shaders/tuning.glsl"
 CONSTANT = re.compile(r"^const vec4 (LTC_\w+) = vec4\((.*)\);", re.M)
 SEED, ROOMS, PIXELS, LIGHTS, LEVELS = 101, 96, 96, 16384, 5
+WALLS = LIGHTS // 8
 OURS, TRUTH = 0, 2
 PICTURE_WEIGHT = 0.06  # of the mean |ΔL*|^1.5, beside lighting errors as fractions
+WALL_WEIGHT = 0.2  # of the mean |relative error|^1.5 under lights that fill half of the sky
 
 
 def compile_with_knobs(build: Path, names: list[str], folder: Path) -> ctypes.CDLL:
@@ -64,19 +67,22 @@ class Study:
         self.lightness = lightness(pixels * self.exposure)
 
     def shade(self, source: int) -> tuple[np.ndarray, np.ndarray]:
-        pixels, lights = np.zeros((ROOMS, PIXELS, LEVELS, 2), np.float32), np.zeros((LIGHTS, 2), np.float32)
+        pixels, lights = np.zeros((ROOMS, PIXELS, LEVELS, 2), np.float32), np.zeros((LIGHTS + WALLS, 2), np.float32)
         self.library.samples_shade(self.samples, source, ctypes.c_void_p(pixels.ctypes.data),
                                    ctypes.c_void_p(lights.ctypes.data))
         return pixels, lights @ np.array([[1, 0.04], [0, 0.96]])
 
-    def errors(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each pixel's ΔL*, and each light's error over the mean light, on both materials."""
+    def errors(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """On both materials: each pixel's ΔL*, each light's error over the mean light, and each wall's over itself."""
         pixels, lights = self.shade(OURS)
-        return lightness(pixels * self.exposure) - self.lightness, (lights - self.lights) / self.lights.mean(axis=0)
+        errors, walls = lights - self.lights, self.lights[LIGHTS:]
+        return (lightness(pixels * self.exposure) - self.lightness, errors[:LIGHTS] / self.lights[:LIGHTS].mean(axis=0),
+                errors[LIGHTS:] / (walls + 0.1 * walls.mean(axis=0)))
 
     def describe(self) -> str:
-        pixels, lights = map(np.abs, self.errors())
-        figures = {"light": lights.mean(axis=0), "visible": (pixels > 2.3).mean(axis=(0, 1, 2)),
+        pixels, lights, walls = map(np.abs, self.errors())
+        figures = {"light": lights.mean(axis=0), "walls": walls.mean(axis=0),
+                   "visible": (pixels > 2.3).mean(axis=(0, 1, 2)),
                    "glaring": (pixels > 10).mean(axis=(0, 1, 2)), "worst": pixels.mean(axis=1).max(axis=(0, 1))}
         return "  ".join([self.name, *(f"{name} {a:.4f} / {b:.4f}" for name, (a, b) in figures.items())])
 
@@ -85,10 +91,10 @@ def descend(studies: list[Study], knobs: np.ndarray, free: list[int], steps: int
     def residuals() -> np.ndarray:
         return np.concatenate([part.ravel() for study in studies for part in study.errors()])
 
-    counts = [ROOMS * PIXELS * LEVELS * 2, LIGHTS * 2]
-    power = np.tile(np.repeat([1.5, 1.0], counts), len(studies))
-    weight = np.tile(np.repeat([PICTURE_WEIGHT / counts[0], 1 / counts[1]], counts), len(studies))
-    noise = np.tile(np.repeat([0.1, 0.002], counts), len(studies))  # of the ground truth
+    counts = [ROOMS * PIXELS * LEVELS * 2, LIGHTS * 2, WALLS * 2]
+    power = np.tile(np.repeat([1.5, 1.0, 1.5], counts), len(studies))
+    weight = np.tile(np.repeat(np.divide([PICTURE_WEIGHT, 1, WALL_WEIGHT], counts), counts), len(studies))
+    noise = np.tile(np.repeat([0.1, 0.002, 0.002], counts), len(studies))  # of the ground truth
 
     def objective(r: np.ndarray) -> float:
         return float(weight @ np.hypot(r, noise) ** power)
