@@ -63,7 +63,7 @@ LtcBox ltc_polygon_box(LtcSpace space, vec3 corners[LTC_MAX_VERTICES], int count
     vec3 across = cross(ltc_unit(normal), along);
     vec3 spread = squares * across + products * across.yzx + products.zxy * across.zxy;
     float trace = max(squares.x + squares.y + squares.z, 1e-24);
-    vec3 v = spread * inversesqrt(max(dot(spread, across), 1e-6 * trace));
+    vec3 v = spread * inversesqrt(max(dot(spread, across), ltc_square(spread, 1e-6 * trace * trace) / trace) + 1e-30);
     LtcBox box = ltc_box(space, origin + middle, along * sqrt(max(trace - dot(v, v), 1e-6 * trace)), v, false);
     box.bound = LTC_POLYGON_BOUND;
     box.least_size = 1e-7;

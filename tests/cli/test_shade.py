@@ -168,7 +168,7 @@ def test_an_upright_tube_has_no_ring(ltcfit, fitted, away):
     squares = away ** 2 + radius ** 2 - 2 * away * radius * np.cos(angle) + z ** 2
     area = 2 * np.arccos(radius / away) * radius * height
     exact = area * np.mean(z * (away * np.cos(angle) - radius) / squares ** 2) / np.pi
-    found = ltcfit.json("shade", fitted(), *POINT, "--tube", f"{away},0,0 {away},0,{height} {radius}")
+    found = ltcfit.json("shade", fitted(), *POINT, "--tube", f"{away},0,0 {away},0,{height}", "--radius", radius)
     assert found["lambert"] == pytest.approx(exact, rel=0.02)
 
 
