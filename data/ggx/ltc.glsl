@@ -103,6 +103,7 @@ struct LtcSurface {
     highp float side;            // -1 if it is lit from underneath
     highp float fit_reflectance; // the F0 that the lobes are shaped for
     highp vec4 family;           // which part of each tuned constant applies: one 1, and three 0s
+    highp float tail_spread;     // how much broader than its lobe the BRDF is, far from the mirror direction
 };
 
 // |a|^2 + least. The abs() is free, and stops compilers from breaking up the multiply-adds.
@@ -179,7 +180,7 @@ highp float ltc_winding(highp vec3 normal, highp vec3 position, bool two_sided) 
 // share of its height over the surface. Under these it is a plain point, and from twice either one its
 // shape counts in full.
 const highp float LTC_TINY_SIZE = 0.025; // in cosine space
-const highp float LTC_TINY_MATTE_SIZE = 0.008;
+const highp float LTC_TINY_MATTE_SIZE = 0.012;
 const highp float LTC_TINY_DIP = 0.45;
 // A light is one read of the BRDF under the first value, and is integrated from the second up.
 // Between them the two results are mixed, so no seam shows.
@@ -203,25 +204,27 @@ const highp float LTC_MIRROR_ROUGHNESS = 0.025;
 // anisotropic ones, and the rest. The first scales the sizes in cosine space under which a light is a point.
 const highp vec4 LTC_TOLERANCE = vec4(1.0, 0.3, 0.6, 0.3);
 // The others minimise the error of ordinary lights and of rooms.
-const highp vec4 LTC_SLANT_FACTOR = vec4(8.2, 14.9, 6.12, 12.1);
-const highp vec4 LTC_HEIGHT_FACTOR = vec4(2.59, 4.44, 1.4, 2.32);
-const highp vec4 LTC_SIZE_FACTOR = vec4(1.52, 2.35, 0.661, 2.36);
-const highp vec4 LTC_WIDTH_DISCOUNT = vec4(0.221, 0.201, 0.0, 0.25);
-const highp vec4 LTC_CHORD_BALANCE = vec4(1.12, 1.27, 1.18, 1.05);
-const highp vec4 LTC_WIDTH_SCALE = vec4(3.65, 4.02, 7.3, 4.12);
-const highp vec4 LTC_DOUBT_BY_SIZE = vec4(0.417, 0.777, 0.782, 0.901);
-const highp vec4 LTC_DOUBT_BY_WIDTH = vec4(0.536, 0.283, 0.207, 0.254);
-const highp vec4 LTC_DOUBT_BY_ROUNDNESS = vec4(0.174, 0.232, -0.0436, 0.777);
-const highp vec4 LTC_DOUBT_BY_FRESNEL = vec4(3.42, 0.477, 2.16, 0.0);
-const highp vec4 LTC_AXIS_GAIN = vec4(0.0, 1.4, 0.0, 0.0);
-const highp vec4 LTC_RIM_LOSS = vec4(0.0, 0.452, 0.0, 0.0);
-const highp vec4 LTC_CHORD_EXCESS = vec4(0.0, 2.2, 0.0, 0.0);
-const highp vec4 LTC_FINE_CHORD_EXCESS = vec4(0.0, 1.62, 0.0, 0.0);
-const highp vec4 LTC_SLOPE_BY_ROUGHNESS = vec4(0.379, 4.07, -1.24, 0.0);
-const highp vec4 LTC_SLOPE_BY_FRESNEL = vec4(0.295, 1.67, 3.12, 0.0);
-const highp vec4 LTC_ARC_SHORTFALL = vec4(0.0907, 0.0935, 0.0898, 0.0865);
-const highp vec4 LTC_TAIL_SPREAD = vec4(0.154, 0.473, 0.102, 0.0158);
-const highp vec4 LTC_ONE_READ_DOUBT = vec4(1.86, 0.0633, 0.696, 2.48);
+const highp vec4 LTC_SLANT_FACTOR = vec4(8.06, 15.3, 6.12, 12.2);
+const highp vec4 LTC_HEIGHT_FACTOR = vec4(2.22, 4.59, 1.41, 2.36);
+const highp vec4 LTC_SIZE_FACTOR = vec4(1.38, 2.28, 0.614, 2.34);
+const highp vec4 LTC_WIDTH_DISCOUNT = vec4(0.0, 0.351, 0.0, 0.25);
+const highp vec4 LTC_CHORD_BALANCE = vec4(1.12, 1.25, 1.21, 1.05);
+const highp vec4 LTC_WIDTH_SCALE = vec4(4.25, 4.08, 6.12, 4.12);
+const highp vec4 LTC_DOUBT_BY_SIZE = vec4(0.65, 0.815, 0.76, 0.9);
+const highp vec4 LTC_DOUBT_BY_WIDTH = vec4(0.321, 0.291, 0.222, 0.25);
+const highp vec4 LTC_DOUBT_BY_ROUNDNESS = vec4(0.771, 0.289, -0.0529, 0.78);
+const highp vec4 LTC_DOUBT_BY_ALPHA = vec4(5.26, 0.0, 0.385, 0.0);
+const highp vec4 LTC_DOUBT_BY_FRESNEL = vec4(4.9, 0.514, 2.42, 0.0);
+const highp vec4 LTC_AXIS_GAIN = vec4(0.0, 1.23, 0.0, 0.0);
+const highp vec4 LTC_RIM_LOSS = vec4(0.0, 0.376, 0.0, 0.0);
+const highp vec4 LTC_CHORD_EXCESS = vec4(0.0, 2.11, 0.0, 0.0);
+const highp vec4 LTC_FINE_CHORD_EXCESS = vec4(0.0, 1.52, 0.0, 0.0);
+const highp vec4 LTC_SLOPE_BY_ROUGHNESS = vec4(0.97, 1.24, -0.808, 0.0);
+const highp vec4 LTC_SLOPE_BY_FRESNEL = vec4(-0.242, 1.78, 2.1, 0.0);
+const highp vec4 LTC_TOTALS_BY_ALPHA = vec4(1.2, 1.57, 0.0, 0.0);
+const highp vec4 LTC_ARC_SHORTFALL = vec4(0.0907, 0.094, 0.0898, 0.0865);
+const highp vec4 LTC_TAIL_SPREAD = vec4(0.154, 0.731, 0.104, 0.0158);
+const highp vec4 LTC_ONE_READ_DOUBT = vec4(2.1, 0.148, 0.696, 2.48);
 
 highp float ltc_tuned(LtcSurface surface, highp vec4 parts) {
     return dot(surface.family, parts);
@@ -406,6 +409,7 @@ LtcSurface ltc_cosine(LtcPoint at, highp vec3 f0, highp vec3 f90) {
     surface.side = 1.0;
     surface.fit_reflectance = 1.0;
     surface.family = vec4(0.0, 0.0, 0.0, 1.0);
+    surface.tail_spread = 0.0;
     return surface;
 }
 
@@ -527,6 +531,13 @@ LtcBox ltc_flat_box(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 
     return box;
 }
 
+// Its spot has the factor of ltc_second_order for a light that faces the point.
+LtcBox ltc_flat_spot(LtcBox box) {
+    LtcBox spot = box;
+    spot.solid_angle /= 1.0 + (box.is_round ? 0.5 : 2.0 / 3.0) * box.size;
+    return spot;
+}
+
 // A box as a point light: its direction in the table's frame, and its solid angle.
 highp vec4 ltc_as_point(LtcSurface surface, LtcBox box) {
     return vec4(vec3(dot(surface.at.x, box.center), dot(surface.at.y, box.center), box.heights.x) * box.nearness,
@@ -570,7 +581,7 @@ highp vec3 ltc_mapped_shape(LtcSpace space, LtcBox box) {
 // A light's extent is how much of it is integrated, from 0 if a point light can stand for it, to 1. This
 // is the extent as the shaded point sees it,
 highp float ltc_extent(LtcSurface surface, LtcBox spot) {
-    highp float dip = spot.depth / max(spot.heights.x, 1e-30);
+    highp float dip = (spot.depth + 1e-24) / max(spot.heights.x, 1e-30);
     highp float extent = max(ltc_ramp(LTC_POINT_REAL_SIZE, spot.size), ltc_ramp(LTC_POINT_DIP, dip));
     return ltc_takes_points(surface) ? ltc_saturate(extent) : 1.0;
 }
@@ -588,9 +599,9 @@ highp float ltc_mapped_extent(LtcSurface surface, LtcBox box) {
 
 // What a small light's shape adds to a point light, as a factor. Lambert's form factor is the integral
 // of p.z / |p|^4 over a flat light. Let the points of a box have the variance m along u and v. Then the
-// integrand's mean over its value at the centre c is 1 + x + about 0.7 x^2, with
+// integrand's mean over its value at the centre c is, with 0.7 for the terms of fourth order,
 //
-//     x = m (12 |slant|^2 - 4 slant.(u.z, v.z) / c.z - 2 size).
+//     (1 + x + 0.7 x^2) / (1 + 2 m size),   x = m (12 |slant|^2 - 4 slant.(u.z, v.z) / c.z).
 //
 // A lobe has the same in cosine space. There p.z tends to 0 in tails where the BRDF does not, so heights
 // are taken over the surface, and the three factors are tuned.
@@ -604,8 +615,8 @@ highp float ltc_second_order(LtcSurface surface, LtcBox box) {
     }
     factors *= box.is_round ? 0.25 : 1.0 / 3.0;
     highp vec2 climb = box.heights.yz * (factors.y / max(box.heights.x, 1e-30));
-    highp float x = dot(shape.xy, shape.xy * factors.x - climb) - factors.z * shape.z;
-    return 1.0 + x * (1.0 + 0.7 * x);
+    highp float x = dot(shape.xy, shape.xy * factors.x - climb);
+    return (1.0 + x * (1.0 + 0.7 * x)) / (1.0 + factors.z * shape.z);
 }
 
 // ---- Where the BRDF is read -----------------------------------------------------------------------
@@ -636,7 +647,7 @@ highp vec2 ltc_meeting(LtcBox box, highp vec3 c, highp vec3 x, highp vec3 y, hig
     highp vec3 across = cross(c, f);
     highp float facing = dot(f, cross(x, y));
     highp vec2 at = vec2(dot(across, y), -dot(across, x)) * ltc_sign(facing);
-    highp float limit = 0.97 * box.bound;
+    highp float limit = 0.9995 * box.bound;
     highp float least = abs(facing) + 1e-36;
     return box.is_round ? at / max(least, length(at) / limit) : clamp(at / least, vec2(-limit, -limit), vec2(limit, limit));
 }
@@ -701,7 +712,7 @@ LtcChord ltc_chord(LtcSurface surface, highp int k, LtcBox box, highp vec3 mean,
     chord.foot = ltc_unwarp(surface, k, foot);
     chord.along = ltc_unwarp(surface, k, along);
     highp float aside = length(chord.foot) + dot(chord.foot.xy, surface.view.xy) - chord.foot.z * surface.view.z;
-    highp float tail = ltc_tuned(surface, LTC_TAIL_SPREAD) * aside * aside / ltc_square(chord.along, 1e-30);
+    highp float tail = surface.tail_spread * aside * aside / ltc_square(chord.along, 1e-30);
     highp float farther = sqrt(1.0 + tail);
     chord.along *= farther;
 
@@ -731,10 +742,12 @@ LtcChord ltc_chord(LtcSurface surface, highp int k, LtcBox box, highp vec3 mean,
     highp float excess = ltc_tuned(surface, surface.samples > 3 ? LTC_FINE_CHORD_EXCESS : LTC_CHORD_EXCESS);
     chord.weight *= 1.0 - excess * (1.0 - size) * (size * mean.z) * (size * mean.z);
 
-    // One chord cannot stand for a light that is wide across it, near the lobe's axis.
+    // One chord cannot stand for a light that is wide across it, near the lobe's axis, nor for one
+    // that takes in a rough lobe's rim.
     highp float width = ltc_saturate(ltc_tuned(surface, LTC_WIDTH_SCALE) * size / (sides.x + sides.y + 1e-12));
     chord.doubt = ltc_tuned(surface, LTC_DOUBT_BY_WIDTH) * width * width * max(mean.z, 0.0)
         + size * (ltc_tuned(surface, LTC_DOUBT_BY_SIZE) * size + ltc_tuned(surface, LTC_DOUBT_BY_ROUNDNESS) * (1.0 - elongation));
+    chord.doubt += ltc_tuned(surface, LTC_DOUBT_BY_ALPHA) * surface.alpha.x * (size * size) * (size * size);
     return chord;
 }
 
@@ -823,10 +836,13 @@ highp vec2 ltc_table_integrals(LtcSurface surface, highp int k, highp vec4 cover
         highp float excess = ltc_tuned(surface, LTC_AXIS_GAIN) * mean.z * mean.z - ltc_tuned(surface, LTC_RIM_LOSS);
         share *= 1.0 + (1.0 - surface.alpha.x) * (1.0 - size) * excess;
     }
+    // A rough lobe's Fresnel part lies at its rim, which a few reads miss, so its totals count sooner.
+    highp float sooner = ltc_saturate(ltc_tuned(surface, LTC_TOTALS_BY_ALPHA) * surface.alpha.x);
+    highp float whole = mix((size * size) * (size * size), size, sooner);
     highp float fit = surface.fit_reflectance;
     highp float at_mean = min(share * mix(lobe.fresnel, lobe.magnitude, fit) / (fit + (1.0 - fit) * schlick), lobe.magnitude);
     return mix(vec2(at_mean, at_mean * schlick), vec2(share * lobe.magnitude, fresnel_share * lobe.fresnel),
-        (size * size) * (size * size));
+        whole);
 }
 
 // The most that reads of the BRDF may give for a light with this |F|. It acts where a near-mirror is
@@ -1076,7 +1092,7 @@ LtcBox ltc_rect_box(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 
 }
 
 LtcBox ltc_rect_spot(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 v, bool two_sided) {
-    return ltc_rect_box(space, center, u, v, two_sided);
+    return ltc_flat_spot(ltc_rect_box(space, center, u, v, two_sided));
 }
 
 highp vec4 ltc_rect_cover(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 v, bool two_sided) {
@@ -1115,7 +1131,7 @@ LtcBox ltc_barn_rect_box(LtcSpace space, highp vec3 center, highp vec3 u, highp 
 }
 
 LtcBox ltc_barn_rect_spot(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 v, highp float angle, highp float reach) {
-    return ltc_barn_rect_box(space, center, u, v, angle, reach);
+    return ltc_flat_spot(ltc_barn_rect_box(space, center, u, v, angle, reach));
 }
 
 highp vec4 ltc_barn_rect_cover(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 v, highp float angle, highp float reach) {
@@ -1225,7 +1241,7 @@ LtcBox ltc_disk_box(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 
 }
 
 LtcBox ltc_disk_spot(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 v, bool two_sided) {
-    return ltc_disk_box(space, center, u, v, two_sided);
+    return ltc_flat_spot(ltc_disk_box(space, center, u, v, two_sided));
 }
 
 highp vec4 ltc_disk_cover(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 v, bool two_sided) {
@@ -1464,7 +1480,7 @@ LtcBox ltc_polygon_box(LtcSpace space, highp vec3 corners[LTC_MAX_VERTICES], hig
     highp vec3 across = cross(ltc_unit(normal), along);
     highp vec3 spread = squares * across + products * across.yzx + products.zxy * across.zxy;
     highp float trace = max(squares.x + squares.y + squares.z, 1e-24);
-    highp vec3 v = spread * inversesqrt(max(dot(spread, across), 1e-6 * trace));
+    highp vec3 v = spread * inversesqrt(max(dot(spread, across), ltc_square(spread, 1e-6 * trace * trace) / trace) + 1e-30);
     LtcBox box = ltc_box(space, origin + middle, along * sqrt(max(trace - dot(v, v), 1e-6 * trace)), v, false);
     box.bound = LTC_POLYGON_BOUND;
     box.least_size = 1e-7;
@@ -1480,6 +1496,194 @@ highp vec4 ltc_polygon_cover(LtcSpace space, highp vec3 corners[LTC_MAX_VERTICES
         normal += cross(corners[max(i - 1, 0)] - corners[0], corners[i] - corners[0]);
     }
     return vec4(ltc_outline_close(outline) * ltc_winding(normal, corners[0], two_sided), ltc_outline_spread(outline));
+}
+
+// ---- Pictures on rectangles ---------------------------------------------------------------------
+//
+// In cosine space a lobe weighs the point p of a light by p.z / |p|^4. Round the point where F meets
+// the light, that footprint is an ellipse with long tails, which the light's edges confine. A mip
+// level blurs alike in all directions, so taps as wide as the ellipse are laid along its long axis.
+//
+// Summed across that axis, the footprint falls as (1 + t^2)^(-3/2), times the linear factor p.z, and
+// its width grows as sqrt(1 + t^2). With t = sinh s, equal steps in s therefore space the taps in
+// proportion to their blur. They always overlap, so nothing in a picture is seen twice. Each tap has
+// the exact weight of its step, and new ones enter at the ends with a weight of 0.
+
+// These were fitted to ground truth, on seeded rooms whose screens show dots, lines and noise.
+const highp float LTC_PER_DISTANCE = 3.75; // the ellipse's inverse variance, times |p|^2
+const highp float LTC_PER_MARGIN = 2.18;   // what the edges at +-1 add to it at a, times (1 - a^2)^2
+const highp float LTC_ALONG_MARGIN = 0.39; // the share of that which shortens the long axis
+const highp float LTC_UPWARD_SHIFT = 1.27;
+const highp float LTC_INWARD_SHIFT = 2.6;
+const highp float LTC_LEVEL_BIAS = 0.45; // log2 of a texel's size over the deviation that it stands for
+const highp float LTC_HALO_WEIGHT = 0.1; // of one wide tap, which stands for the tails across the axis
+const highp float LTC_HALO_LEVELS = 2.4; // how much coarser that is
+const highp float LTC_TAP_SPACING = 1.6; // in the taps' deviations; more leaves ripples
+const highp float LTC_LONGEST_STEP = 1.4;
+const highp float LTC_MOST_STEPS = 13.0; // a footprint that needs more is blurred more widely
+
+// A light that is small in cosine space takes three taps instead. The limits are as for LTC_POINT_SIZE.
+const highp vec2 LTC_FEW_TAPS_SIZE = vec2(0.07, 0.12);
+
+// Where one lobe reads a picture. Use `color` and `count`, and leave the rest to ltc_tap.
+struct LtcTaps {
+    highp vec3 color; // what the lobe reflects of a white picture
+    highp int count;
+    highp vec4 mean;    // the three taps of a small light,
+    highp vec4 left;
+    highp vec4 right;
+    highp int few;      // and whether it has them: 3 or 0
+    highp vec4 halo;
+    highp vec4 axis;    // the texture coordinates at t = 0, and their change with t
+    highp vec2 ends;    // in s
+    highp vec2 steps;   // s where step 0 ends, and the length of a step
+    highp vec2 weights; // of the changes in tanh s and in sech s
+    highp float level;  // at t = 0
+};
+
+// Across a small light the lobe is nearly linear, 1 + 3 g.q for q from -1 to 1, where 3 g is the
+// gradient of ln p.z - 4 ln |p|. Such a weight sees only the picture's mean and its slope. The last
+// level has the mean, and two taps of a level with 2 x 2 or 4 x 2 texels add the slope.
+LtcTaps ltc_few_taps(LtcSpace space, LtcBox box, highp vec2 size, highp float share) {
+    highp vec3 c = ltc_map(space, box.center);
+    highp vec3 x = ltc_map(space, box.u);
+    highp vec3 y = ltc_map(space, box.v);
+    highp vec3 heights = space.matte ? box.heights : vec3(c.z, x.z, y.z);
+    highp float nearness = 1.0 / ltc_square(c, 1e-24);
+    highp float least = space.matte ? 0.5 * box.depth + 1e-30 : 0.15 * inversesqrt(nearness);
+    highp vec2 g = (heights.yz / max(heights.x, least) - vec2(dot(c, x), dot(c, y)) * (4.0 * nearness)) * vec2(1.0, -1.0) / 3.0;
+
+    // From here on x is the picture's longer side. Of a slope, the level with two texels a side keeps
+    // 0.27 between its middle and a texel, and the one with four keeps 0.45 over the same way.
+    bool tall = size.y > size.x;
+    highp vec2 last = floor(log2((tall ? size.yx : size) + 0.5));
+    highp float oblong = min(last.x - last.y, 1.0);
+    highp vec2 slope = (tall ? g.yx : g) * vec2(3.7 - 1.5 * oblong, 3.7);
+    highp float steepest = max(max(abs(slope.x), abs(slope.y)), 1e-6);
+    highp float pair = share * min(steepest, 1.0);
+    slope /= steepest;
+    highp float level = last.x - 1.0 - oblong;
+    highp vec3 places = vec3(0.25, 0.75, 0.5 + 0.25 * slope.y);
+
+    LtcTaps taps;
+    taps.color = vec3(0.0);
+    taps.few = share > 0.0 ? 3 : 0;
+    taps.count = box.shows ? taps.few : 0;
+    taps.mean = vec4(0.5, 0.5, last.x, share - pair);
+    taps.left = vec4(tall ? places.zx : places.xz, level, pair * (0.5 - 0.5 * slope.x));
+    taps.right = vec4(tall ? places.zy : places.yz, level, pair * (0.5 + 0.5 * slope.x));
+    taps.halo = vec4(0.0);
+    taps.axis = vec4(0.0);
+    taps.ends = vec2(0.0);
+    taps.steps = vec2(0.0);
+    taps.weights = vec2(0.0);
+    taps.level = 0.0;
+    return taps;
+}
+
+// Adds the taps along the footprint, whose weights sum to `share`. f is the light's vector form factor.
+LtcTaps ltc_with_footprint(LtcTaps few, LtcSpace space, LtcBox box, highp vec2 size, highp vec3 f, highp float share) {
+    LtcTaps taps = few;
+
+    // F meets the light at p = c + x hit.x + y hit.y.
+    highp vec3 c = ltc_map(space, box.center);
+    highp vec3 x = ltc_map(space, box.u);
+    highp vec3 y = -ltc_map(space, box.v);
+    highp vec3 side = cross(c, f);
+    highp float facing = dot(f, cross(x, y));
+    highp vec2 hit = vec2(dot(y, side), -dot(x, side)) * (ltc_sign(facing) / max(abs(facing), 1e-36));
+    hit = clamp(hit, vec2(-0.999, -0.999), vec2(0.999, 0.999));
+    highp vec3 p = c + x * hit.x + y * hit.y;
+    highp vec2 squares = vec2(dot(x, x), dot(y, y));
+    highp float nearness = inversesqrt(ltc_square(p, 1e-14 * (squares.x + squares.y) + 1e-30));
+
+    // From here on lengths are in texels, in which mip levels are round. The ellipse's inverse
+    // covariance is [own.x, skew; skew, own.y], and `across` is its larger eigenvalue.
+    highp vec2 texel = 2.0 / size;
+    highp vec2 scale = texel * nearness;
+    highp vec2 per_margin = texel / (1.0 - hit * hit);
+    highp vec2 confined = LTC_PER_MARGIN * per_margin * per_margin;
+    highp vec2 own = LTC_PER_DISTANCE * squares * scale * scale + confined;
+    highp float skew = LTC_PER_DISTANCE * dot(x, y) * scale.x * scale.y;
+    highp float det = max(own.x * own.y - skew * skew, confined.x * own.y);
+    highp float gap = 0.5 * (own.y - own.x);
+    highp float radius = sqrt(gap * gap + skew * skew);
+    highp float across = own.x + gap + radius;
+    highp float width = inversesqrt(across);
+
+    // The hit is a centroid, and the middle is nearer the peak: up the gradient of ln p.z, and down
+    // that of ln |p|.
+    highp vec3 pole = space.matte ? space.z : vec3(0.0, 0.0, 1.0);
+    highp vec2 upward = vec2(dot(x, pole), dot(y, pole)) * scale / max(dot(p, pole) * nearness, 0.15);
+    highp vec2 outward = vec2(dot(x, p), dot(y, p)) * scale * nearness;
+    highp vec2 slope = (LTC_UPWARD_SHIFT * upward - LTC_INWARD_SHIFT * outward) / det;
+    highp vec2 middle = clamp(hit + texel * (own.yx * slope - skew * slope.yx), vec2(-0.999, -0.999),
+        vec2(0.999, 0.999));
+
+    // The long axis points up p.z. Its length is what the taps' own blur leaves to cover, which is 0
+    // for a round footprint, so the taps do not jump where the axis turns.
+    highp float longer = radius + abs(gap) + 1e-9 * across;
+    highp vec2 axis = normalize(gap > 0.0 ? vec2(longer, -skew) : vec2(-skew, longer));
+    highp float along = mix(max(det / across - dot(axis * axis, confined), 0.0), det / across,
+        LTC_ALONG_MARGIN);
+    highp float reach = sqrt(2.0 * LTC_PER_DISTANCE * radius / (across * along)) + 1e-6 * width;
+    axis *= reach * ltc_sign(dot(upward, axis));
+    highp vec2 stride = axis * texel;
+
+    // At m axes from the middle, |p|^2 is as 1 + 2 past m + m^2, so t = (m + past) / miss. The taps
+    // end at the picture's edges, where p.z = 0, and at |t| = 10.
+    highp float past = clamp(dot(outward, axis), -0.95, 0.95);
+    highp float miss = sqrt(1.0 - past * past);
+    highp float climb = abs(dot(upward, axis)) + 1e-12;
+    highp vec2 ahead = middle * sign(stride);
+    highp vec2 per_stride = 1.0 / (abs(stride) + 1e-12);
+    highp vec2 back = (1.0 + ahead) * per_stride;
+    highp vec2 forth = (1.0 - ahead) * per_stride;
+    highp vec2 t = vec2(min(min(back.x, back.y), 1.0 / climb) - past, min(forth.x, forth.y) + past) / miss;
+    t = min(t, vec2(10.0, 10.0));
+    highp vec2 secant = sqrt(1.0 + t * t);
+    taps.ends = vec2(-1.0, 1.0) * log(t + secant);
+    highp float range = taps.ends.y - taps.ends.x;
+    highp float pace = max(min(LTC_TAP_SPACING * width / reach, LTC_LONGEST_STEP), range / LTC_MOST_STEPS);
+    highp float pairs = clamp(ceil(0.5 * range / pace - 0.501), 0.0, 0.5 * LTC_MOST_STEPS);
+    taps.steps = vec2(taps.ends.x + 0.5 * range - (pairs + 0.5) * pace, pace);
+    taps.axis = 0.5 * vec4(1.0 + middle - stride * past, stride * miss);
+    taps.level = LTC_LEVEL_BIAS + log2(miss * max(width, reach * min(pace, range) / LTC_TAP_SPACING));
+    taps.halo = vec4(0.5 + 0.5 * hit, LTC_LEVEL_BIAS + LTC_HALO_LEVELS + log2(width), LTC_HALO_WEIGHT * share);
+    highp vec2 cosine = 1.0 / secant;
+    highp vec2 weights = vec2(1.0 - climb * past, -climb * miss);
+    highp float total = dot(weights, vec2(dot(t, cosine), cosine.y - cosine.x));
+    taps.weights = weights * ((share - taps.halo.w) / max(total, 1e-6));
+    taps.count = facing != 0.0 ? taps.few + 2 + 2 * int(pairs) : 0;
+    return taps;
+}
+
+// The taps of one lobe, without their colour.
+LtcTaps ltc_lobe_taps(LtcSpace space, highp vec2 size, highp vec3 center, highp vec3 u, highp vec3 v, bool two_sided) {
+    LtcBox box = ltc_rect_box(space, center, u, v, two_sided);
+    highp float resolved = ltc_saturate(ltc_ramp(LTC_FEW_TAPS_SIZE, ltc_mapped_shape(space, box).z));
+    LtcTaps taps = ltc_few_taps(space, box, size, 1.0 - resolved);
+    if (box.shows && resolved > 0.0) {
+        taps = ltc_with_footprint(taps, space, box, size, ltc_rect_cover(space, center, u, v, two_sided).xyz, resolved);
+    }
+    return taps;
+}
+
+// Tap i of taps.count: its texture coordinates in xy, its mip level in z and its weight in w. The
+// weights add up to 1.
+highp vec4 ltc_tap(LtcTaps taps, highp int i) {
+    highp int stage = i - taps.few;
+    highp vec4 tap = stage == 0 ? taps.halo : (i == 0 ? taps.mean : (i == 1 ? taps.left : taps.right));
+    if (stage > 0) {
+        highp vec2 s = taps.steps.x + taps.steps.y * vec2(float(stage - 1), float(stage));
+        highp vec2 grown = exp(clamp(s, taps.ends.xx, taps.ends.yy));
+        highp vec2 cosine = 2.0 * grown / (1.0 + grown * grown); // sech s
+        highp vec2 sine = grown * cosine - 1.0;                  // tanh s
+        highp float t = (sine.x + sine.y) / (cosine.x + cosine.y); // the step's centroid
+        tap = vec4(taps.axis.xy + taps.axis.zw * t, taps.level + 0.5 * log2(1.0 + t * t),
+            dot(taps.weights, vec2(sine.y - sine.x, cosine.y - cosine.x)));
+    }
+    return tap;
 }
 
 // ---- Sampling lights ----------------------------------------------------------------------------
@@ -1747,6 +1951,7 @@ LtcSurface ltc_surface_from_lobes(LtcPoint at, LtcLobe lobes[1], highp vec3 f0,
     highp float mirrored = min(traits.z, 1.0);
     highp float gaussian = traits.z - mirrored;
     surface.family = at.symmetric ? vec4(mirrored - gaussian, gaussian, 0.0, 1.0 - mirrored) : vec4(0.0, 0.0, 1.0, 0.0);
+    surface.tail_spread = ltc_tuned(surface, LTC_TAIL_SPREAD);
     // Filtering moves a lobe by more than a near-mirror's width, so such a lobe is aimed anew.
     highp vec3 mirror = vec3(-at.view.xy, surface.view.z);
     highp float aim = mirrored * ltc_saturate(2.0 - at.roughness / LTC_MIRROR_ROUGHNESS);
@@ -2101,144 +2306,13 @@ highp vec3 ltc_barn_rect(LtcSurface surface, highp vec3 center, highp vec3 u, hi
     return color;
 }
 
-// ---- Pictures on rectangles ---------------------------------------------------------------------
-//
-// In cosine space a lobe weighs the point p of a light by p.z / |p|^4. Round the point where F meets
-// the light, that footprint is an ellipse with long tails, which the light's edges confine. A mip
-// level blurs alike in all directions, so taps as wide as the ellipse are laid along its long axis.
-//
-// Summed across that axis, the footprint falls as (1 + t^2)^(-3/2), times the linear factor p.z, and
-// its width grows as sqrt(1 + t^2). With t = sinh s, equal steps in s therefore space the taps in
-// proportion to their blur. They always overlap, so nothing in a picture is seen twice. Each tap has
-// the exact weight of its step, and new ones enter at the ends with a weight of 0.
-
-// These were fitted to ground truth, on seeded rooms whose screens show dots, lines and noise.
-const highp float LTC_PER_DISTANCE = 3.75; // the ellipse's inverse variance, times |p|^2
-const highp float LTC_PER_MARGIN = 2.18;   // what the edges at +-1 add to it at a, times (1 - a^2)^2
-const highp float LTC_ALONG_MARGIN = 0.39; // the share of that which shortens the long axis
-const highp float LTC_UPWARD_SHIFT = 1.27;
-const highp float LTC_INWARD_SHIFT = 2.6;
-const highp float LTC_LEVEL_BIAS = 0.45; // log2 of a texel's size over the deviation that it stands for
-const highp float LTC_HALO_WEIGHT = 0.1; // of one wide tap, which stands for the tails across the axis
-const highp float LTC_HALO_LEVELS = 2.4; // how much coarser that is
-const highp float LTC_TAP_SPACING = 1.6; // in the taps' deviations; more leaves ripples
-const highp float LTC_LONGEST_STEP = 1.4;
-const highp float LTC_MOST_STEPS = 13.0; // a footprint that needs more is blurred more widely
-
-// Where one lobe reads a picture. Use `color` and `count`, and leave the rest to ltc_tap.
-struct LtcTaps {
-    highp vec3 color; // what the lobe reflects of a white picture
-    highp int count;
-    highp vec4 halo;
-    highp vec4 axis;    // the texture coordinates at t = 0, and their change with t
-    highp vec2 ends;    // in s
-    highp vec2 steps;   // s where step 0 ends, and the length of a step
-    highp vec2 weights; // of the changes in tanh s and in sech s
-    highp float level;  // at t = 0
-};
-
 // The rectangle shows a picture of `size` texels, whose top left corner is at center - u + v. So it
 // reads the right way round from the side that cross(u, v) points to.
 LtcTaps ltc_rect_taps(LtcSurface surface, highp int k, highp vec2 size, highp vec3 center, highp vec3 u, highp vec3 v,
         bool two_sided) {
-    LtcSpace space = surface.space[k];
-    highp vec4 cover = ltc_rect_cover(space, center, u, v, two_sided);
-    LtcTaps taps;
-    taps.color = ltc_reflected(surface, k, cover, ltc_rect_box(space, center, u, v, two_sided));
-
-    // F meets the light at p = c + x hit.x + y hit.y.
-    highp vec3 c = ltc_map(space, center);
-    highp vec3 x = ltc_map(space, u);
-    highp vec3 y = -ltc_map(space, v);
-    highp vec3 side = cross(c, cover.xyz);
-    highp float facing = dot(cover.xyz, cross(x, y));
-    highp vec2 hit = vec2(dot(y, side), -dot(x, side)) * (ltc_sign(facing) / max(abs(facing), 1e-36));
-    hit = clamp(hit, vec2(-0.999, -0.999), vec2(0.999, 0.999));
-    highp vec3 p = c + x * hit.x + y * hit.y;
-    highp vec2 squares = vec2(dot(x, x), dot(y, y));
-    highp float nearness = inversesqrt(ltc_square(p, 1e-14 * (squares.x + squares.y) + 1e-30));
-
-    // From here on lengths are in texels, in which mip levels are round. The ellipse's inverse
-    // covariance is [own.x, skew; skew, own.y], and `across` is its larger eigenvalue.
-    highp vec2 texel = 2.0 / size;
-    highp vec2 scale = texel * nearness;
-    highp vec2 per_margin = texel / (1.0 - hit * hit);
-    highp vec2 confined = LTC_PER_MARGIN * per_margin * per_margin;
-    highp vec2 own = LTC_PER_DISTANCE * squares * scale * scale + confined;
-    highp float skew = LTC_PER_DISTANCE * dot(x, y) * scale.x * scale.y;
-    highp float det = max(own.x * own.y - skew * skew, confined.x * own.y);
-    highp float gap = 0.5 * (own.y - own.x);
-    highp float radius = sqrt(gap * gap + skew * skew);
-    highp float across = own.x + gap + radius;
-    highp float width = inversesqrt(across);
-
-    // The hit is a centroid, and the middle is nearer the peak: up the gradient of ln p.z, and down
-    // that of ln |p|.
-    highp vec3 pole = space.matte ? space.z : vec3(0.0, 0.0, 1.0);
-    highp vec2 upward = vec2(dot(x, pole), dot(y, pole)) * scale / max(dot(p, pole) * nearness, 0.15);
-    highp vec2 outward = vec2(dot(x, p), dot(y, p)) * scale * nearness;
-    highp vec2 slope = (LTC_UPWARD_SHIFT * upward - LTC_INWARD_SHIFT * outward) / det;
-    highp vec2 middle = clamp(hit + texel * (own.yx * slope - skew * slope.yx), vec2(-0.999, -0.999),
-        vec2(0.999, 0.999));
-
-    // The long axis points up p.z. Its length is what the taps' own blur leaves to cover, which is 0
-    // for a round footprint, so the taps do not jump where the axis turns.
-    highp float longer = radius + abs(gap) + 1e-9 * across;
-    highp vec2 axis = normalize(gap > 0.0 ? vec2(longer, -skew) : vec2(-skew, longer));
-    highp float along = mix(max(det / across - dot(axis * axis, confined), 0.0), det / across,
-        LTC_ALONG_MARGIN);
-    highp float reach = sqrt(2.0 * LTC_PER_DISTANCE * radius / (across * along)) + 1e-6 * width;
-    axis *= reach * ltc_sign(dot(upward, axis));
-    highp vec2 stride = axis * texel;
-
-    // At m axes from the middle, |p|^2 is as 1 + 2 past m + m^2, so t = (m + past) / miss. The taps
-    // end at the picture's edges, where p.z = 0, and at |t| = 10.
-    highp float past = clamp(dot(outward, axis), -0.95, 0.95);
-    highp float miss = sqrt(1.0 - past * past);
-    highp float climb = abs(dot(upward, axis)) + 1e-12;
-    highp vec2 ahead = middle * sign(stride);
-    highp vec2 per_stride = 1.0 / (abs(stride) + 1e-12);
-    highp vec2 back = (1.0 + ahead) * per_stride;
-    highp vec2 forth = (1.0 - ahead) * per_stride;
-    highp vec2 t = vec2(min(min(back.x, back.y), 1.0 / climb) - past, min(forth.x, forth.y) + past) / miss;
-    t = min(t, vec2(10.0, 10.0));
-    highp vec2 secant = sqrt(1.0 + t * t);
-    taps.ends = vec2(-1.0, 1.0) * log(t + secant);
-    highp float range = taps.ends.y - taps.ends.x;
-    highp float pace = max(min(LTC_TAP_SPACING * width / reach, LTC_LONGEST_STEP), range / LTC_MOST_STEPS);
-    highp float pairs = clamp(ceil(0.5 * range / pace - 0.501), 0.0, 0.5 * LTC_MOST_STEPS);
-    taps.steps = vec2(taps.ends.x + 0.5 * range - (pairs + 0.5) * pace, pace);
-    taps.axis = 0.5 * vec4(1.0 + middle - stride * past, stride * miss);
-    taps.level = LTC_LEVEL_BIAS + log2(miss * max(width, reach * min(pace, range) / LTC_TAP_SPACING));
-
-    // A shrinking light tends to the picture's mean, which is one tap of its last level.
-    highp float small = clamp(2.0 - 100.0 * (squares.x + squares.y) * nearness * nearness, 0.0, 1.0);
-    taps.halo = vec4(0.5 + 0.5 * hit,
-        mix(LTC_LEVEL_BIAS + LTC_HALO_LEVELS + log2(width), log2(max(size.x, size.y)), small),
-        mix(LTC_HALO_WEIGHT, 1.0, small));
-    highp vec2 cosine = 1.0 / secant;
-    highp vec2 weights = vec2(1.0 - climb * past, -climb * miss);
-    highp float total = dot(weights, vec2(dot(t, cosine), cosine.y - cosine.x));
-    taps.weights = weights * ((1.0 - taps.halo.w) / max(total, 1e-6));
-    highp int count = small < 1.0 ? 2 + 2 * int(pairs) : 1;
-    taps.count = facing != 0.0 ? count : 0;
+    LtcTaps taps = ltc_lobe_taps(surface.space[k], size, center, u, v, two_sided);
+    taps.color = ltc_rect(surface, center, u, v, two_sided);
     return taps;
-}
-
-// Tap i of taps.count: its texture coordinates in xy, its mip level in z and its weight in w. The
-// weights add up to 1.
-highp vec4 ltc_tap(LtcTaps taps, highp int i) {
-    highp vec4 tap = taps.halo;
-    if (i > 0) {
-        highp vec2 s = taps.steps.x + taps.steps.y * vec2(float(i - 1), float(i));
-        highp vec2 grown = exp(clamp(s, taps.ends.xx, taps.ends.yy));
-        highp vec2 cosine = 2.0 * grown / (1.0 + grown * grown); // sech s
-        highp vec2 sine = grown * cosine - 1.0;                  // tanh s
-        highp float t = (sine.x + sine.y) / (cosine.x + cosine.y); // the step's centroid
-        tap = vec4(taps.axis.xy + taps.axis.zw * t, taps.level + 0.5 * log2(1.0 + t * t),
-            dot(taps.weights, vec2(sine.y - sine.x, cosine.y - cosine.x)));
-    }
-    return tap;
 }
 
 // A rectangle that shows a picture, laid as for ltc_rect_taps. Give it every mip level, as
