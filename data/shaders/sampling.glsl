@@ -105,6 +105,24 @@ float ltc_first_lobe_share(LtcSurface surface) {
     return surface.lobes > 1 && total > 0.0 ? surface.lobe[0].magnitude / total : 1.0;
 }
 
+// The lobe that a random number picks, and what is left of that number.
+struct LtcDraw {
+    LtcSpace space;
+    float random;
+};
+
+LtcDraw ltc_draw_lobe(LtcSurface surface, float random) {
+    float share = ltc_first_lobe_share(surface);
+    LtcDraw lobe;
+    lobe.space = surface.space[0];
+    lobe.random = random / max(share, 1e-36);
+    if (random >= share && share < 1.0) {
+        lobe.space = surface.space[LTC_LOBES - 1];
+        lobe.random = (random - share) / (1.0 - share);
+    }
+    return lobe;
+}
+
 // Over solid angle, at center + at.x u + at.y v.
 float ltc_flat_density_at(LtcSurface surface, vec3 center, vec3 u, vec3 v, bool is_round, vec2 at) {
     float share = ltc_first_lobe_share(surface);
@@ -120,14 +138,8 @@ float ltc_flat_density_at(LtcSurface surface, vec3 center, vec3 u, vec3 v, bool 
 }
 
 vec4 ltc_flat_sample(LtcSurface surface, vec3 center, vec3 u, vec3 v, bool is_round, vec2 random) {
-    float share = ltc_first_lobe_share(surface);
-    LtcSpace space = surface.space[0];
-    float s = random.x / max(share, 1e-36);
-    if (random.x >= share && share < 1.0) {
-        space = surface.space[LTC_LOBES - 1];
-        s = (random.x - share) / (1.0 - share);
-    }
-    vec2 at = ltc_fan_draw(ltc_fan(space, center, u, v, is_round), is_round, vec2(s, random.y));
+    LtcDraw lobe = ltc_draw_lobe(surface, random.x);
+    vec2 at = ltc_fan_draw(ltc_fan(lobe.space, center, u, v, is_round), is_round, vec2(lobe.random, random.y));
     return vec4(center + u * at.x + v * at.y, ltc_flat_density_at(surface, center, u, v, is_round, at));
 }
 
@@ -180,3 +192,124 @@ float ltc_sphere_density(LtcSurface surface, vec3 center, float radius, vec3 dir
     vec4 disk = ltc_silhouette(center, radius);
     return ltc_disk_density(surface, center * disk.w, disk.xyz, cross(ltc_unit(center), disk.xyz), direction);
 }
+@if tube
+
+// A tube's side is drawn as the rectangle center +- u +- v that just hides it, and its nearer cap as a disk.
+struct LtcTubeParts {
+    LtcTube tube;
+    vec3 center;
+    vec3 u;
+    vec3 v;
+    vec3 cap;
+    float share; // of the side, by the solid angles in the first lobe's cosine space
+};
+
+LtcTubeParts ltc_tube_parts(LtcSurface surface, vec3 center, vec3 half_axis, float radius, bool caps) {
+    LtcTube tube = ltc_view_tube(center, half_axis, radius, caps);
+    float gap = max(tube.away - radius, 0.0);
+    float end = tube.along - tube.reach;
+    float hidden = 0.5 * max(end, 0.0) * radius / (tube.away + radius);
+    LtcTubeParts parts;
+    parts.tube = tube;
+    parts.center = tube.inward * gap + tube.axis * (tube.along - hidden);
+    parts.u = tube.axis * (tube.reach + hidden);
+    parts.v = tube.across * (radius * sqrt(gap / (tube.away + radius)));
+    parts.cap = center - tube.axis * tube.reach;
+    vec2 side = ltc_fan(surface.space[0], parts.center, parts.u, parts.v, false).half_angles;
+    vec2 cap = ltc_fan(surface.space[0], parts.cap, tube.inward * radius, tube.across * radius, false).half_angles;
+    parts.share = tube.beyond > 0.0 ? (side.x + side.y) / max(side.x + side.y + cap.x + cap.y, 1e-36) : 1.0;
+    return parts;
+}
+
+// The multiple of a direction through that rectangle which lies on the side, or 0 if it passes an end.
+float ltc_tube_hit(LtcTube tube, float radius, vec3 direction) {
+    vec2 ray = vec2(dot(direction, tube.inward), dot(direction, tube.across));
+    float root = sqrt(max(radius * radius * dot(ray, ray) - tube.away * tube.away * ray.y * ray.y, 0.0));
+    float hit = tube.tangent * tube.tangent / max(ray.x * tube.away + root, 1e-30);
+    return abs(hit * dot(direction, tube.axis) - tube.along) <= tube.reach ? hit : 0.0;
+}
+
+// A few samples of a tube pass its ends, and so have no density. Count them as samples that bring no light.
+vec4 ltc_tube_sample(LtcSurface surface, vec3 center, vec3 half_axis, float radius, bool caps, vec2 random) {
+    LtcTubeParts parts = ltc_tube_parts(surface, center, half_axis, radius, caps);
+    if (random.x >= parts.share && parts.share < 1.0) {
+        vec4 on_cap = ltc_disk_sample(surface, parts.cap, parts.tube.inward * radius, parts.tube.across * radius,
+            vec2((random.x - parts.share) / (1.0 - parts.share), random.y));
+        return vec4(on_cap.xyz, on_cap.w * (1.0 - parts.share));
+    }
+    vec4 drawn = ltc_rect_sample(surface, parts.center, parts.u, parts.v, vec2(random.x / parts.share, random.y));
+    float hit = ltc_tube_hit(parts.tube, radius, drawn.xyz);
+    return vec4(drawn.xyz * hit, hit > 0.0 ? drawn.w * parts.share : 0.0);
+}
+
+float ltc_tube_density(LtcSurface surface, vec3 center, vec3 half_axis, float radius, bool caps, vec3 direction) {
+    LtcTubeParts parts = ltc_tube_parts(surface, center, half_axis, radius, caps);
+    float side = ltc_tube_hit(parts.tube, radius, direction) > 0.0 ? parts.share : 0.0;
+    return side * ltc_rect_density(surface, parts.center, parts.u, parts.v, direction) + (1.0 - parts.share)
+        * ltc_disk_density(surface, parts.cap, parts.tube.inward * radius, parts.tube.across * radius, direction);
+}
+@end
+@if polygon
+
+// A polygon is drawn as the triangles from its first corner, each by its share of the solid angle.
+LtcFan ltc_triangle_fan(LtcSpace space, vec3 a, vec3 b, vec3 c) {
+    LtcFan fan = ltc_fan(space, 0.5 * (a + c), 0.5 * (b - a), 0.5 * (c - b), false);
+    fan.half_angles.y = 0.0;
+    return fan;
+}
+
+float ltc_triangles_half_angle(LtcSpace space, vec3 corners[LTC_MAX_VERTICES], int count) {
+    float sum = 0.0;
+    for (int i = 2; i < min(count, LTC_MAX_VERTICES); i++) {
+        sum += ltc_triangle_fan(space, corners[0], corners[i - 1], corners[i]).half_angles.x;
+    }
+    return sum;
+}
+
+// The density where one triangle lies. W stretches solid angles by det W / |W direction|^3.
+float ltc_triangles_density(LtcSpace space, vec3 corners[LTC_MAX_VERTICES], int count, vec3 direction) {
+    float near = inversesqrt(ltc_square(ltc_map(space, ltc_unit(direction)), 1e-24));
+    float stretch = (space.matte ? 1.0 : abs(dot(space.x, cross(space.y, space.z)))) * near * near * near;
+    float half_angle = ltc_triangles_half_angle(space, corners, count);
+    return half_angle > 1e-20 ? stretch / (2.0 * half_angle) : 0.0;
+}
+
+// Unless the first corner sees the whole polygon, triangles overlap. Outside it their windings cancel.
+float ltc_polygon_density(LtcSurface surface, vec3 corners[LTC_MAX_VERTICES], int count, vec3 direction) {
+    vec3 across = cross(direction, corners[0]);
+    vec2 covers = vec2(0.0); // how many triangles it meets, and the sum of their windings
+    for (int i = 2; i < min(count, LTC_MAX_VERTICES); i++) {
+        vec3 first = corners[i - 1] - corners[0];
+        vec3 last = corners[i] - corners[0];
+        float winding = sign(dot(cross(first, last), corners[0]));
+        float outer = dot(cross(direction, corners[i]), last - first);
+        if (ltc_sign(dot(across, first)) == winding && ltc_sign(dot(across, last)) == -winding && outer * winding >= 0.0) {
+            covers += vec2(1.0, winding);
+        }
+    }
+    float share = ltc_first_lobe_share(surface);
+    float density = share * ltc_triangles_density(surface.space[0], corners, count, direction);
+    if (share < 1.0) {
+        density += (1.0 - share) * ltc_triangles_density(surface.space[LTC_LOBES - 1], corners, count, direction);
+    }
+    return covers.y != 0.0 ? covers.x * density : 0.0;
+}
+
+// Samples that fall outside a concave polygon have no density. Count them as samples that bring no light.
+vec4 ltc_polygon_sample(LtcSurface surface, vec3 corners[LTC_MAX_VERTICES], int count, vec2 random) {
+    LtcDraw lobe = ltc_draw_lobe(surface, random.x);
+    float left = lobe.random * ltc_triangles_half_angle(lobe.space, corners, count);
+    int last = 2;
+    LtcFan fan = ltc_triangle_fan(lobe.space, corners[0], corners[1], corners[2]);
+    for (int i = 3; i < min(count, LTC_MAX_VERTICES); i++) {
+        if (left >= fan.half_angles.x) {
+            left -= fan.half_angles.x;
+            last = i;
+            fan = ltc_triangle_fan(lobe.space, corners[0], corners[i - 1], corners[i]);
+        }
+    }
+    vec2 at = 0.5 + 0.5 * ltc_fan_draw(fan, false, vec2(ltc_saturate(left / max(fan.half_angles.x, 1e-36)), random.y));
+    vec3 point = mix(corners[0], corners[last - 1], at.x) + (corners[last] - corners[last - 1]) * at.y;
+    return vec4(point, ltc_polygon_density(surface, corners, count, point));
+}
+@end

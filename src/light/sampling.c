@@ -6,10 +6,6 @@ static ltcfit_status prepare(const ltcfit_lobe *lobes, int count, const ltcfit_l
     if (count < 1 || count > LTCFIT_MAX_LOBES)
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "a table has 1 to %d lobes, not %d",
                         LTCFIT_MAX_LOBES, count);
-    if (light->shape != LTCFIT_SHAPE_RECT && light->shape != LTCFIT_SHAPE_DISK &&
-        light->shape != LTCFIT_SHAPE_SPHERE)
-        return LTC_FAIL(error, LTCFIT_BAD_CALL,
-                        "only rectangles, disks, ellipses and spheres can be sampled");
     ltc_material_of_lobes(material, lobes, count, NULL);
     return ltcfit_light_verify(light, error);
 }

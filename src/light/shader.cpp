@@ -238,18 +238,24 @@ ltcfit_vec3 ltc_shader_cover(const ltc_material *material, int lobe, const ltcfi
     });
 }
 
+#define BY_SAMPLER(ending, l, last)                                                        \
+    ((l).shape == LTCFIT_SHAPE_DISK                                                        \
+         ? shader.ltc_disk##ending(surface, (l).center, (l).u, (l).v, last)                \
+     : (l).shape == LTCFIT_SHAPE_SPHERE                                                    \
+         ? shader.ltc_sphere##ending(surface, (l).center, (l).radius, last)                \
+     : (l).shape == LTCFIT_SHAPE_TUBE                                                      \
+         ? shader.ltc_tube##ending(surface, (l).center, (l).u, (l).radius, (l).caps, last) \
+     : (l).shape == LTCFIT_SHAPE_POLYGON                                                   \
+         ? shader.ltc_polygon##ending(surface, (l).corners, (l).count, last)               \
+         : shader.ltc_rect##ending(surface, (l).center, (l).u, (l).v, last))
+
 double ltc_shader_sample(const ltc_material *material, const ltcfit_light *light, double s,
                          double t, ltcfit_vec3 *position) {
     Light l(*light);
     l.open_doors({*material});
     const vec2 random = {float(s), float(t)};
-    const vec4 drawn = with_surface(material, [&](auto shader, const auto &surface) {
-        return l.shape == LTCFIT_SHAPE_SPHERE
-                   ? shader.ltc_sphere_sample(surface, l.center, l.radius, random)
-               : l.shape == LTCFIT_SHAPE_DISK
-                   ? shader.ltc_disk_sample(surface, l.center, l.u, l.v, random)
-                   : shader.ltc_rect_sample(surface, l.center, l.u, l.v, random);
-    });
+    const vec4 drawn = with_surface(
+        material, [&](auto shader, const auto &surface) { return BY_SAMPLER(_sample, l, random); });
     const bool seen = drawn.w > 0 && drawn.w < INFINITY;
     *position =
         seen ? ltcfit_vec3{drawn.x / l.scale, drawn.y / l.scale, drawn.z / l.scale} : light->center;
@@ -261,12 +267,7 @@ double ltc_shader_density(const ltc_material *material, const ltcfit_light *ligh
     Light l(*light);
     l.open_doors({*material});
     const vec3 ray = {float(direction.x), float(direction.y), float(direction.z)};
-    const float density = with_surface(material, [&](auto shader, const auto &surface) {
-        return l.shape == LTCFIT_SHAPE_SPHERE
-                   ? shader.ltc_sphere_density(surface, l.center, l.radius, ray)
-               : l.shape == LTCFIT_SHAPE_DISK
-                   ? shader.ltc_disk_density(surface, l.center, l.u, l.v, ray)
-                   : shader.ltc_rect_density(surface, l.center, l.u, l.v, ray);
-    });
+    const float density = with_surface(
+        material, [&](auto shader, const auto &surface) { return BY_SAMPLER(_density, l, ray); });
     return density > 0 && density < INFINITY ? density : 0;
 }

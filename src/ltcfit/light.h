@@ -78,10 +78,11 @@ LTCFIT_API ltcfit_response ltcfit_shade(const ltcfit_table *table, ltcfit_point 
                                         const ltcfit_light *light,
                                         const ltcfit_integrator *integrator);
 
-/* Draws a point of a rectangle, disk, ellipse or sphere, as for a shadow ray, where the lobes from
- * ltcfit_table_lookup take their light from. `s` and `t` are from 0 to 1. `density` is that of the
- * point's direction over solid angle; it is 0 if the light is seen edge on or from within. Both
- * sides of a light are drawn, and so is any part under the surface. */
+/* Draws a point of a light, as for a shadow ray, where the lobes from ltcfit_table_lookup take
+ * their light from. `s` and `t` are from 0 to 1. `density` is that of the point's direction over
+ * solid angle. It is 0 if the light is seen edge on or from within, and for the samples that miss a
+ * tube or a concave polygon. Both sides of a light are drawn, and so is any part under the surface.
+ */
 LTCFIT_API ltcfit_status ltcfit_light_sample(const ltcfit_lobe *lobes, int lobe_count,
                                              const ltcfit_light *light, double s, double t,
                                              ltcfit_vec3 *position, double *density,

@@ -28,7 +28,7 @@ typedef struct ltcfit_render_options {
     double f0;
     ltcfit_scene scene;
     /* If not 0, the balls cast shadows: exact ones in the truth, and for the table ones that are
-     * estimated with this many rays a pixel and light. Tubes and polygons are refused. */
+     * estimated with this many rays a pixel and light. */
     int shadow_rays;
 } ltcfit_render_options;
 

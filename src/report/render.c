@@ -97,12 +97,6 @@ static ltcfit_status fill_in(ltcfit_render_options *options, const ltcfit_brdf *
     if (options->shadow_rays < 0 || options->shadow_rays > LTCFIT_MAX_SHADOW_RAYS)
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "shadows take 1 to %d rays, not %d",
                         LTCFIT_MAX_SHADOW_RAYS, options->shadow_rays);
-    if (options->shadow_rays > 0 &&
-        (options->light == LTCFIT_TEST_TUBE || options->light == LTCFIT_TEST_POLYGON))
-        return LTC_FAIL(
-            error, LTCFIT_BAD_CALL,
-            "a %s cannot be sampled for shadows; a rectangle, disk, ellipse or sphere can",
-            ltc_test_light_name(options->light));
     if (options->shadow_rays > 0 && options->scene != LTCFIT_SCENE_STUDIO &&
         options->scene != LTCFIT_SCENE_SKY)
         return LTC_FAIL(error, LTCFIT_BAD_CALL, "nothing casts a shadow in the scene '%s'",

@@ -65,7 +65,7 @@ def test_the_reference_is_farther_from_the_truth(ltcfit, fitted, peers, tmp_path
     assert ours < theirs
 
 
-@pytest.mark.parametrize("light", ["rect", "disk", "sphere"])
+@pytest.mark.parametrize("light", ["rect", "disk", "sphere", "tube", "polygon"])
 @pytest.mark.slow
 def test_shadows_converge_to_the_shadowed_truth(ltcfit, fitted, tmp_path, light):
     one, few, many = (difference(ltcfit, fitted(), tmp_path / "a.png", "--light", light, "--shadows", rays)
@@ -93,7 +93,6 @@ def test_bytes_do_not_depend_on_threads_or_instructions(ltcfit, fitted, tmp_path
 @pytest.mark.parametrize("words, named", [
     (("-o", "a.jpg"), ".png or .hdr"), (("-o", "a.png", "--size", "9x9"), "--size"),
     (("-o", "a.png", "--light", "cone"), "tube"), ((), "--output"),
-    (("-o", "a.png", "--shadows", "4", "--light", "tube"), "cannot be sampled"),
     (("-o", "a.png", "--shadows", "4", "--scene", "strip"), "nothing casts")])
 def test_wrong_calls(ltcfit, fitted, tmp_path, words, named):
     assert named in ltcfit("render", fitted(), *words, status=2, cwd=tmp_path).stderr

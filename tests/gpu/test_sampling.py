@@ -4,12 +4,13 @@ import math
 import numpy as np
 import pytest
 
-from cases import DISK, RECT, SPHERE, plain, unit
+from cases import DISK, POLYGON, RECT, SPHERE, TUBE, plain, unit
 from programs import MAINS, RESOURCES, VECTORS, compiled_hlsl
 
 BINS, STEPS, DRAWS = 8, 24, 20000
 NORMAL, VIEW = np.array([0, 0.6, 0.8]), np.array([0.8, 0.36, 0.48])
 MIRROR = 2 * (NORMAL @ VIEW) * NORMAL - VIEW
+ELL = [(1, -1), (1, 0), (0, 0), (0, 1), (-1, 1), (-1, -1)]  # a polygon whose first corner does not see all of it
 
 # A case's first corner holds two random numbers or a direction, and its `count` says what is wanted.
 BODY = """
@@ -20,6 +21,13 @@ BODY = """
     } else if (c[0].w == 1.0) {
         c[9] = ltc_disk_sample(surface, c[4].xyz, c[5].xyz, c[6].xyz, c[8].xy);
         c[10].x = ltc_disk_density(surface, c[4].xyz, c[5].xyz, c[6].xyz, c[8].xyz);
+    } else if (c[0].w == 3.0) {
+        c[9] = ltc_tube_sample(surface, c[4].xyz, c[5].xyz, c[4].w, true, c[8].xy);
+        c[10].x = ltc_tube_density(surface, c[4].xyz, c[5].xyz, c[4].w, true, c[8].xyz);
+    } else if (c[0].w == 4.0) {
+        CORNERS
+        c[9] = ltc_polygon_sample(surface, corners, 6, c[8].xy);
+        c[10].x = ltc_polygon_density(surface, corners, 6, c[8].xyz);
     } else {
         c[9] = ltc_sphere_sample(surface, c[4].xyz, c[4].w, c[8].xy);
         c[10].x = ltc_sphere_density(surface, c[4].xyz, c[4].w, c[8].xyz);
@@ -27,7 +35,7 @@ BODY = """
     color = c[9].xyz;
     if (c[3].w == 1.0) { color = c[9].www; }
     if (c[3].w == 2.0) { color = c[10].xxx; }
-"""
+""".replace("CORNERS", "".join(f"corners[{i}] = c[4].xyz + c[5].xyz * {a:.1f} + c[6].xyz * {b:.1f};" for i, (a, b) in enumerate(ELL)))
 POSITION, ITS_DENSITY, DENSITY = range(3)
 
 LIGHTS = {
@@ -73,6 +81,12 @@ def plane_of(light):
     return np.array([reach * u, reach * np.cross(unit(center), u), center]).T
 
 
+def assert_likely(counts, expected):
+    chi_square, freedom = np.sum((counts - expected) ** 2 / expected), counts.size - 1
+    # Wilson and Hilferty's cube root is normal; 3.1 deviations are one chance in a thousand.
+    assert ((chi_square / freedom) ** (1 / 3) - 1 + 2 / (9 * freedom)) / math.sqrt(2 / (9 * freedom)) < 3.1
+
+
 @pytest.mark.parametrize("name", LIGHTS)
 def test_samples_pass_a_chi_square_test_against_their_density(run, name):
     """Round lights are binned by the square of the radius, and by the angle."""
@@ -91,14 +105,47 @@ def test_samples_pass_a_chi_square_test_against_their_density(run, name):
     s, t = (a * a + b * b, np.arctan2(b, a) / (2 * np.pi) % 1) if is_round else ((a + 1) / 2, (b + 1) / 2)
     assert min(s.min(), t.min()) > -1e-3 and max(s.max(), t.max()) < 1.001
     counts = np.histogram2d(s.clip(0, 1), t.clip(0, 1), BINS, [[0, 1], [0, 1]])[0]
-    chi_square, freedom = np.sum((counts - DRAWS * shares) ** 2 / (DRAWS * shares)), BINS * BINS - 1
-    # Wilson and Hilferty's cube root is normal; 3.1 deviations are one chance in a thousand.
-    assert ((chi_square / freedom) ** (1 / 3) - 1 + 2 / (9 * freedom)) / math.sqrt(2 / (9 * freedom)) < 3.1
+    assert_likely(counts, DRAWS * shares)
 
     inside = (s < 0.99) & (is_round | (s > 0.01) & (abs(t - 0.5) < 0.49))
     assert run(ITS_DENSITY, light, random)[inside] == pytest.approx(run(DENSITY, light, drawn)[inside], rel=2e-3)
     if light["shape"] == SPHERE:
         assert np.linalg.norm(drawn - light["center"], axis=1) == pytest.approx(light["radius"], abs=1e-4)
+
+
+def beyond_tube(light, points):
+    """How far each point is outside the tube's side or its ends."""
+    offsets, axis = points - light["center"], unit(np.array(light["u"]))
+    return np.maximum(np.linalg.norm(np.cross(offsets, axis), axis=-1) - light["radius"], abs(offsets @ axis) - np.linalg.norm(light["u"]))
+
+
+@pytest.mark.parametrize("light", [
+    {**LIGHTS["rect"], "shape": POLYGON}, dict(shape=TUBE, center=MIRROR, u=0.4 * VIEW, radius=0.15),
+    dict(shape=TUBE, center=2 * MIRROR + (0, 0.6, 0), u=0.5 * MIRROR, radius=0.35)], ids=["concave", "side", "side and cap"])
+def test_samples_that_may_miss_follow_their_density(run, light):
+    """The bins lie on a rectangle that hides the light. One more holds the misses and all that is rare."""
+    is_tube = light["shape"] == TUBE
+    plane = plane_of({**light, "shape": SPHERE, "radius": np.linalg.norm(light["u"]) + light["radius"]} if is_tube else light)
+    a, b = (np.mgrid[:BINS * STEPS, :BINS * STEPS].reshape(2, -1) + 0.5) * (2 / (BINS * STEPS)) - 1
+    points = np.stack([a, b, np.ones_like(a)], 1) @ plane.T
+    density = run(DENSITY, light, points)
+    if is_tube:
+        nearest = beyond_tube(light, points[::7] * np.linspace(0.5, 1.5, 201)[:, None, None]).min(0)
+        assert np.all(density[::7][nearest < 0] > 0) and not density[::7][nearest > 0.01].any()
+    else:
+        assert np.array_equal(density > 0, (a < 0) | (b < 0))
+    solid_angles = 4 / len(a) * abs(np.linalg.det(plane)) / np.linalg.norm(points, axis=1) ** 3
+    expected = DRAWS * (density * solid_angles).reshape(BINS, STEPS, BINS, STEPS).sum((1, 3))
+
+    random = np.random.default_rng(1).random((DRAWS, 2))
+    densities = run(ITS_DENSITY, light, random)
+    drawn = run(POSITION, light, random)[densities > 0]
+    assert len(drawn) > 0.7 * DRAWS
+    assert np.mean(np.isclose(run(DENSITY, light, drawn), densities[densities > 0], rtol=2e-3)) > 0.999
+    a, b, depth = np.linalg.solve(plane, drawn.T)
+    assert (beyond_tube(light, drawn) if is_tube else depth - 1) == pytest.approx(0, abs=1e-3)
+    counts, common = np.histogram2d(a / depth, b / depth, BINS, [[-1, 1], [-1, 1]])[0], expected > 20
+    assert_likely(*(np.append(each[common], DRAWS - each[common].sum()) for each in (counts, expected)))
 
 
 @pytest.mark.parametrize("name", ["rect", "ellipse", "sphere"])

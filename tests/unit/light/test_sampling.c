@@ -23,6 +23,17 @@ static const ltcfit_light *const lights[] = {
     &(ltcfit_light){LTCFIT_SHAPE_DISK, {-1, 0.5, 1}, {0.7, 0, 0.6}, .v = {0, -1.1, 0.1}},
     &(ltcfit_light){LTCFIT_SHAPE_SPHERE, {-1, -0.4, 1.2}, .radius = 0.9}};
 
+/* Some samples miss these: tubes seen from the side, with a cap and without, and a concave polygon.
+ */
+static const ltcfit_light *const missed[] = {
+    &(ltcfit_light){LTCFIT_SHAPE_TUBE, {-1, 0.2, 1}, {0.1, 1, 0.1}, .radius = 0.15},
+    &(ltcfit_light){LTCFIT_SHAPE_TUBE, {-1.5, 0.4, 1.4}, {-0.6, 0, 0.5}, .radius = 0.2},
+    &(ltcfit_light){
+        LTCFIT_SHAPE_TUBE, {-1.5, 0.5, 1.2}, {-0.6, 0, 0.5}, .radius = 0.2, .capless = true},
+    &(ltcfit_light){LTCFIT_SHAPE_POLYGON, .vertex_count = 5,
+                    .vertices = (const ltcfit_vec3[]){
+                        {-2, -1, 1}, {0, -1, 1}, {0, 1, 1}, {-1, 0.3, 1}, {-2, 1, 1}}}};
+
 /* A sphere's bins lie on the disk through its centre that hides just as much. */
 static ltcfit_light flattened(ltcfit_light light) {
     if (light.shape == LTCFIT_SHAPE_SPHERE) {
@@ -113,8 +124,9 @@ TEST(weights_add_up_to_the_truth_and_vary_little) {
     ltcfit_lobe lobe[LTCFIT_MAX_LOBES];
     assert_ok(ltcfit_fit(&ggx, &small, NULL, &table, NULL));
     assert_ok(ltcfit_table_lookup(table, point, lobe));
-    for (size_t k = 0; k < LTC_COUNT(lights); k++) {
-        const ltcfit_light *light = lights[k];
+    for (size_t k = 0; k < LTC_COUNT(lights) + LTC_COUNT(missed); k++) {
+        const bool misses = k >= LTC_COUNT(lights);
+        const ltcfit_light *light = misses ? missed[k - LTC_COUNT(lights)] : lights[k];
         ltcfit_response truth;
         assert_ok(ltcfit_ground_truth(&ggx, point, light,
                                       &(ltcfit_truth_options){.samples = 1 << 16}, &truth, NULL));
@@ -125,6 +137,8 @@ TEST(weights_add_up_to_the_truth_and_vary_little) {
             double density;
             assert_ok(ltcfit_light_sample(lobe, 1, light, (i % SIDE + 0.5) / SIDE,
                                           (row + 0.5) / SIDE, &p, &density, NULL));
+            if (density == 0)
+                continue;
             p = ltc_unit(p);
             const double weight =
                 ltc_brdf_evaluate(&ggx, &surface, (float)p.x, (float)p.y, (float)p.z).value /
@@ -133,17 +147,23 @@ TEST(weights_add_up_to_the_truth_and_vary_little) {
             squares += weight * weight / (SIDE * SIDE);
         }
         assert_near(sum, 1, 0.01);
-        assert_at_most(squares - sum * sum, k == 1 ? 2 : 0.3); /* it crosses the horizon */
+        /* The second light crosses the horizon. */
+        assert_at_most(squares - sum * sum, k == 1 ? 2 : misses ? 1 : 0.3);
     }
     ltcfit_table_free(table);
 }
 
-TEST(what_cannot_be_seen_has_no_density_and_other_shapes_are_refused) {
+TEST(what_cannot_be_seen_has_no_density) {
     const ltcfit_light *const unseen[] = {
         &(ltcfit_light){LTCFIT_SHAPE_RECT, {0, 0, 1}, {0, 0, 0.5}, .v = {1, 0, 0}},
         &(ltcfit_light){LTCFIT_SHAPE_DISK, {0, 0, 1}, .u = {1, 0, 0}},
         &(ltcfit_light){LTCFIT_SHAPE_SPHERE, {0, 0, 1}, .radius = 2},
-        &(ltcfit_light){.shape = LTCFIT_SHAPE_SPHERE}};
+        &(ltcfit_light){.shape = LTCFIT_SHAPE_SPHERE},
+        &(ltcfit_light){LTCFIT_SHAPE_TUBE, {0, 0, 0.1}, {1, 0, 0}, .radius = 0.2},
+        &(ltcfit_light){LTCFIT_SHAPE_TUBE, {0, 0, 2}, {0, 0, 1}, .radius = 0.2, .capless = true},
+        &(ltcfit_light){LTCFIT_SHAPE_TUBE, .u = {1, 0, 0}},
+        &(ltcfit_light){LTCFIT_SHAPE_POLYGON, .vertex_count = 3,
+                        .vertices = (const ltcfit_vec3[]){{1, 0, 1}, {0, 0, 2}, {-1, 0, 1}}}};
     ltcfit_vec3 position;
     double density;
     for (size_t i = 0; i < LTC_COUNT(unseen); i++) {
@@ -153,15 +173,12 @@ TEST(what_cannot_be_seen_has_no_density_and_other_shapes_are_refused) {
     assert_ok(ltcfit_light_density(lobes, 1, lights[0], ltc_scale(lights[0]->center, -1), &density,
                                    NULL));
     assert_near(density, 0, 0);
-    const ltcfit_light tube = {LTCFIT_SHAPE_TUBE, {0, 0, 1}, {1, 0, 0}, .radius = 0.1};
-    assert_int_equal(ltcfit_light_sample(lobes, 1, &tube, 0, 0, &position, &density, NULL),
-                     LTCFIT_BAD_CALL);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(samples_pass_a_chi_square_test_against_their_density),
         cmocka_unit_test(weights_add_up_to_the_truth_and_vary_little),
-        cmocka_unit_test(what_cannot_be_seen_has_no_density_and_other_shapes_are_refused)};
+        cmocka_unit_test(what_cannot_be_seen_has_no_density)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
