@@ -86,7 +86,8 @@ void ltc_write_shared_part(ltc_variables *variables, ltc_text *out) {
                  {ltc_data_tube_glsl, tube},
                  {ltc_data_polygon_glsl, polygon},
                  {ltc_data_footprint_glsl, ltc_variable_is_set(variables, "textured")},
-                 {ltc_data_sampling_glsl, ltc_variable_is_set(variables, "sampling")}};
+                 {ltc_data_sampling_glsl, ltc_variable_is_set(variables, "sampling")},
+                 {ltc_data_shadow_glsl, ltc_variable_is_set(variables, "sampling")}};
     for (size_t i = 0; i < LTC_COUNT(parts); i++)
         if (parts[i].wanted)
             ltc_template_expand(parts[i].source, variables, out);

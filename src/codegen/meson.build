@@ -1,7 +1,7 @@
 library_sources += files('addon.c', 'brdf.c', 'closed_form.c', 'engine.c', 'excerpt.c', 'header.c', 'lights.c',
   'lookup.c', 'own_code.c', 'preset.c', 'rewrite.c', 'shader.c', 'template.c', 'translate.c')
 embedded += shading_sources
-foreach part : ['heading', 'vector', 'lookup', 'closed_form', 'engine']
+foreach part : ['heading', 'vector', 'lookup', 'closed_form', 'engine', 'shadow']
   embedded += files('../../data/shaders' / part + '.glsl')
 endforeach
 foreach part : ['addons/addon.glsl', 'addons/lights.glsl', 'addons/pieces.glsl', 'addons/sheen_lobe.glsl']

@@ -302,6 +302,8 @@ static piece call_built_in(parser *p, piece name, piece *a, int count) {
     if (same(head, "textureLod")) {
         require(p, count > 3, "a texture");
         a[1].gap = p->wgsl ? a[1].gap : "";
+        if (p->wgsl && same(a->type, "sampler2DArray") && count == 4) /* the layer stands apart */
+            a[2].text = JOIN(p, "(", a[2].text, ").xy, i32((", a[2].text, ").z)");
         head = p->wgsl ? "textureSampleLevel" : JOIN(p, a->text, ".SampleLevel");
         return (piece){name.gap, call_text(p, head, a + !p->wgsl, count - !p->wgsl), "vec4",
                        PRIMARY};
