@@ -145,8 +145,8 @@ static int run(const arguments *call) {
         for (int i = 0; i < found.verdict.failure_count; i++) {
             char text[sizeof *found.verdict.failures + 160];
             ltc_format(text, sizeof text, "%s%s%s",
-                       count > 1 ? table_title(found.subject.loaded.table) : "",
-                       count > 1 ? ": " : "", found.verdict.failures[i]);
+                       count > 1 ? table_title(&found.subject.label) : "", count > 1 ? ": " : "",
+                       found.verdict.failures[i]);
             fprintf(as_json ? stderr : stdout, as_json ? "ltcfit: %s\n" : "FAIL: %s\n", text);
             json_array_append_new(failures, json_string(text));
             passed = false;

@@ -113,9 +113,7 @@ static int run(const arguments *call) {
         drop_blank_sphere(tables[i]);
         complete(call, &own.layout, tables[i]);
     }
-    /* A table that was sampled at texel centres has no texels for the edges, so they are mended. */
-    const bool mends = loaded[0].from_manifest || originals[0]->grid.axes[0].centred;
-    pass_gate(call, tables, count, &options, mends ? GATE_OURS : GATE_FOREIGN);
+    pass_gate(call, tables, loaded, count, &options);
     store_tables(call, (const ltcfit_table *const *)tables, originals, count, &options);
     for (size_t i = 0; i < count; i++) {
         ltcfit_table_free(tables[i]);

@@ -108,7 +108,7 @@ static int run(const arguments *call) {
         }
     }
     if (!is_known_sound(call, &set, &storing))
-        pass_gate(call, stored, count, &storing, GATE_NEW_FIT);
+        pass_gate(call, stored, NULL, count, &storing);
     store_tables(call, (const ltcfit_table *const *)stored, NULL, count, &storing);
     for (size_t i = 0; i < set.count; i++)
         ltcfit_table_free(tables[i]);

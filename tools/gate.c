@@ -91,7 +91,7 @@ static bool bundle_fails(const arguments *call, ltc_bundle *bundle, bool named, 
         const ltcfit_verdict verdict = judge(call, options, stored, false);
         const int last = verdict.failure_count - 1; /* that one names a remedy, if any does */
         if ((fails = last >= 0))
-            ltc_format(failure, sizeof failure, "%s%s%s%s%s", named ? table_title(exact) : "",
+            ltc_format(failure, sizeof failure, "%s%s%s%s%s", named ? table_title(label) : "",
                        named ? ": " : "", verdict.failures[0], last > 0 ? "; and " : "",
                        last > 0 ? verdict.failures[last] : "");
         const ltcfit_axis axis = {LTCFIT_AXIS_PARAMETER, label->layer_count, .span = label->span};
@@ -137,17 +137,24 @@ static size_t mend_table(const arguments *call, ltcfit_table *table) {
     return changed;
 }
 
-void pass_gate(const arguments *call, ltcfit_table *const *tables, size_t count,
-               const ltcfit_store_options *options, gate_mode mode) {
+/* Another program's table is mended only of the flaws that converting it has added. */
+static bool may_mend(const arguments *call, const ltcfit_loaded *source) {
+    const ltcfit_store_options as_read = {.target = source->target, .layout = source->layout};
+    return source->from_manifest || judge(call, &as_read, *source->table, false).failure_count == 0;
+}
+
+void pass_gate(const arguments *call, ltcfit_table *const *tables, const ltcfit_loaded *sources,
+               size_t count, const ltcfit_store_options *options) {
     const ltcfit_table *const *judged = (const ltcfit_table *const *)tables;
-    const bool halfway = mode == GATE_NEW_FIT;
+    const bool halfway = !sources;
     if (arg_given(call, &unchecked_option) || !first_failure(call, judged, count, options, halfway))
         return;
     char flaw[sizeof failure];
     memcpy(flaw, failure, sizeof flaw);
     size_t mended = 0;
-    for (size_t i = 0; mode != GATE_FOREIGN && !options->closed_form && i < count; i++)
-        mended += mend_table(call, tables[i]);
+    for (size_t i = 0; !options->closed_form && i < count; i++)
+        if (!sources || may_mend(call, &sources[i]))
+            mended += mend_table(call, tables[i]);
     if (mended == 0 || first_failure(call, judged, count, options, halfway))
         die(EXIT_FAILED_CHECK,
             "nothing was written, as check would fail the result: %s (--unchecked writes it for "

@@ -59,7 +59,7 @@ static void load_side(const arguments *call, side *of, size_t index) {
     for (size_t i = 0; i < of->path_count; i++)
         ltc_list_add(paths, sizeof paths, of->paths[i]);
     ltc_format(of->name, NAME_SIZE, of->table_count > 1 ? "%s: %s" : "%s", paths,
-               table_title(of->found.loaded.table));
+               table_title(&of->found.label));
 }
 
 static ltcfit_subject subject_of(const arguments *call, side *of, const ltcfit_brdf *brdf) {

@@ -56,9 +56,8 @@ bool blend_layers(const arguments *call, table_source source, ltcfit_loaded *loa
     return true;
 }
 
-const char *table_title(const ltcfit_table *table) {
+const char *table_title(const ltcfit_brdf_label *label) {
     static char title[256];
-    const ltcfit_brdf_label *label = &table->brdf;
     const ltcfit_axis axis = {LTCFIT_AXIS_PARAMETER, label->layer_count, .span = label->span};
     if (label->layer_count == 0)
         return ltc_label_title(label);

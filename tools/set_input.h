@@ -20,4 +20,4 @@ size_t tables_asked_for(const arguments *call, const ltcfit_loaded *loaded);
 bool blend_layers(const arguments *call, table_source source, ltcfit_loaded *loaded);
 
 /* A table's name in its set, with its value if it is a layer. The next call overwrites it. */
-const char *table_title(const ltcfit_table *table);
+const char *table_title(const ltcfit_brdf_label *label);

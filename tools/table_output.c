@@ -13,8 +13,8 @@ static void print_added_error(const arguments *call, const ltcfit_table *origina
     must(ltcfit_load(&folder, 1, &(ltcfit_load_options){.index = index}, &written, &fault));
     must(ltcfit_compare(original, written.table, &runner.runtime, &added, &fault));
     printf("Added error%s%s in %s: lobe %.5f, lobe_p99 %.5f", one_of_several ? " for " : "",
-           one_of_several ? table_title(original) : "", ltc_encoding_name(written.layout.encoding),
-           added.lobe, added.lobe_p99);
+           one_of_several ? table_title(&original->brdf) : "",
+           ltc_encoding_name(written.layout.encoding), added.lobe, added.lobe_p99);
     if (original->has_magnitude && written.table->has_magnitude)
         printf(", albedo %.5f", added.albedo);
     if (original->has_fresnel && written.table->has_fresnel)

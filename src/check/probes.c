@@ -85,25 +85,30 @@ ltc_outline ltc_outline_of(ltc_closure *closure) {
 }
 
 /* The cosine, scaled to these widths about a frame's last row. */
-static void add_scaled_cosine(ltc_mixture *mixture, const float frame[9], double along,
-                              double across, double magnitude) {
+static ltcfit_lobe scaled_cosine(const float frame[9], double along, double across,
+                                 double magnitude) {
     ltcfit_lobe lobe = {.magnitude = (float)magnitude};
     for (int i = 0; i < 9; i++)
         lobe.matrix[i] = (float)(frame[i] / (i < 3 ? along : i < 6 ? across : 1));
-    ltc_mixture_add(mixture, &lobe, 1, 1);
+    return lobe;
 }
 
 /* A cosine that is scaled by a small s has the spread s, and the cosine itself has 4 / (3 pi).
  * s / (1 + (3 pi / 4 - 1) s) meets both. */
-double ltc_crude_error(ltc_closure *closure, const ltc_outline *outline) {
-    const double *spread = outline->spread, magnitude = outline->whole.value[0];
+ltcfit_lobe ltc_crude_lobe(const ltc_outline *outline) {
+    const double *spread = outline->spread;
     const double mean = sqrt((spread[0] * spread[0] + spread[1] * spread[1]) / 2),
                  scale = 1 / (1 - (3 * LTC_PI / 4 - 1) * fmin(mean, 0.6));
+    return scaled_cosine(outline->frame, scale * spread[0] + 1e-9, scale * spread[1] + 1e-9,
+                         outline->whole.value[0]);
+}
+
+double ltc_crude_error(ltc_closure *closure, const ltc_outline *outline) {
+    const ltcfit_lobe lobe = ltc_crude_lobe(outline);
     ltc_mixture crude = {0};
-    add_scaled_cosine(&crude, outline->frame, scale * spread[0] + 1e-9, scale * spread[1] + 1e-9,
-                      magnitude);
+    ltc_mixture_add(&crude, &lobe, 1, 1);
     return ltc_mixture_distance(&crude, closure, CRUDE_DRAWS, 1, closure->surface.isa) /
-           (2 * magnitude + 1e-30);
+           (2 * lobe.magnitude + 1e-30);
 }
 
 /* 1 within, and 0 without, the edge where a squared distance over the squared radius is 1. */
@@ -174,7 +179,8 @@ ltc_shares ltc_probe(ltc_closure *closure, const ltcfit_brdf *brdf, const ltc_ou
     ltc_mixture strategies = {0};
     ltc_mixture_add(&strategies, lobes, count, 1);
     shade_highlights(lobes, count, frame.mirror, shares.exact + LTC_HIGHLIGHTS);
-    add_scaled_cosine(&strategies, frame.mirror, 0.15, 0.15, 0);
+    const ltcfit_lobe round_mirror = scaled_cosine(frame.mirror, 0.15, 0.15, 0);
+    ltc_mixture_add(&strategies, &round_mirror, 1, 1);
 
     const ltc_square_points points = first_points(DRAWS, isa);
     probe_sums sums = {{{0}}};

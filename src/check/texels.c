@@ -25,6 +25,7 @@
 
 /* A table may have been resampled from one with only COARSE_SIDE texels a side. */
 enum { COARSE_SIDE = 32, EXACT_SAMPLES = 4096, CELLS_A_JOB = 64, MENDING_ROUNDS = 12 };
+enum { MOST_REPLACED = 100 }; /* one texel in so many */
 enum { MAGNITUDE, FRESNEL, SHAPE, STEP, LIMITS, TOTALS = SHAPE };
 enum { NUMBERS = sizeof(ltcfit_lobe) / sizeof(float) };
 
@@ -345,13 +346,38 @@ ltcfit_status ltc_test_texels(const ltcfit_table *table, bool stored, const ltcf
     return status;
 }
 
+/* Gives the crude lobe to texels that put the highlight off, if they are few enough to be a flaw in
+ * a sound table. Returns whether it did. */
+static bool replace_shapes(const testing *job, ltcfit_table *table) {
+    const size_t cells = ltcfit_grid_cells(&table->grid);
+    size_t wrong = 0;
+    for (size_t cell = 0; cell < cells; cell++)
+        wrong += job->texels[cell].faults[SHAPE].excess > 1;
+    if (wrong == 0 || wrong > cells / MOST_REPLACED || table->symmetry == LTCFIT_ANISOTROPIC)
+        return false;
+    for (size_t cell = 0; cell < cells; cell++) {
+        if (!(job->texels[cell].faults[SHAPE].excess > DOUBT))
+            continue;
+        ltc_closure closure;
+        ltc_closure_init(&closure, job->brdf, ltc_cell_point(&table->grid, cell), job->isa);
+        const ltc_outline outline = ltc_outline_of(&closure);
+        ltc_mat3 w = ltc_mat3_load(ltc_crude_lobe(&outline).matrix);
+        w.m[1] = w.m[3] = w.m[5] = w.m[7] = 0; /* noise, in a lobe that is symmetric in y */
+        float stored[9];
+        if (ltc_form_store(table->form, table->form.sheared ? ltc_sheared(w) : w, stored))
+            for (int k = 0; k < table->lobe_count; k++)
+                memcpy(ltc_cell_lobes(table, cell)[k].matrix, stored, sizeof stored);
+    }
+    return true;
+}
+
 ltcfit_status ltc_mend_texels(ltcfit_table *table, const ltcfit_brdf *brdf,
                               const ltc_runner *runner, ltcfit_error *error) {
     ltcfit_status status = LTCFIT_OK;
     for (int round = 0, more = 1; round < MENDING_ROUNDS && more && status == LTCFIT_OK; round++) {
         testing job = {table, .brdf = brdf};
         status = test(&job, true, runner, table, error);
-        more = 0;
+        more = status == LTCFIT_OK && replace_shapes(&job, table);
         for (size_t cell = 0; status == LTCFIT_OK && cell < ltcfit_grid_cells(&table->grid);
              cell++) {
             const texel *found = &job.texels[cell];

@@ -12,8 +12,9 @@ typedef struct ltc_outline {
 
 ltc_outline ltc_outline_of(ltc_closure *closure);
 
-/* The share of the light that the LTC with this outline misplaces. No light's share of that lobe
- * can be further from the truth. */
+/* The LTC with this outline, and the share of the light that it misplaces. No light's share of that
+ * lobe can be further from the truth. */
+ltcfit_lobe ltc_crude_lobe(const ltc_outline *outline);
 double ltc_crude_error(ltc_closure *closure, const ltc_outline *outline);
 
 /* Five lights follow the outline: a strip and a half of the sky each way, and a spot. Three more
