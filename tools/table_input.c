@@ -190,8 +190,10 @@ void judge_halfway(const arguments *call, const diagnosed_table *layer, ltcfit_v
     const ltc_candidate candidate = {blend.table, integrator_of(call, &blend, &brdf)};
     ltcfit_verdict found;
     must(ltc_judge_blend(&candidate, &brdf, &runner.runtime, &found, &fault));
-    if (found.failure_count > 0)
+    if (found.failure_count > 0) {
         ltc_verdict_fail(verdict, "halfway to the next layer, at %s = %.4g, %s", label->span.name,
                          value, found.failures[0]);
+        ltc_verdict_break(verdict, "The table is broken between this layer and the next.");
+    }
     ltcfit_table_free(blend.table);
 }

@@ -81,7 +81,7 @@ function showSet() {
   fillTable("members", ["", "Lighting error", "On a dielectric"], studies.map((study, index) => {
     const [{ name, verdict, metrics }] = study.tables;
     const chosen = Object.assign(link(name, `?table=${index + 1}#verdict`), { ariaCurrent: study === report ? "page" : null });
-    return [element("div.term", chosen, coloured(element("span.grade", verdict.headline, " ", verdict.failures[0]), verdict.grade)),
+    return [element("div.term", chosen, coloured(element("span.grade", verdict.failures[0] ?? verdict.headline), verdict.grade)),
       percent(metrics.light), percent(metrics.dielectric)];
   }));
 }

@@ -197,5 +197,8 @@ ltcfit_status ltc_fresh_fit(const ltc_candidate *candidate, const ltcfit_brdf *b
 ltcfit_status ltc_mend_texels(ltcfit_table *table, const ltcfit_brdf *brdf,
                               const ltc_runner *runner, ltcfit_error *error);
 
+/* Grades the table as broken under this headline, unless it is that already. */
+void ltc_verdict_break(ltcfit_verdict *verdict, const char *headline);
+
 /* Adds a reason why the table fails. */
 void ltc_verdict_fail(ltcfit_verdict *verdict, const char *format, ...) LTC_PRINTF(2);

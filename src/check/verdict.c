@@ -36,6 +36,12 @@ void ltc_verdict_fail(ltcfit_verdict *verdict, const char *format, ...) {
     va_end(arguments);
 }
 
+void ltc_verdict_break(ltcfit_verdict *verdict, const char *headline) {
+    if (verdict->grade != LTCFIT_GRADE_BROKEN)
+        SET_HEADLINE(verdict, "%s", headline);
+    verdict->grade = LTCFIT_GRADE_BROKEN;
+}
+
 /* The default fit on the table's axes, with at most `side` texels along each of two,
  * or a quarter of that, up to 8, along each of four. */
 static ltcfit_status fit_alike(const ltc_candidate *candidate, const ltcfit_brdf *brdf,

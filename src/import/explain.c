@@ -44,4 +44,8 @@ void ltc_explain(const ltcfit_loaded *loaded, const ltcfit_diagnosis *diagnosis,
                          loaded->table->brdf.name);
     for (size_t i = 0; i < loaded->faults.count; i++)
         ltc_verdict_fail(verdict, "%s", loaded->faults.items[i]);
+    if (verdict->failure_count > 0)
+        ltc_verdict_break(verdict, loaded->faults.count > 0
+                                       ? "The table's files are not as they were written."
+                                       : "The table is of no BRDF that ltcfit knows.");
 }

@@ -45,15 +45,13 @@ ltcfit_status ltc_report_verdict(json_t *study, size_t index, const ltcfit_verdi
                                          [LTCFIT_GRADE_UNREPRESENTABLE] = "unrepresentable",
                                          [LTCFIT_GRADE_COARSE] = "improvable",
                                          [LTCFIT_GRADE_BROKEN] = "broken"};
-    const ltcfit_grade grade = verdict->failure_count > 0 ? LTCFIT_GRADE_BROKEN : verdict->grade;
     json_t *failures = json_array();
     for (int i = 0; i < verdict->failure_count; i++)
         failures = ltc_json_push(failures, ltc_json_text(verdict->failures[i]));
-    const char *headline = grade == verdict->grade ? verdict->headline : "The table fails.";
     return ltc_json_set(ltc_study_table(study, index), "verdict",
-                        json_pack("{ss so so so}", "grade", grades[grade], "headline",
-                                  ltc_json_text(headline), "detail", ltc_json_text(verdict->detail),
-                                  "failures", failures),
+                        json_pack("{ss so so so}", "grade", grades[verdict->grade], "headline",
+                                  ltc_json_text(verdict->headline), "detail",
+                                  ltc_json_text(verdict->detail), "failures", failures),
                         error);
 }
 

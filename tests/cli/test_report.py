@@ -160,7 +160,7 @@ def test_fails_what_check_fails_for_the_same_reasons(ltcfit, fitted, report, tmp
     verdict = report(*words, status=1)["tables"][0]["verdict"]
     assert verdict["grade"] == "broken" and verdict["failures"]
     assert all(failure in said.stderr for failure in verdict["failures"])
-    assert verdict["headline"] == "The table fails." if damage == "checksum" else verdict["headline"] in said.stdout
+    assert verdict["headline"] in said.stdout
 
 
 @pytest.mark.slow

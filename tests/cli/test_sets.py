@@ -81,7 +81,9 @@ def test_convert_keeps_a_presets_bindings_and_example(ltcfit, tmp_path):
 def test_check_judges_halfway_between_layers(ltcfit, fitted):
     quick = ("--points", 64, "--samples", 256)
     sparse = fitted(*GLASS, "--vary", "ior=0.5:1:3", "--size", 8, "--unchecked")
-    failures = ltcfit.json("check", sparse, *quick, status=1)["failures"]
+    found = ltcfit.json("check", sparse, *quick, status=1)
+    failures = found["failures"]
+    assert failures[0].startswith("ggx-transmit at ior = 0.5: ") and "broken between" in found["verdict"]["headline"]
     assert failures and all("halfway to the next layer, at ior = 0." in failure for failure in failures)
     assert ltcfit.json("check", fitted(*VARIED), *quick)["passed"]
 

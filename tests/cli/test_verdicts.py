@@ -98,6 +98,17 @@ def test_convert_mends_a_flaw_in_our_own_folder_alone(ltcfit, fitted, tmp_path, 
         assert read_dds(mended / name)[0] == pytest.approx(read_dds(fitted() / name)[0], rel=0.05, abs=1e-3)
 
 
+def test_convert_mends_what_resampling_does_to_a_table_that_passes(ltcfit, peers, tmp_path):
+    done = ltcfit("convert", peers / "unity-volumetric" / "AreaLightLUT.GGX.cs", "--target", "threejs", "-o", tmp_path)
+    assert "Mended" in done.stdout and "the matrices put the highlight off" in done.stdout
+    ltcfit("check", tmp_path, *QUICK)
+
+
+def test_a_changed_file_is_not_said_to_follow_its_brdf_well(ltcfit, fitted, tmp_path):
+    table = edited(fitted(), shutil.copytree(fitted(), tmp_path / "table"), (9, 9, 4), lambda old: 1.01 * old)
+    assert "not as they were written" in ltcfit.json("check", table, *QUICK, status=1)["verdict"]["headline"]
+
+
 def test_an_eight_bit_table_passes_until_it_is_damaged(ltcfit, fitted, tmp_path):
     ltcfit("convert", fitted("--format", "png", "--encoding", "unorm8"), "--format", "dds", "--encoding", "half",
            "-o", tmp_path / "copy")

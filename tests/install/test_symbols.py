@@ -36,6 +36,7 @@ def test_no_mutable_globals(run, installed):
     pytest.param(r"_?exit|_Exit|abort|assert_fail|raise|signal|sigaction", id="exits"),
     pytest.param(r"setlocale|strto(d|f|ld)|atof|\w*scanf|to(upper|lower)|ctype_\w+", id="locale"),
     pytest.param(r"s?rand|strtok|getenv|chdir|umask|(local|gm)?time", id="process state"),
+    pytest.param(r"(sched|pthread|pthread_attr)_setaffinity\w*", id="forbidden in hardened services"),
 ])
 def test_calls_that_the_library_must_not_make(run, installed, calls):
     used = [name for name, _, _ in symbols(run, installed.lib / "libltcfit.so", "-D", "--undefined-only")]
