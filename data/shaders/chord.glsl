@@ -22,14 +22,16 @@ vec3 ltc_unwarp(LtcSurface surface, int k, vec3 w) {
 }
 
 // Where F meets the plane of a box, whose center, u and v are c, x and y in cosine space. It is in
-// units of u and v, and just inside the box.
+// units of u and v, and inside the box: by little on a side that is long beside the lobe, and by more on a
+// short one, across which F is too coarse to place it.
 vec2 ltc_meeting(LtcBox box, vec3 c, vec3 x, vec3 y, vec3 f) {
     vec3 across = cross(c, f);
     float facing = dot(f, cross(x, y));
     vec2 at = vec2(dot(across, y), -dot(across, x)) * ltc_sign(facing);
-    float limit = 0.9995 * box.bound;
+    vec2 squares = vec2(dot(x, x), dot(y, y)) + 1e-30;
+    vec2 limit = box.bound - min((LTC_MEETING_MARGIN.x * dot(c, c)) / squares, LTC_MEETING_MARGIN.yy);
     float least = abs(facing) + 1e-36;
-    return box.is_round ? at / max(least, length(at) / limit) : clamp(at / least, vec2(-limit, -limit), vec2(limit, limit));
+    return box.is_round ? at / max(least, length(at / limit)) : clamp(at / least, -limit, limit);
 }
 
 // How far back and forth the line at + t way runs inside the box and above the surface.

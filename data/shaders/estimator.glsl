@@ -35,7 +35,7 @@ vec3 ltc_fresnel_at(LtcSurface surface, float schlick) {
 
 // The BRDF in a point light's direction, times its solid angle. No light gives more than the whole sky.
 vec3 ltc_point_light(LtcSurface surface, vec4 point) {
-    vec3 color = (surface.color[0] * (1.0 / LTC_PI)) * (point.z * point.w);
+    vec3 color = (surface.color[0] * (1.0 / LTC_PI)) * (point.z * max(point.w, 0.0));
     if (!surface.space[0].matte) {
         float most = surface.lobe[0].magnitude;
 @if second_lobe

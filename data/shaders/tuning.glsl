@@ -4,8 +4,8 @@
 // A light's `size` is the sum of its squared half-angles, and its dip is how far it reaches down, as a
 // share of its height over the surface. Under these it is a plain point, and from twice either one its
 // shape counts in full.
-const float LTC_TINY_SIZE = 0.025; // in cosine space
-const float LTC_TINY_MATTE_SIZE = 0.012;
+const float LTC_TINY_SIZE = 0.035; // in cosine space
+const float LTC_TINY_MATTE_SIZE = 0.008;
 const float LTC_TINY_DIP = 0.45;
 // A light is one read of the BRDF under the first value, and is integrated from the second up.
 // Between them the two results are mixed, so no seam shows.
@@ -18,6 +18,8 @@ const vec2 LTC_ROUND_END_SIZE = vec2(0.06, 0.12);
 const vec3 LTC_STEP_BLUR = vec3(0.3, 0.15, 0.5);
 // Glass's lobe fits large lights well, so its reads are doubted by this much more times |F|^2.
 const float LTC_GLASS_DOUBT = 1.5;
+// A chord keeps off a side of its box by the first value over that side's size, and at most by the second.
+const vec2 LTC_MEETING_MARGIN = vec2(3e-4, 0.1);
 // Under this size, a series takes the place of a rectangle's edges.
 const float LTC_SERIES_SIZE = 0.018;
 // The table's estimate of a light counts as at most this multiple of what the BRDF's reads give.
