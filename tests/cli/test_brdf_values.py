@@ -57,7 +57,7 @@ def test_a_lobe_that_is_too_sharp_is_placed(ltcfit, folder, tmp_path):
     """The directions crowd about the mirror direction, so they miss a narrow lobe about the view."""
     nodes = np.load(folder / "directions.npy").astype(float)
     alpha2, gap2 = nodes[..., 0] ** 4, np.sum((nodes[..., 1:4] - nodes[..., 4:7]) ** 2, -1)
-    message = fit(ltcfit, tmp_path, alpha2 / np.pi / (alpha2 + gap2) ** 2 * nodes[..., 6])
+    message = fit(ltcfit, tmp_path, alpha2 / np.pi / (alpha2 + gap2) ** 2 * nodes[..., 6], "--unchecked")
     least, most = map(float, re.search(r"too sharp.*roughness ([\d.]+) to ([\d.]+)", message).groups())
     assert least == 0.03 and 0.2 < most < 0.9 and message.count("\n") == 1
 
