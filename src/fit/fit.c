@@ -22,7 +22,7 @@ static double default_f0(const ltcfit_brdf *brdf, const ltcfit_fit_options *opti
     if (options->horizon == LTCFIT_HORIZON_SMOOTH && !ltc_model_is_built_in(brdf->model) &&
         !ltc_model_shader(brdf->model))
         return LTC_F0_FOR_PLUGINS;
-    return ltc_horizon_leaks(options->horizon) ? LTC_F0_FOR_RATIO : LTC_F0_FOR_CLIP;
+    return options->horizon == LTCFIT_HORIZON_RATIO ? LTC_F0_FOR_RATIO : LTC_F0_FOR_CLIP;
 }
 
 static ltcfit_status verify_request(const ltcfit_brdf *brdf, const ltcfit_fit_options *options,

@@ -151,11 +151,6 @@ void ltc_schlick_means(const ltc_samples *samples, const ltc_lobes *pair, double
 
 /* skew.c: keeps a lobe's second peak from outshining the BRDF. */
 
-/* Whether a horizon lets through light that is just past the cosine's, in proportion to skew. */
-static inline bool ltc_horizon_leaks(ltcfit_horizon horizon) {
-    return horizon == LTCFIT_HORIZON_RATIO || horizon == LTCFIT_HORIZON_SPHERE;
-}
-
 /* How much skew the fit allows, for a stock shader with this horizon. */
 const ltc_skew_rule *ltc_skew_rule_for(ltcfit_horizon horizon, bool anisotropic);
 

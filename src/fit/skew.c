@@ -12,12 +12,14 @@ struct ltc_skew_rule {
     double unseen_density; /* by which the peak may exceed the BRDF; a cosine's own has 0.32 */
     double room;           /* the factor on the skew that gives such a peak */
     double least;          /* skew that is always allowed */
+    bool leaks;            /* the horizon passes light in proportion to any skew */
 };
 
 const ltc_skew_rule *ltc_skew_rule_for(ltcfit_horizon horizon, bool anisotropic) {
-    static const ltc_skew_rule rules[] = {
-        {LTC_SKEW_FOR_CLIP}, {LTC_SKEW_FOR_ANISOTROPY}, {LTC_SKEW_FOR_RATIO}};
-    return &rules[ltc_horizon_leaks(horizon) ? 2 : anisotropic];
+    static const ltc_skew_rule rules[2][2] = {
+        {{LTC_SKEW_FOR_ISOTROPY, false}, {LTC_SKEW_FOR_ISOTROPY, true}},
+        {{LTC_SKEW_FOR_ANISOTROPY, false}, {LTC_SKEW_FOR_ANISOTROPY, true}}};
+    return &rules[anisotropic][horizon == LTCFIT_HORIZON_RATIO || horizon == LTCFIT_HORIZON_SPHERE];
 }
 
 /* The BRDF's highest value within 30 degrees of the horizon in the view's plane, on the side where
@@ -44,6 +46,14 @@ static float value_behind(ltc_closure *closure) {
     return ltc_minf(most[0], most[1]);
 }
 
+/* A leak shows as streaks where a smooth surface is seen edge on, since the truth is dark there and
+ * the leak changes fast. So the limit fades in that corner of the table. */
+static double share_under_leak(const ltcfit_surface *surface) {
+    const double alpha = ltc_minf(surface->alpha_x, surface->alpha_y), cosine = surface->view[2];
+    const double far2 = (alpha * alpha + cosine * cosine) / (LTC_LEAK_CORNER * LTC_LEAK_CORNER);
+    return (LTC_LEAK_LEAST_SHARE + far2 * far2) / (1 + far2 * far2);
+}
+
 /* An LTC's peak is about three times its mean density. Fresnel is F0 behind the viewer. */
 double ltc_skew_limit(ltc_samples *samples) {
     if (ltc_samples_black(samples) || samples->closure.surface.view[2] == 1)
@@ -51,7 +61,8 @@ double ltc_skew_limit(ltc_samples *samples) {
     const double behind = samples->f0 * value_behind(&samples->closure) / samples->total;
     const ltc_skew_rule *rule = samples->skew_rule;
     const double contrast = (behind + rule->unseen_density) / (3 * samples->mean_density);
-    return rule->least + rule->room * sqrt(sqrt(contrast / 0.105));
+    const double limit = rule->least + rule->room * sqrt(sqrt(contrast / 0.105));
+    return rule->leaks ? limit * share_under_leak(&samples->closure.surface) : limit;
 }
 
 /* G = M'M / |M z|^2, which holds the skew as k = -(G_xz, G_yz). */

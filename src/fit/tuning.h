@@ -3,9 +3,9 @@
 #pragma once
 
 /* The F0 at which GGX loses to the reference's table on neither metals nor dielectrics, under a
- * stock shader that clips, and under one with the ratio or sphere horizon. */
+ * stock shader that clips or has the sphere horizon, and under one with the ratio horizon. */
 #define LTC_F0_FOR_CLIP 0.2
-#define LTC_F0_FOR_RATIO 0.31
+#define LTC_F0_FOR_RATIO 0.3
 #define LTC_F0_FOR_TWO_LOBES 0.4
 /* ltcfit's shader corrects only a plug-in's Fresnel, which loses on metals at a lower F0. */
 #define LTC_F0_FOR_PLUGINS 0.4
@@ -29,10 +29,12 @@
 #define LTC_STEADY_MISS 0.1    /* a line that was predicted worse is not extrapolated */
 
 /* The second peak; skew.c explains the three values of a rule */
-#define LTC_SKEW_FOR_CLIP 0.03, 2.7, 0.015
+#define LTC_SKEW_FOR_ISOTROPY 0.03, 2.7, 0.015
 #define LTC_SKEW_FOR_ANISOTROPY 0.03, 1.6, 0.08
-#define LTC_SKEW_FOR_RATIO 0.0003, 1.5, 0
-#define LTC_SKEW_SLOPE 0.75 /* twice the most that the distance gains by skew */
+#define LTC_LEAK_CORNER \
+    0.075 /* the length of (alpha, cos theta) at which a leak halves the limit */
+#define LTC_LEAK_LEAST_SHARE 0.03 /* of the limit, in the very corner */
+#define LTC_SKEW_SLOPE 0.75       /* twice the most that the distance gains by skew */
 
 /* Two lobes */
 #define LTC_SEED_ROUGHNESS 0.65 /* rough and oblique, where lobes are least like one LTC */
