@@ -1,9 +1,10 @@
 /* Changing the few lobes that a linear filter would blend to a singular matrix. */
 #include "table/table.h"
 
-enum { MAX_MENDINGS = 32, FULL_STRENGTH = 255 };
+enum { MAX_MENDINGS = 36, GENTLE_MENDINGS = 4, FULL_STRENGTH = 255 };
 #define MENDED_TILT 0.2       /* the share of its tilt that a lobe loses at full strength */
-#define MENDED_THICKNESS 0.05 /* and the share of a round lobe that it gains in the first pass */
+#define MENDED_WIDTH 0.25     /* and of its width that it gains */
+#define MENDED_THICKNESS 0.05 /* the share of a round lobe, for each pass past the gentle ones */
 
 typedef struct job {
     const ltc_matrices *in;
@@ -70,10 +71,10 @@ static void blame_corners(const job *work, size_t cell) {
     }
 }
 
-/* Makes a lobe more upright, and adds a share of the nearest round lobe, which widens it mostly
- * where it is thin; round, upright lobes blend safely. With a the unit axis and x, y the first
- * columns of M across it, that lobe has the columns (x + y * a) / 2 and (y + a * x) / 2, where * is
- * the cross product. */
+/* Makes a lobe more upright and wider. Later passes also add a share of the nearest round lobe,
+ * since round, upright lobes blend safely; but that changes how a filter weighs the lobe's aim.
+ * With a the unit axis and x, y the first columns of M across it, that lobe has the columns (x + y
+ * * a) / 2 and (y + a * x) / 2, where * is the cross product. */
 static void mend(const job *work, size_t cell, int pass) {
     const ltcfit_form form = work->in->form;
     const double strength = (double)work->strengths[cell] / FULL_STRENGTH;
@@ -81,9 +82,10 @@ static void mend(const job *work, size_t cell, int pass) {
     ltc_mat3_store(ltc_matrices_get(work->in, cell), stored);
     const ltc_mat3 w = ltc_form_load(form, stored);
     const ltc_mat3 upright = ltc_mat3_inverse(ltc_reshaped(w, 0, 1));
-    ltc_mat3 m = ltc_mat3_inverse(ltc_reshaped(w, 1 - MENDED_TILT * strength, 1));
+    ltc_mat3 m =
+        ltc_mat3_inverse(ltc_reshaped(w, 1 - MENDED_TILT * strength, 1 + MENDED_WIDTH * strength));
     const double *u = upright.m, length = sqrt(u[2] * u[2] + u[5] * u[5] + u[8] * u[8]);
-    const double share = MENDED_THICKNESS * (1 + pass) * strength / 2;
+    const double share = MENDED_THICKNESS * fmax(1 + pass - GENTLE_MENDINGS, 0) * strength / 2;
     for (int row = 0; row < 9; row += 3) {
         const double *next = u + (row + 3) % 9, *last = u + (row + 6) % 9;
         m.m[row] += share * (u[row] + (next[1] * last[2] - last[1] * next[2]) / length);
