@@ -243,6 +243,10 @@ static void level(ltcfit_table *table, size_t first, size_t stride, size_t at) {
     static const float weights[3][2][4] = {{{0, 2, -1, 0}, {0, 1, 0, 0}},
                                            {{2.0f / 3, 0, 0, 1.0f / 3}, {1.0f / 3, 0, 0, 2.0f / 3}},
                                            {{0, 0, 1, 0}, {0, -1, 2, 0}}};
+    /* A lobe at normal incidence must stay round, so it does not follow those beside it. */
+    const size_t last = first + (at == 0 ? 0 : 3) * stride;
+    const bool pinned = at != 1 && ltcfit_grid_point(&table->grid, last).cos_theta >= 1 &&
+                        ltcfit_grid_point(&table->grid, first + stride).cos_theta < 1;
     for (int i = 0; i < 9 * table->lobe_count; i++) {
         float *x[4];
         for (size_t j = 0; j < 4; j++)
@@ -251,8 +255,10 @@ static void level(ltcfit_table *table, size_t first, size_t stride, size_t at) {
         float *inner = x[at == 0 ? 1 : 2], *end = x[at == 0 ? 0 : 3], *next = x[at == 0 ? 2 : 1];
         const float between = (*end + *next) / 2, onward = 2 * *next - *x[at == 0 ? 3 : 0];
         if (at != 1)
-            *inner = ltc_clampf(*inner, ltc_minf(between, onward), ltc_maxf(between, onward));
-        for (size_t k = 0; k < 2; k++) {
+            *inner = pinned
+                         ? between
+                         : ltc_clampf(*inner, ltc_minf(between, onward), ltc_maxf(between, onward));
+        for (size_t k = 0; k < 2 && !pinned; k++) {
             const float *w = weights[at][k];
             *x[at + k] = w[0] * *x[0] + w[1] * *x[1] + w[2] * *x[2] + w[3] * *x[3];
         }
