@@ -29,7 +29,7 @@
 #define LTC_STEADY_MISS 0.1    /* a line that was predicted worse is not extrapolated */
 
 /* The second peak; skew.c explains the three values of a rule */
-#define LTC_SKEW_FOR_ISOTROPY 0.03, 2.7, 0.015
+#define LTC_SKEW_FOR_ISOTROPY 0.03, 2.8, 0.015
 #define LTC_SKEW_FOR_ANISOTROPY 0.03, 1.6, 0.08
 #define LTC_LEAK_CORNER \
     0.075 /* the length of (alpha, cos theta) at which a leak halves the limit */
