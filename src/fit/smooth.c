@@ -25,7 +25,7 @@ struct ltc_smoother {
     size_t plane;
     float *start, *now, *before; /* x, x + e, and that one pass earlier: a plane a channel */
     float *weights;              /* of the differences: a plane an axis */
-    float *seen;                 /* 1 where a difference counts as noise, or 0 */
+    float *most;                 /* that a cell counts for as noise */
     float *bound;                /* c */
     float *gain;                 /* P's lower triangle */
     float momentum;              /* of the present pass */
@@ -104,8 +104,8 @@ ltcfit_status ltc_smoother_create(ltcfit_table *table, ltc_smoother **smoother,
     s.now = s.start + s.channels * s.plane;
     s.before = s.now + s.channels * s.plane;
     s.weights = s.before + s.channels * s.plane;
-    s.seen = s.weights + 2 * s.plane;
-    s.bound = s.seen + s.plane;
+    s.most = s.weights + 2 * s.plane;
+    s.bound = s.most + s.plane;
     s.gain = s.bound + s.plane;
     set_weights(&s);
     **smoother = s;
@@ -342,20 +342,28 @@ static float magnitude_at(const ltc_smoother *smoother, size_t place) {
     return lobes[0].magnitude + (smoother->family.lobes == 2 ? lobes[1].magnitude : 0);
 }
 
-/* A difference that reaches a nearly black cell is no noise, since that lobe shows nothing. */
-static void mark_seen(const ltc_smoother *smoother) {
+/* The sum of weighted, squared fourth differences that white noise of size 1 gives. */
+static double unit_noise(const ltc_smoother *smoother) {
+    return smoother->stiffness * 70 * 2 *
+           (double)(smoother->channels * smoother->width * smoother->height);
+}
+
+/* A nearly black lobe shows no jump, so only many differences that reach one add up to noise. */
+static void limit_unseen(const ltc_smoother *smoother) {
     const ptrdiff_t width = (ptrdiff_t)smoother->width;
     const size_t cells = smoother->width * smoother->height;
-    float brightest = 0, *seen = smoother->seen;
+    float brightest = 0, *most = smoother->most;
+    const float unseen =
+        (float)(unit_noise(smoother) * LTC_QUIET_NOISE * LTC_QUIET_NOISE / LTC_UNSEEN_JUMPS);
     for (size_t i = 0; i < cells; i++) {
         brightest = ltc_maxf(brightest, magnitude_at(smoother, i));
-        seen[i] = 1;
+        most[i] = INFINITY;
     }
-    for (size_t i = 0; i < cells; i++, seen++) {
+    for (size_t i = 0; i < cells; i++, most++) {
         if (magnitude_at(smoother, i) >= LTC_UNSEEN_SHARE * brightest)
             continue;
         for (ptrdiff_t step = -REACH; step <= REACH; step++)
-            seen[step] = seen[step * width] = 0;
+            most[step] = most[step * width] = unseen;
     }
 }
 
@@ -374,12 +382,12 @@ static double noise_of(const ltc_smoother *smoother) {
                     weights[i] * ltc_squaref(fourth_difference(now + i, 1)) +
                     weights[plane + i] *
                         ltc_squaref(fourth_difference(now + i, (ptrdiff_t)smoother->width));
-                lanes[lane] *= smoother->seen[i];
+                lanes[lane] = ltc_minf(lanes[lane], smoother->most[i]);
             }
             sum += ltc_sum_lanes(lanes);
         }
     }
-    return sqrt(sum / (smoother->stiffness * 70 * 2 * (double)(smoother->channels * cells)));
+    return sqrt(sum / unit_noise(smoother));
 }
 
 /* The weights hide a small table's noise by the fourth power of its fineness. The first blocks give
@@ -397,7 +405,7 @@ static double quiet_level(const ltcfit_grid *grid, int block) {
 ltcfit_status ltc_smooth_until_quiet(ltc_smoother *smoother, const ltc_runner *runner,
                                      ltcfit_error *error) {
     LTC_TRY(ltc_run(runner, smoother->height, load_line, smoother, error));
-    mark_seen(smoother);
+    limit_unseen(smoother);
     int block = 0;
     while (block < LTC_MOST_BLOCKS &&
            noise_of(smoother) > quiet_level(&smoother->table->grid, block))

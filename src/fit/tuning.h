@@ -52,7 +52,8 @@
 #define LTC_SMOOTHING_PASSES 40 /* in a block */
 #define LTC_QUIET_NOISE 0.0006  /* about the rounding of a half near 2 */
 #define LTC_UNSEEN_SHARE 0.002f /* of the brightest magnitude; a darker lobe shows no jump */
-#define LTC_STRICT_BLOCKS 10    /* which aim lower than that in a small table */
+#define LTC_UNSEEN_JUMPS 64     /* so many among such lobes are still quiet */
+#define LTC_STRICT_BLOCKS 10    /* which aim under the quiet level in a small table */
 #define LTC_MOST_BLOCKS 100
 
 /* Refining */
