@@ -24,7 +24,8 @@
 #define DOUBT 0.8            /* of a limit, above which a texel is looked at closely, or mended */
 
 /* A table may have been resampled from one with only COARSE_SIDE texels a side. */
-enum { COARSE_SIDE = 32, EXACT_SAMPLES = 4096, CELLS_A_JOB = 64, MENDING_ROUNDS = 12 };
+enum { COARSE_SIDE = 32, EXACT_SAMPLES = 4096, CELLS_A_JOB = 64 };
+enum { LEVELLING_ROUNDS = 5, SPREADING_ROUNDS = 16, LEAST_REACH = 3 };
 enum { MOST_REPLACED = 100 }; /* one texel in so many */
 enum { MAGNITUDE, FRESNEL, SHAPE, STEP, LIMITS, TOTALS = SHAPE };
 enum { NUMBERS = sizeof(ltcfit_lobe) / sizeof(float) };
@@ -238,33 +239,6 @@ static float step_in(const float x[4], size_t at) {
     return ltc_maxf(ltc_minf(a, b) - own, own - ltc_maxf(a, b));
 }
 
-/* Puts the matrices beside a step on the line through the rest of those four texels. */
-static void level(ltcfit_table *table, size_t first, size_t stride, size_t at) {
-    static const float weights[3][2][4] = {{{0, 2, -1, 0}, {0, 1, 0, 0}},
-                                           {{2.0f / 3, 0, 0, 1.0f / 3}, {1.0f / 3, 0, 0, 2.0f / 3}},
-                                           {{0, 0, 1, 0}, {0, -1, 2, 0}}};
-    /* A lobe at normal incidence must stay round, so it does not follow those beside it. */
-    const size_t last = first + (at == 0 ? 0 : 3) * stride;
-    const bool pinned = at != 1 && ltcfit_grid_point(&table->grid, last).cos_theta >= 1 &&
-                        ltcfit_grid_point(&table->grid, first + stride).cos_theta < 1;
-    for (int i = 0; i < 9 * table->lobe_count; i++) {
-        float *x[4];
-        for (size_t j = 0; j < 4; j++)
-            x[j] = &ltc_cell_lobes(table, first + j * stride)[i / 9].matrix[i % 9];
-        /* At an end of the line, the inner of the two texels may be the one that stands out. */
-        float *inner = x[at == 0 ? 1 : 2], *end = x[at == 0 ? 0 : 3], *next = x[at == 0 ? 2 : 1];
-        const float between = (*end + *next) / 2, onward = 2 * *next - *x[at == 0 ? 3 : 0];
-        if (at != 1)
-            *inner = pinned
-                         ? between
-                         : ltc_clampf(*inner, ltc_minf(between, onward), ltc_maxf(between, onward));
-        for (size_t k = 0; k < 2 && !pinned; k++) {
-            const float *w = weights[at][k];
-            *x[at + k] = w[0] * *x[0] + w[1] * *x[1] + w[2] * *x[2] + w[3] * *x[3];
-        }
-    }
-}
-
 /* A step counts if the table has it and the BRDF has not. A short line bends too much to show one,
  * and the same shift of a lobe makes a smaller step under a larger light. */
 static void find_steps(texel *texels, ltc_line line, ltcfit_table *to_mend) {
@@ -290,7 +264,7 @@ static void find_steps(texel *texels, ltc_line line, ltcfit_table *to_mend) {
         }
         b->faults[STEP] = step.excess > b->faults[STEP].excess ? step : b->faults[STEP];
         if (to_mend && step.excess > DOUBT)
-            level(to_mend, first, line.stride, at);
+            ltc_level_step(to_mend, first, line.stride, at);
     }
 }
 
@@ -377,22 +351,51 @@ static bool replace_shapes(const testing *job, ltcfit_table *table) {
     return true;
 }
 
-ltcfit_status ltc_mend_texels(ltcfit_table *table, const ltcfit_brdf *brdf,
-                              const ltc_runner *runner, ltcfit_error *error) {
+/* Spreads steps if there is room for their `heat`, or else levels them. Writes whether the last
+ * round still found one. */
+static ltcfit_status mend(ltcfit_table *table, float *heat, const ltcfit_brdf *brdf,
+                          const ltc_runner *runner, bool *more, ltcfit_error *error) {
     ltcfit_status status = LTCFIT_OK;
-    for (int round = 0, more = 1; round < MENDING_ROUNDS && more && status == LTCFIT_OK; round++) {
+    const int rounds = heat ? SPREADING_ROUNDS : LEVELLING_ROUNDS;
+    *more = true;
+    for (int round = 0; round < rounds && *more && status == LTCFIT_OK; round++) {
         testing job = {table, .brdf = brdf};
-        status = test(&job, true, runner, table, error);
-        more = status == LTCFIT_OK && replace_shapes(&job, table);
+        status = test(&job, true, runner, heat ? NULL : table, error);
+        *more = status == LTCFIT_OK && replace_shapes(&job, table);
         for (size_t cell = 0; status == LTCFIT_OK && cell < ltcfit_grid_cells(&table->grid);
              cell++) {
             const texel *found = &job.texels[cell];
-            more |= found->faults[STEP].excess > DOUBT;
+            *more |= found->faults[STEP].excess > DOUBT;
+            if (heat)
+                heat[cell] = found->faults[STEP].excess > DOUBT;
             if (found->faults[MAGNITUDE].excess > DOUBT || found->faults[FRESNEL].excess > DOUBT)
                 ltc_lobes_fill(ltc_cell_lobes(table, cell), table->lobe_count, &found->whole, true,
                                true);
         }
+        if (heat && *more)
+            ltc_spread_steps(table, heat, LEAST_REACH + round / 2);
         free(job.texels);
     }
     return status;
+}
+
+/* Levelling cures a flawed texel or edge. What outlasts it is a true jump of the best lobe. */
+ltcfit_status ltc_mend_texels(ltcfit_table *table, const ltcfit_brdf *brdf,
+                              const ltc_runner *runner, ltcfit_error *error) {
+    const size_t cells = ltcfit_grid_cells(&table->grid),
+                 size = cells * (size_t)table->lobe_count * sizeof *table->lobes;
+    LTC_OWNED ltcfit_lobe *before = malloc(size);
+    LTC_OWNED float *heat = malloc(cells * sizeof *heat);
+    if (!before || !heat)
+        return LTC_OUT_OF_MEMORY(error);
+    memcpy(before, table->lobes, size);
+    bool more;
+    LTC_TRY(mend(table, NULL, brdf, runner, &more, error));
+    if (more && table->symmetry == LTCFIT_ISOTROPIC) {
+        memcpy(table->lobes, before, size);
+        LTC_TRY(mend(table, heat, brdf, runner, &more, error));
+    }
+    /* A singular texel is for the verdict to name. */
+    const ltcfit_status status = ltc_table_make_filterable(table, runner, error);
+    return status == LTCFIT_BAD_CALL ? LTCFIT_OK : status;
 }

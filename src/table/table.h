@@ -235,6 +235,14 @@ ltcfit_status ltc_mend_blends(const ltc_matrices *matrices, const ltc_runner *ru
 ltcfit_status ltc_table_make_filterable(ltcfit_table *table, const ltc_runner *runner,
                                         ltcfit_error *error);
 
+/* steps.c. Of four texels in a line, puts the matrices of `at` and the next on the line through the
+ * rest. */
+void ltc_level_step(ltcfit_table *table, size_t first, size_t stride, size_t at);
+
+/* Turns a jump in an isotropic table into a ramp. `heat` is 1 for each cell at the jump and 0
+ * elsewhere, and fades out over `reach` texels. */
+void ltc_spread_steps(ltcfit_table *table, float *heat, int reach);
+
 /* closed_form.c: a table that is a formula. Folders hold only its coefficients, so the formula
  * never changes without a new LTC_CLOSED_FORM_VERSION. */
 

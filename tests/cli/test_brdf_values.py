@@ -106,7 +106,7 @@ def test_noise_is_not_taken_for_another_order(ltcfit, folder, tmp_path):
 @pytest.mark.slow
 def test_a_forgotten_cosine_gets_a_warning(ltcfit, folder, tmp_path):
     ggx, cosine = np.load(folder / "ggx.npy"), np.load(folder / "directions.npy")[..., 6]
-    assert "cosine forgotten" in fit(ltcfit, tmp_path, ggx / cosine)
-    said = fit(ltcfit, tmp_path, np.full(cosine.shape, 1 / np.pi))  # over 2 pi steradians
+    assert "cosine forgotten" in fit(ltcfit, tmp_path, ggx / cosine, "--unchecked")
+    said = fit(ltcfit, tmp_path, np.full(cosine.shape, 1 / np.pi), "--unchecked")  # over 2 pi steradians
     assert float(re.search(r"reflects ([\d.]+) times", said)[1]) == pytest.approx(2, rel=0.02)
     assert fit(ltcfit, tmp_path, cosine / np.pi) == "" and fit(ltcfit, tmp_path, ggx) == ""

@@ -111,9 +111,10 @@ def test_the_paper_objective_gives_the_published_table(fitted, peers):
 @pytest.mark.parametrize("model", ISOTROPIC)
 @pytest.mark.slow
 def test_every_model_beats_the_paper_objective(ltcfit, fitted, model):
-    # The published method leaves faulty texels in two models, and `check` says so.
+    # The published method misses a Gaussian's peak, and leaves steps in other models; `check` says so.
+    faulty = model in ("beckmann", "cook-torrance", "ward", "blinn-phong", "oren-nayar", "charlie", "sheen-volume")
     paper = ltcfit.json("check", fitted("--brdf", model, "--objective", "paper", "--unchecked"), *STOCK,
-                        status=int(model in ("cook-torrance", "sheen-volume")))["metrics"]
+                        status=int(faulty))["metrics"]
     ours = ltcfit.metrics(fitted("--brdf", model, *METAL), *STOCK)
     assert ours["lobe"] < paper["lobe"] and ours["light"] < paper["light"] and ours["noise"] <= 0.001
     assert ltcfit.metrics(fitted("--brdf", model), "--points", 64)["noise"] <= 0.001
