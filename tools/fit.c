@@ -49,7 +49,7 @@ static bool changes_no_texel(const option_spec *option) {
 }
 
 /* Whether these tables are among the few that test_sound_fits.py checks, so that a fit need not: a
- * target's, a preset's, GGX with two lobes, or a built-in model at a power of two from 32 to 256.
+ * target's, a preset's, GGX with two lobes, or a built-in formula at a power of two from 32 to 256.
  */
 static bool is_known_sound(const arguments *call, const brdf_set *set,
                            const ltcfit_store_options *storing) {
@@ -67,7 +67,8 @@ static bool is_known_sound(const arguments *call, const brdf_set *set,
         return !arg_given(call, &brdf_option) && !storing->formats;
     const ltcfit_axis *axes = storing->layout.grid.axes;
     const int side = axes[0].size;
-    return !chosen || (chosen == &table_size_option && !set->anisotropic && axes[1].size == side &&
+    return !chosen || (chosen == &table_size_option && !set->anisotropic &&
+                       !ltc_is_simulated(&set->members[0].brdf) && axes[1].size == side &&
                        side >= 32 && side <= 256 && (side & (side - 1)) == 0);
 }
 

@@ -57,9 +57,11 @@ static ltcfit_status fit_alike(const ltc_candidate *candidate, const ltcfit_brdf
     options.horizon = candidate->integrator.horizon;
     for (int axis = 0; axis < options.grid.axis_count; axis++)
         options.grid.axes[axis].size = (int)fmin(options.grid.axes[axis].size, most);
-    const ltcfit_status status = ltcfit_fit(brdf, &options, runtime, fresh, error);
+    ltcfit_runtime quiet = runtime ? *runtime : (ltcfit_runtime){0};
+    quiet.warn = NULL; /* the fit's warnings are not about the caller's table */
+    const ltcfit_status status = ltcfit_fit(brdf, &options, &quiet, fresh, error);
     options.form = (ltcfit_form){0};
-    return status == LTCFIT_BAD_CALL ? ltcfit_fit(brdf, &options, runtime, fresh, error) : status;
+    return status == LTCFIT_BAD_CALL ? ltcfit_fit(brdf, &options, &quiet, fresh, error) : status;
 }
 
 ltcfit_status ltc_fresh_fit(const ltc_candidate *candidate, const ltcfit_brdf *brdf,

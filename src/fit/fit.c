@@ -151,7 +151,8 @@ static ltcfit_status run_stages(ltc_fitting *fitting, const ltcfit_fit_options *
     if (refines)
         LTC_TRY(ltc_refine(fitting, &second, error));
     if (fitting->smoother)
-        LTC_TRY(ltc_smooth_until_quiet(fitting->smoother, &last, error));
+        LTC_TRY(ltc_smooth_until_quiet(fitting->smoother, ltc_is_simulated(fitting->brdf), &last,
+                                       error));
     free(fitting->smoother);
     fitting->smoother = NULL;
     if (table->lobe_count == 2)

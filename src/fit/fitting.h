@@ -284,8 +284,8 @@ void ltc_smoother_set(ltc_smoother *smoother, size_t cell, ltc_constraints const
 /* Once every cell is set, moves them all towards the least distance plus noise. */
 ltcfit_status ltc_smooth(ltc_smoother *smoother, const ltc_runner *runner, ltcfit_error *error);
 /* The smoother's last use: smooths on, in any form, until the table is quiet, or else warns. */
-ltcfit_status ltc_smooth_until_quiet(ltc_smoother *smoother, const ltc_runner *runner,
-                                     ltcfit_error *error);
+ltcfit_status ltc_smooth_until_quiet(ltc_smoother *smoother, bool simulated,
+                                     const ltc_runner *runner, ltcfit_error *error);
 
 /* refine.c: moves texels so that the lobes between them are right too. */
 ltcfit_status ltc_refine(const ltc_fitting *fitting, const ltc_runner *runner, ltcfit_error *error);

@@ -91,7 +91,8 @@ LTC_INLINE double cost_of(ltc_family family, double least_limit, const ltc_lobes
         const double x = -g.m[2], y = -g.m[5], skew2 = x * x + y * y;
         /* A lobe that is wider than the cosine has no peak on its axis, and so no second one. */
         const double area2 = (g.m[0] - x * x) * (g.m[4] - y * y),
-                     limit = least_limit * (1 + area2 * area2);
+                     limit = least_limit * (1 + area2 * area2) *
+                             (family.lobes == 2 ? LTC_SKEW_OF_A_PAIR : 1);
         if (!(limit < 1e3))
             continue;
         const double r = sqrt(sqrt(limit * limit * (limit * limit) + skew2 * skew2));

@@ -348,8 +348,9 @@ static double unit_noise(const ltc_smoother *smoother) {
            (double)(smoother->channels * smoother->width * smoother->height);
 }
 
-/* A nearly black lobe shows no jump, so only many differences that reach one add up to noise. */
-static void limit_unseen(const ltc_smoother *smoother) {
+/* A nearly black lobe shows no jump, so only many differences that reach one add up to noise.
+ * A simulation is itself noisy there, and quieting that would cost the lobes that are seen. */
+static void limit_unseen(const ltc_smoother *smoother, bool simulated) {
     const ptrdiff_t width = (ptrdiff_t)smoother->width;
     const size_t cells = smoother->width * smoother->height;
     float brightest = 0, *most = smoother->most;
@@ -363,7 +364,7 @@ static void limit_unseen(const ltc_smoother *smoother) {
         if (magnitude_at(smoother, i) >= LTC_UNSEEN_SHARE * brightest)
             continue;
         for (ptrdiff_t step = -REACH; step <= REACH; step++)
-            most[step] = most[step * width] = unseen;
+            most[step] = most[step * width] = simulated ? 0 : unseen;
     }
 }
 
@@ -402,10 +403,10 @@ static double quiet_level(const ltcfit_grid *grid, int block) {
 
 /* What all the blocks cannot quiet is a true jump, which they would only spread over its
  * neighbours, so the table then stays as it was. */
-ltcfit_status ltc_smooth_until_quiet(ltc_smoother *smoother, const ltc_runner *runner,
-                                     ltcfit_error *error) {
+ltcfit_status ltc_smooth_until_quiet(ltc_smoother *smoother, bool simulated,
+                                     const ltc_runner *runner, ltcfit_error *error) {
     LTC_TRY(ltc_run(runner, smoother->height, load_line, smoother, error));
-    limit_unseen(smoother);
+    limit_unseen(smoother, simulated);
     int block = 0;
     while (block < LTC_MOST_BLOCKS &&
            noise_of(smoother) > quiet_level(&smoother->table->grid, block))
