@@ -60,7 +60,7 @@ static ltcfit_status start(const ltcfit_brdf *brdf, const ltcfit_fit_options *op
                            ltcfit_isa isa, ltc_fitting *fitting, ltcfit_error *error) {
     const ltc_objective *objective = ltc_objective_at(options->objective);
     *fitting = (ltc_fitting){brdf, brdf, objective, .isa = isa, .batches = objective->batches};
-    fitting->skew_rule = ltc_skew_rule_for(options->horizon, ltc_is_anisotropic(brdf));
+    fitting->skew_rule = ltc_skew_rule_for(options, ltc_is_anisotropic(brdf));
     if (options->closed_form || (!brdf->model->sample && objective->differentiate))
         fitting->batches *= 2;
     LTC_TRY(ltcfit_table_create(options->closed_form ? &ltc_closed_form_grid : &options->grid,

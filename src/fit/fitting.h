@@ -9,7 +9,12 @@
 
 /* samples.c: a BRDF at one point, as a fixed set of weighted directions. */
 
-typedef struct ltc_skew_rule ltc_skew_rule;
+typedef struct ltc_skew_rule { /* see skew.c */
+    double unseen_density;     /* by which the peak may exceed the BRDF; a cosine's own has 0.32 */
+    double room;               /* the factor on the skew that gives such a peak */
+    double least;              /* skew that is always allowed */
+    bool leaks;                /* the horizon passes light in proportion to any skew */
+} ltc_skew_rule;
 
 /* With p the sampler's density, N the count and S = (1 - V.H)^5, a batch's `density` holds the
  * solid angle 1 / (N p) that a sample stands for, and its `value` that times f (f0 + (1 - f0) S).
@@ -151,8 +156,8 @@ void ltc_schlick_means(const ltc_samples *samples, const ltc_lobes *pair, double
 
 /* skew.c: keeps a lobe's second peak from outshining the BRDF. */
 
-/* How much skew the fit allows, for a stock shader with this horizon. */
-const ltc_skew_rule *ltc_skew_rule_for(ltcfit_horizon horizon, bool anisotropic);
+/* How much skew the fit allows, for a stock shader with the options' horizon. */
+ltc_skew_rule ltc_skew_rule_for(const ltcfit_fit_options *options, bool anisotropic);
 
 /* The skew at which the cost sets in, where the samples were drawn. */
 double ltc_skew_limit(ltc_samples *samples);
@@ -209,7 +214,7 @@ typedef struct ltc_fitting {
     ltcfit_table *table;
     ltcfit_isa isa;
     size_t batches; /* of samples at a cell; early rounds of a descent take half */
-    const ltc_skew_rule *skew_rule;
+    ltc_skew_rule skew_rule;
     ltc_smoother *smoother; /* if not NULL, it is told each cell's curvature */
     /* Where the sweep fits a cell, if not at its own point. */
     ltcfit_point (*point_of)(size_t cell);
@@ -221,7 +226,7 @@ static inline void ltc_fitting_samples(const ltc_fitting *fitting, bool dense,
                      fitting->isa);
     /* A sheared lobe's skew follows from its aim. */
     if (fitting->objective->differentiate && !fitting->table->form.sheared)
-        samples->skew_rule = fitting->skew_rule;
+        samples->skew_rule = &fitting->skew_rule;
 }
 
 /* fit.c: every stage, for options that are verified and vary no parameter. */

@@ -8,18 +8,16 @@
 #include "base/vmath.h"
 #include "fit/fitting.h"
 
-struct ltc_skew_rule {
-    double unseen_density; /* by which the peak may exceed the BRDF; a cosine's own has 0.32 */
-    double room;           /* the factor on the skew that gives such a peak */
-    double least;          /* skew that is always allowed */
-    bool leaks;            /* the horizon passes light in proportion to any skew */
-};
-
-const ltc_skew_rule *ltc_skew_rule_for(ltcfit_horizon horizon, bool anisotropic) {
-    static const ltc_skew_rule rules[2][2] = {
-        {{LTC_SKEW_FOR_ISOTROPY, false}, {LTC_SKEW_FOR_ISOTROPY, true}},
-        {{LTC_SKEW_FOR_ANISOTROPY, false}, {LTC_SKEW_FOR_ANISOTROPY, true}}};
-    return &rules[anisotropic][horizon == LTCFIT_HORIZON_RATIO || horizon == LTCFIT_HORIZON_SPHERE];
+/* The blends of a coarse table have more skew than its texels. */
+ltc_skew_rule ltc_skew_rule_for(const ltcfit_fit_options *options, bool anisotropic) {
+    ltc_skew_rule rule = anisotropic ? (ltc_skew_rule){LTC_SKEW_FOR_ANISOTROPY, false}
+                                     : (ltc_skew_rule){LTC_SKEW_FOR_ISOTROPY, false};
+    if (!anisotropic && !options->closed_form &&
+        (double)ltcfit_grid_cells(&options->grid) < LTC_TUNED_SIDE * LTC_TUNED_SIDE)
+        rule.room = LTC_COARSE_SKEW_ROOM;
+    rule.leaks =
+        options->horizon == LTCFIT_HORIZON_RATIO || options->horizon == LTCFIT_HORIZON_SPHERE;
+    return rule;
 }
 
 /* The BRDF's highest value within 30 degrees of the horizon in the view's plane, on the side where
@@ -91,8 +89,7 @@ LTC_INLINE double cost_of(ltc_family family, double least_limit, const ltc_lobes
         const double x = -g.m[2], y = -g.m[5], skew2 = x * x + y * y;
         /* A lobe that is wider than the cosine has no peak on its axis, and so no second one. */
         const double area2 = (g.m[0] - x * x) * (g.m[4] - y * y),
-                     limit = least_limit * (1 + area2 * area2) *
-                             (family.lobes == 2 ? LTC_SKEW_OF_A_PAIR : 1);
+                     limit = least_limit * (1 + area2 * area2);
         if (!(limit < 1e3))
             continue;
         const double r = sqrt(sqrt(limit * limit * (limit * limit) + skew2 * skew2));

@@ -28,13 +28,13 @@
 #define LTC_EXTRAPOLATION 0.7  /* of the last change along a line; under 1, noise cannot grow */
 #define LTC_STEADY_MISS 0.1    /* a line that was predicted worse is not extrapolated */
 
-/* The second peak; skew.c explains the three values of a rule */
-#define LTC_SKEW_FOR_ISOTROPY 0.0325, 2.78, 0.01
+/* The second peak; the three values are those of an ltc_skew_rule */
+#define LTC_SKEW_FOR_ISOTROPY 0.03, 2.85, 0.015
+#define LTC_COARSE_SKEW_ROOM 2.65 /* in place of the second of those */
 #define LTC_SKEW_FOR_ANISOTROPY 0.03, 1.6, 0.08
 #define LTC_LEAK_CORNER \
     0.075 /* the length of (alpha, cos theta) at which a leak halves the limit */
 #define LTC_LEAK_LEAST_SHARE 0.03 /* of the limit, in the very corner */
-#define LTC_SKEW_OF_A_PAIR 0.95   /* of the limit, as two second peaks add up */
 #define LTC_SKEW_SLOPE 0.75       /* twice the most that the distance gains by skew */
 
 /* Two lobes */
