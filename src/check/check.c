@@ -123,7 +123,8 @@ static ltcfit_status make_sample(size_t count, size_t tables, uint64_t seed, boo
  * metrics on those points. */
 typedef struct point_set {
     ltcfit_metric metric, as;
-    bool mirrors, grazing, in_full;
+    unsigned skipped;
+    bool mirrors, grazing;
 } point_set;
 
 static ltcfit_status score(const ltc_candidate *candidates, size_t count, const ltcfit_brdf *brdf,
@@ -142,7 +143,7 @@ static ltcfit_status score(const ltc_candidate *candidates, size_t count, const 
     for (size_t i = 0; set.grazing && i < all.count; i++)
         all.points[i].cos_theta = (all.points[i].cos_theta - 0.2) / 8;
     const ltcfit_status status = ltc_errors_at(candidates, count, brdf, all.points, all.count,
-                                               options, !set.in_full, &runner, all.errors, error);
+                                               options, set.skipped, &runner, all.errors, error);
     sample own = all;
     for (size_t k = 0; k < count && status == LTCFIT_OK; k++, own.errors += own.count) {
         for (int band = -1; set.metric && band < (set.mirrors ? 0 : LTCFIT_BANDS); band++) {
@@ -167,19 +168,21 @@ static ltcfit_status score(const ltc_candidate *candidates, size_t count, const 
 ltcfit_status ltc_score_all(const ltc_candidate *candidates, size_t count, const ltcfit_brdf *brdf,
                             const ltcfit_check_options *options, const ltc_runner *runner,
                             ltcfit_scores *scores, ltcfit_error *error) {
-    return score(candidates, count, brdf, options, (point_set){0}, *runner, scores, error);
+    return score(candidates, count, brdf, options, (point_set){.skipped = LTC_RIVAL_ERRORS},
+                 *runner, scores, error);
 }
 
 ltcfit_status ltc_check_all(const ltc_candidate *candidates, size_t count, const ltcfit_brdf *brdf,
                             const ltcfit_check_options *options, const ltc_runner *runner,
                             ltcfit_scores *scores, ltcfit_error *error) {
     static const point_set sets[] = {
-        {LTCFIT_METRIC_LOBE_MIRROR, LTCFIT_METRIC_LOBE, .mirrors = true},
-        {LTCFIT_METRIC_GRAZING, LTCFIT_METRIC_LIGHT, .grazing = true},
-        {LTCFIT_METRIC_STRIP, .as = LTCFIT_METRIC_LIGHT}};
+        {LTCFIT_METRIC_LOBE_MIRROR, LTCFIT_METRIC_LOBE, LTC_LIGHTING_ERRORS | LTC_RIVAL_ERRORS,
+         .mirrors = true},
+        {LTCFIT_METRIC_GRAZING, LTCFIT_METRIC_LIGHT, LTC_SHAPE_ERRORS | LTC_RIVAL_ERRORS,
+         .grazing = true},
+        {LTCFIT_METRIC_STRIP, LTCFIT_METRIC_LIGHT, .skipped = LTC_SHAPE_ERRORS | LTC_RIVAL_ERRORS}};
     ltc_runner stage = ltc_runner_stage(runner, 0, 0.85);
-    LTC_TRY(score(candidates, count, brdf, options, (point_set){.in_full = true}, stage, scores,
-                  error));
+    LTC_TRY(score(candidates, count, brdf, options, (point_set){0}, stage, scores, error));
     for (int i = 0; i < (int)LTC_COUNT(sets); i++) {
         ltcfit_check_options cheap = scores->options;
         cheap.points = (cheap.points + 3) / 4;

@@ -135,10 +135,12 @@ ltcfit_status ltc_check_points_all(const ltc_candidate *candidates, size_t count
                                    const ltc_runner *runner, ltcfit_errors *errors,
                                    ltcfit_error *error);
 
-/* The same, where `brief` leaves out `clipless` and `representative`. */
+/* The same, less the errors of the parts in `skipped`: `lobe` and `leak`, the lighting errors, and
+ * of those just `clipless` and `representative`. */
+enum { LTC_SHAPE_ERRORS = 1, LTC_LIGHTING_ERRORS = 2, LTC_RIVAL_ERRORS = 4 };
 ltcfit_status ltc_errors_at(const ltc_candidate *candidates, size_t count, const ltcfit_brdf *brdf,
                             const ltcfit_point *points, size_t point_count,
-                            const ltcfit_check_options *options, bool brief,
+                            const ltcfit_check_options *options, unsigned skipped,
                             const ltc_runner *runner, ltcfit_errors *errors, ltcfit_error *error);
 
 /* Refuses a BRDF that is faulty, or that the table cannot be of. */

@@ -20,7 +20,7 @@ typedef struct scoring {
     double brightness;
     ltcfit_pyramid *texture;
     ltcfit_errors *errors;
-    bool brief;
+    unsigned skipped;
 } scoring;
 
 /* The ground truth at one point, which every candidate meets. */
@@ -51,7 +51,8 @@ static double distance(const scoring *job, double f0, const ltcfit_response *fou
 
 /* The sums over the lights that no table changes. */
 static ltcfit_errors shared_sums(const scoring *job, const truth *at) {
-    const bool is_ggx = !job->brief && job->brdf->model == &ltc_model_ggx.model;
+    const bool is_ggx =
+        !(job->skipped & LTC_RIVAL_ERRORS) && job->brdf->model == &ltc_model_ggx.model;
     const ltcfit_response dark = {0};
     ltcfit_errors sums = {.magnitude = at->whole.value[0],
                           .dielectric = ltc_has_fresnel(job->brdf) ? 0 : NAN,
@@ -67,27 +68,32 @@ static ltcfit_errors shared_sums(const scoring *job, const truth *at) {
     return sums;
 }
 
+static void add_lighting(const scoring *job, ltc_candidate candidate, const ltcfit_lobe *lobes,
+                         const truth *at, double *light, double *dielectric) {
+    ltc_material material;
+    ltc_material_init(&material, candidate.table, lobes, at->point, &candidate.integrator);
+    for (int k = 0; k < job->options->lights; k++) {
+        const ltcfit_response lit = ltc_shade(&material, &at->placed.lights[k]);
+        *light += distance(job, job->options->f0, &lit, &at->lit[k]);
+        if (dielectric)
+            *dielectric += distance(job, LTCFIT_DIELECTRIC_F0, &lit, &at->lit[k]);
+    }
+}
+
 static void add_errors(const scoring *job, const ltc_candidate *candidate, truth *at,
                        ltcfit_errors *errors) {
     const ltcfit_table *table = candidate->table;
     ltcfit_lobe lobes[LTCFIT_MAX_LOBES];
     ltc_look_up_filled(table, at->point, &at->whole, lobes);
-    ltc_material own, clipless;
-    ltc_material_init(&own, table, lobes, at->point, &candidate->integrator);
-    ltc_material_init(&clipless, table, lobes, at->point, &ltc_clipless);
-    for (int k = 0; k < job->options->lights; k++) {
-        const ltcfit_light *light = &at->placed.lights[k];
-        ltcfit_response lit = ltc_shade(&own, light);
-        errors->light += distance(job, job->options->f0, &lit, &at->lit[k]);
-        errors->dielectric += distance(job, LTCFIT_DIELECTRIC_F0, &lit, &at->lit[k]);
-        if (job->brief)
-            continue;
-        lit = ltc_shade(&clipless, light);
-        errors->clipless += distance(job, job->options->f0, &lit, &at->lit[k]);
-    }
+    if (!(job->skipped & LTC_LIGHTING_ERRORS))
+        add_lighting(job, *candidate, lobes, at, &errors->light, &errors->dielectric);
+    if (!(job->skipped & LTC_RIVAL_ERRORS))
+        add_lighting(job, (ltc_candidate){table, ltc_clipless}, lobes, at, &errors->clipless, NULL);
     const ltcfit_lobe total = ltc_lobes_total(lobes, table->lobe_count);
     errors->albedo = table->has_magnitude ? fabs(total.magnitude - errors->magnitude) : NAN;
     errors->fresnel = table->has_fresnel ? fabs(total.fresnel - at->whole.fresnel[0]) : NAN;
+    if (job->skipped & LTC_SHAPE_ERRORS)
+        return;
 
     /* Anisotropic `lobe` takes n as exact, since published tables have none. */
     if (ltc_is_anisotropic(job->brdf))
@@ -178,7 +184,7 @@ ltcfit_status ltc_check_settle(const ltcfit_check_options *given, ltcfit_check_o
 
 ltcfit_status ltc_errors_at(const ltc_candidate *candidates, size_t count, const ltcfit_brdf *brdf,
                             const ltcfit_point *points, size_t point_count,
-                            const ltcfit_check_options *options, bool brief,
+                            const ltcfit_check_options *options, unsigned skipped,
                             const ltc_runner *runner, ltcfit_errors *errors, ltcfit_error *error) {
     ltcfit_check_options settled;
     LTC_TRY(ltc_check_settle(options, &settled, error));
@@ -191,7 +197,7 @@ ltcfit_status ltc_errors_at(const ltc_candidate *candidates, size_t count, const
     scoring job = {candidates, count,       brdf,
                    points,     point_count, ltc_sobol_points(point_count, settled.seed),
                    &settled,   isa,         ltc_brightness(brdf, isa),
-                   NULL,       errors,      brief};
+                   NULL,       errors,      skipped};
     ltcfit_status status = job.numbers ? LTCFIT_OK : LTC_OUT_OF_MEMORY(error);
     if (status == LTCFIT_OK && settled.light == LTCFIT_TEST_TEXTURED)
         status = ltc_test_texture(&job.texture, error);
@@ -208,6 +214,6 @@ ltcfit_status ltc_check_points_all(const ltc_candidate *candidates, size_t count
                                    size_t point_count, const ltcfit_check_options *options,
                                    const ltc_runner *runner, ltcfit_errors *errors,
                                    ltcfit_error *error) {
-    return ltc_errors_at(candidates, count, brdf, points, point_count, options, false, runner,
-                         errors, error);
+    return ltc_errors_at(candidates, count, brdf, points, point_count, options, 0, runner, errors,
+                         error);
 }

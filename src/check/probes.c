@@ -178,7 +178,8 @@ ltc_shares ltc_probe(ltc_closure *closure, const ltcfit_brdf *brdf, const ltc_ou
     ltc_shares shares = {0};
     ltc_mixture strategies = {0};
     ltc_mixture_add(&strategies, lobes, count, 1);
-    shade_highlights(lobes, count, frame.mirror, shares.exact + LTC_HIGHLIGHTS);
+    if (!ltc_is_anisotropic(brdf))
+        shade_highlights(lobes, count, frame.mirror, shares.exact + LTC_HIGHLIGHTS);
     const ltcfit_lobe round_mirror = scaled_cosine(frame.mirror, 0.15, 0.15, 0);
     ltc_mixture_add(&strategies, &round_mirror, 1, 1);
 

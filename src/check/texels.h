@@ -22,7 +22,8 @@ double ltc_crude_error(ltc_closure *closure, const ltc_outline *outline);
 enum { LTC_STRIPS = 0, LTC_HALVES = 2, LTC_SPOT = 4, LTC_HIGHLIGHTS, LTC_PROBES = 8 };
 
 /* The share of all reflected light that each gives: in the table, and truly on a metal and at the
- * least F0 that a lobe may be shaped for. `exact` has the table's highlights without noise. */
+ * least F0 that a lobe may be shaped for. `exact` has an isotropic table's highlights without
+ * noise. */
 typedef struct ltc_shares {
     float table[LTC_PROBES], metal[LTC_PROBES], dielectric[LTC_PROBES], exact[LTC_PROBES];
 } ltc_shares;

@@ -14,6 +14,8 @@
 #define UNLIKE_LOBE 0.25
 #define UNLIKE_LIGHTING 0.06
 
+enum { GRADING_SIDE = 16, REMEDY_SIDE = 24 }; /* of the fresh fits that advise */
+
 #define SET_HEADLINE(verdict, ...) \
     ltc_format((verdict)->headline, sizeof(verdict)->headline, __VA_ARGS__)
 #define ADD_DETAIL(verdict, ...)                              \
@@ -74,10 +76,10 @@ ltcfit_status ltc_fresh_fit(const ltc_candidate *candidate, const ltcfit_brdf *b
 
 /* Scores the table, and then a quick fit with these lobes and no channel that the table lacks. */
 static ltcfit_status score_beside_fit(const ltc_candidate *candidate, const ltcfit_brdf *brdf,
-                                      int lobe_count, const ltc_runner *runner,
+                                      int lobe_count, int side, const ltc_runner *runner,
                                       ltcfit_scores scores[2], ltcfit_error *error) {
     ltcfit_table *fresh;
-    LTC_TRY(fit_alike(candidate, brdf, (ltcfit_fit_options){.lobe_count = lobe_count}, 24,
+    LTC_TRY(fit_alike(candidate, brdf, (ltcfit_fit_options){.lobe_count = lobe_count}, side,
                       &runner->runtime, &fresh, error));
     fresh->has_magnitude = candidate->table->has_magnitude;
     fresh->has_fresnel = candidate->table->has_fresnel;
@@ -150,7 +152,7 @@ static ltcfit_status test_lighting(const ltc_candidate *candidate, const ltcfit_
         return LTCFIT_OK;
     int lobes = 0;
     while (least_error(&scores[1]) > MOST_LIGHTING_ERROR && lobes < LTCFIT_MAX_LOBES)
-        LTC_TRY(score_beside_fit(candidate, brdf, ++lobes, runner, scores, error));
+        LTC_TRY(score_beside_fit(candidate, brdf, ++lobes, REMEDY_SIDE, runner, scores, error));
     char advice[160] = "two lobes of this size do not pass either, so try more texels, or fit each "
                        "part of the BRDF as a table of its own";
     if (least_error(&scores[1]) <= MOST_LIGHTING_ERROR)
@@ -286,7 +288,8 @@ ltcfit_status ltcfit_judge(const ltcfit_table *table, const ltcfit_brdf *brdf,
     quote_lighting(brdf, scores, verdict);
     if (verdict->failure_count == 0) {
         ltcfit_scores pair[2];
-        LTC_TRY(score_beside_fit(&candidate, brdf, table->lobe_count, &runner, pair, error));
+        LTC_TRY(score_beside_fit(&candidate, brdf, table->lobe_count, GRADING_SIDE, &runner, pair,
+                                 error));
         grade(table, brdf->model->name, pair, verdict);
     }
     if (!table->has_fresnel && ltc_has_fresnel(brdf))

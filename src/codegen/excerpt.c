@@ -45,7 +45,8 @@ static bool mentions(const char *text, const char *end, const char *name) {
     const size_t length = ltc_word_length(name);
     char word[128];
     ltc_format(word, sizeof word, "%.*s", (int)length, name);
-    if (!strstr(text, word)) /* far quicker than the walk over tokens */
+    const char *first = strstr(text, word); /* far quicker than the walk over tokens */
+    if (!first || first >= end)
         return false;
     for (; text < end; text += ltc_token_length(text))
         if (*text == *name && ltc_word_length(text) == length && strncmp(text, name, length) == 0)
