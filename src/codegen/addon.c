@@ -29,6 +29,12 @@ static const ltc_addon_file files[] = {
     {"threejs", "three-webgpu-pictures.js", "area-lights-webgpu-pictures.js",
      ltc_data_three_webgpu_pictures_js},
     {"threejs", "pictures.d.ts", "area-lights-webgpu-pictures.d.ts", ltc_data_pictures_d_ts},
+    {"threejs", "three-shadows.js", "area-lights-shadows.js", ltc_data_three_shadows_js},
+    {"threejs", "shadows.d.ts", "area-lights-shadows.d.ts", ltc_data_shadows_d_ts},
+    {"threejs", "three-webgpu-shadows.js", "area-lights-webgpu-shadows.js",
+     ltc_data_three_webgpu_shadows_js},
+    {"threejs", "shadows.d.ts", "area-lights-webgpu-shadows.d.ts", ltc_data_shadows_d_ts},
+    {"threejs", "shadow-maps.js", "area-lights-shadow-maps.js", ltc_data_shadow_maps_js},
     {"threejs", "lights.js", "area-lights-classes.js", ltc_data_lights_js},
     {"threejs", "prefilter.js", "area-lights-prefilter.js", ltc_data_prefilter_js},
     {"threejs", "levels.js", "area-lights-levels.js", ltc_data_levels_js},
@@ -88,8 +94,8 @@ static ltcfit_status write_shader(const ltcfit_table *table, int brdf_samples,
     LTC_OWNED char *library = NULL;
     LTC_TRY(ltcfit_shader(&layout, &options, &library, error));
     LTC_LOCAL(ltc_text) own = {0}, code = {0}, callers = {0};
-    ltc_text_printf(&own, "%s%s%s%s", ltc_data_sheen_lobe_glsl, ltc_data_addon_glsl,
-                    ltc_data_pieces_glsl, ltc_data_lights_glsl);
+    ltc_text_printf(&own, "%s%s%s%s%s", ltc_data_sheen_lobe_glsl, ltc_data_addon_glsl,
+                    ltc_data_pieces_glsl, ltc_data_lights_glsl, ltc_data_shadows_glsl);
     LTC_TRY(ltc_translate(&own, language, PREFIX, error));
     ltc_text_printf(&code, "%s%s", library, own.data);
     for (size_t i = 0; i < LTC_COUNT(files); i++)

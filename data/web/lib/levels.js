@@ -48,12 +48,10 @@ export class Levels {
     renderer.setRenderObjectFunction?.(null);
 
     for (let level = 0; level <= this.finer.length; level++) {
-      this.#quad.material = materialOf(level, this.finer[level - 1]?.texture);
+      const material = materialOf(level, this.finer[level - 1]?.texture);
       if (isWebGLRenderer) array.viewport.set(0, 0, array.width >> level, array.width >> level); // the other does this itself
-      for (const target of [[array, layer, level], [this.finer[level]]].filter(([each]) => each)) {
-        renderer.setRenderTarget(...target);
-        renderer.render(this.#quad, this.#camera);
-      }
+      this.draw(renderer, material, array, layer, level);
+      if (this.finer[level]) this.draw(renderer, material, this.finer[level]);
     }
 
     [xr.enabled, info.autoReset] = [enabled, autoReset];
@@ -61,6 +59,18 @@ export class Levels {
     renderer.setRenderObjectFunction?.(drawing);
     renderer.setRenderTarget(...place);
     if (viewport) renderer.state.viewport(viewport);
+  }
+
+  /**
+   * Draws one material. Call it only from within `fill`, which restores the renderer.
+   * @param {any} renderer
+   * @param {any} material
+   * @param {...any} target As for setRenderTarget.
+   */
+  draw(renderer, material, ...target) {
+    this.#quad.material = material;
+    renderer.setRenderTarget(...target);
+    renderer.render(this.#quad, this.#camera);
   }
 
   dispose() {

@@ -1,5 +1,5 @@
 // Linearly Transformed Cosines, written by ltcfit.
-// BRDF: ggx visibility=correlated; lobes shaped for F0 = 0.31
+// BRDF: ggx visibility=correlated; lobes shaped for F0 = 0.3
 // Command: ltcfit fit --target threejs -o DIR
 // You may use and change this file without any condition.
 
