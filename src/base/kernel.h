@@ -58,8 +58,9 @@
     LTC_INLINE void name##_body parameters
 
 /* The same with `ltcfit_isa isa` put before the parameters. */
-#define LTC_ISA_KERNEL(name, parameters, arguments) \
-    LTC_KERNEL(name, isa, (__attribute__((unused)) ltcfit_isa isa, LTC_LIST parameters), (isa, LTC_LIST arguments))
+#define LTC_ISA_KERNEL(name, parameters, arguments)                                      \
+    LTC_KERNEL(name, isa, (__attribute__((unused)) ltcfit_isa isa, LTC_LIST parameters), \
+               (isa, LTC_LIST arguments))
 #define LTC_LIST(...) __VA_ARGS__
 /* NOLINTEND(bugprone-macro-parentheses) */
 

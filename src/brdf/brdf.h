@@ -126,17 +126,17 @@ void ltc_proposal_sample(const ltc_proposal *proposal, ltcfit_isa isa, const flo
 void ltc_proposal_density(const ltc_proposal *proposal, ltcfit_isa isa, ltcfit_batch *batch);
 
 /* The functions ltc_brdf_NAME of data/shaders/brdf. A model's choices follow each other. */
-#define LTC_BRDF_FUNCTIONS(X)                                                            \
-    X(ggx_correlated)                                                                    \
-    X(ggx_linear)                                                                        \
-    X(ggx_schlick)                                                                       \
-    X(ggx_karis)                                                                         \
-    X(ggx_kelemen)                                                                       \
-    X(ggx_implicit)                                                                      \
-    X(ggx_separable) X(ggx_anisotropic) X(ggx_multiscatter) X(beckmann) X(cook_torrance) \
-        X(ward_bounded) X(ward_classic) X(blinn_phong_implicit) X(blinn_phong_v_cavity)  \
-            X(disney_burley) X(disney_frostbite) X(oren_nayar_eon) X(oren_nayar_classic) \
-                X(charlie) X(charlie_ashikhmin) X(charlie_clamped)
+/* clang-format off */
+#define LTC_BRDF_FUNCTIONS(X)                                                                  \
+    X(ggx_correlated) X(ggx_linear) X(ggx_schlick) X(ggx_karis) X(ggx_kelemen) X(ggx_implicit) \
+    X(ggx_separable) X(ggx_anisotropic) X(ggx_multiscatter)                                    \
+    X(beckmann) X(cook_torrance)                                                               \
+    X(ward_bounded) X(ward_classic)                                                            \
+    X(blinn_phong_implicit) X(blinn_phong_v_cavity)                                            \
+    X(disney_burley) X(disney_frostbite)                                                       \
+    X(oren_nayar_eon) X(oren_nayar_classic)                                                    \
+    X(charlie) X(charlie_ashikhmin) X(charlie_clamped)
+/* clang-format on */
 #define LTC_BRDF_CONSTANT(name) LTC_BRDF_##name,
 
 typedef enum ltc_brdf_function {

@@ -113,6 +113,7 @@ LTC_ISA_KERNEL(drop_black, (ltcfit_batch * batch, float black_density), (batch, 
 LTC_ISA_KERNEL(add_term, (ltc_draws * draws, float weight, const float *density),
                (draws, weight, density)) {
     LTC_EACH(i, draws->batch.count) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.Undefined*): `density` has the batch's count */
         draws->mixture[i] += weight * density[i];
         draws->batch.density[i] += density[i];
     }

@@ -59,8 +59,10 @@ static ltcfit_status pick(job *in, const ltc_manifest **manifest, const ltc_mani
     for (size_t i = 0; i < count; i++)
         labels[i] = i < split ? &(*manifest)->brdfs[i] : &second->brdfs[i - split];
     LTC_TRY(ltc_pick_table(labels, count, &in->options, in->loaded, &in->table, in->error));
-    *manifest = in->table < split ? *manifest : second;
-    in->table -= in->table < split ? 0 : split;
+    if (second && in->table >= split) {
+        *manifest = second;
+        in->table -= split;
+    }
     in->loaded->brdf_samples = (*manifest)->brdf_samples;
     return LTCFIT_OK;
 }
@@ -280,7 +282,7 @@ static ltcfit_status read_paths(job *in, const char *const *paths, size_t count)
     char folder[LTC_PATH_SIZE], path[LTC_PATH_SIZE];
     ltc_path_folder(is_folder ? ltc_path_join(paths[0], "", path) : paths[0], folder);
     ltc_path_join(folder, LTC_MANIFEST_NAME, path);
-    ltc_manifest *manifest;
+    LTC_OWNED ltc_manifest *manifest = NULL;
     const ltcfit_status opened = ltc_manifest_read(path, &manifest, in->error);
     /* Naming the manifest, or the code of its closed form, is naming the folder. */
     const ltc_listed_file *code = ltc_manifest_find(manifest, ltc_path_name(paths[0]));
@@ -291,20 +293,14 @@ static ltcfit_status read_paths(job *in, const char *const *paths, size_t count)
         names_folder |= ltc_same_file(paths[i], path);
     LTC_TRY(names_folder ? opened : LTCFIT_OK);
     const ltc_manifest *whole = names_folder ? manifest : NULL;
-    ltcfit_names files = {0}, others = {0};
-    ltcfit_status status = ltc_list_table_files(paths, count, &files, &others, in->error);
-    if (whole && status != LTCFIT_NO_MEMORY)
-        status = read_folder(in, whole, folder);
-    else if (status == LTCFIT_OK)
-        status = read_files(in, &files, folder, manifest);
-    if (status == LTCFIT_OK)
-        status = ltc_note_unused_files(&others, whole, in->loaded, in->error);
-    for (size_t i = 0; i < count && status == LTCFIT_OK && !is_folder; i++)
-        status = add_once(&in->loaded->files, paths[i], in->error);
-    ltc_names_free(&files);
-    ltc_names_free(&others);
-    free(manifest);
-    return status;
+    __attribute__((cleanup(ltc_names_free))) ltcfit_names files = {0}, others = {0};
+    const ltcfit_status listed = ltc_list_table_files(paths, count, &files, &others, in->error);
+    LTC_TRY(whole && listed != LTCFIT_NO_MEMORY ? LTCFIT_OK : listed);
+    LTC_TRY(whole ? read_folder(in, whole, folder) : read_files(in, &files, folder, manifest));
+    LTC_TRY(ltc_note_unused_files(&others, whole, in->loaded, in->error));
+    for (size_t i = 0; i < count && !is_folder; i++)
+        LTC_TRY(add_once(&in->loaded->files, paths[i], in->error));
+    return LTCFIT_OK;
 }
 
 static ltcfit_status interpret(job *in) {

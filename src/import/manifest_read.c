@@ -354,14 +354,13 @@ static size_t decode_line(char *line) {
 
 ltc_manifest *ltc_manifest_read_line(const char *path) {
     ltc_manifest *manifest = NULL;
-    char *head = malloc(LINE_SEARCH_BYTES);
+    LTC_OWNED char *head = malloc(LINE_SEARCH_BYTES);
     char *line = head ? ltc_file_find(path, LTC_LINE_MARK, head, LINE_SEARCH_BYTES) : NULL;
     if (line) {
         line += strlen(LTC_LINE_MARK);
         line += strspn(line, " \t\r\n/*#"); /* a formatter may have wrapped the comment */
         parse(line, decode_line(line), &manifest, NULL);
     }
-    free(head);
     return manifest;
 }
 
@@ -370,10 +369,9 @@ ltc_manifest *ltc_manifest_read_lines(const ltcfit_names *paths, bool *claimed) 
     bool agree = first && first->part <= 1 && (size_t)first->copies->file_count == paths->count;
     *claimed |= first && (size_t)first->copies->file_count == paths->count;
     for (size_t i = 1; agree && i < paths->count; i++) {
-        ltc_manifest *next = ltc_manifest_read_line(paths->items[i]);
+        LTC_OWNED ltc_manifest *next = ltc_manifest_read_line(paths->items[i]);
         agree = next && (size_t)next->part == (first->part ? i + 1 : 0) &&
                 ltc_manifests_share_table(first, next);
-        free(next);
     }
     if (agree)
         return first;

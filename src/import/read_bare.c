@@ -294,7 +294,7 @@ static ltcfit_status read_all(reading *in, const ltcfit_names *paths, ltcfit_err
 
 ltcfit_status ltc_read_bare(const ltcfit_names *paths, const ltcfit_load_options *options,
                             ltcfit_loaded *loaded, ltcfit_error *error) {
-    reading *in = calloc(1, sizeof *in);
+    LTC_OWNED reading *in = calloc(1, sizeof *in);
     if (!in)
         return LTC_OUT_OF_MEMORY(error);
     in->options = options;
@@ -304,6 +304,5 @@ ltcfit_status ltc_read_bare(const ltcfit_names *paths, const ltcfit_load_options
     in->chosen.items = in->room[1];
     const ltcfit_status status = read_all(in, paths, error);
     ltc_images_free(&in->files);
-    free(in);
     return status;
 }

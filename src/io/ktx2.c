@@ -188,17 +188,14 @@ static ltcfit_status add_compressed(const char *frame, size_t size, ltc_image *i
         return LTC_FAIL(error, LTCFIT_BAD_FILE,
                         "its zstd frame claims %llu bytes, but its texture has %zu", claimed,
                         wanted);
-    char *plain = malloc(wanted);
+    LTC_OWNED char *plain = malloc(wanted);
     if (!plain)
         return LTC_OUT_OF_MEMORY(error);
     const size_t got = ZSTD_decompress(plain, wanted, frame, size);
-    const ltcfit_status status =
-        got == wanted
-            ? ltc_add_encoded(&(ltc_source){.data = plain, .size = got}, 0, image, images, error)
-            : LTC_FAIL(error, LTCFIT_BAD_FILE, "its zstd data is damaged: %s",
-                       ZSTD_isError(got) ? ZSTD_getErrorName(got) : "it ends early");
-    free(plain);
-    return status;
+    if (got != wanted)
+        return LTC_FAIL(error, LTCFIT_BAD_FILE, "its zstd data is damaged: %s",
+                        ZSTD_isError(got) ? ZSTD_getErrorName(got) : "it ends early");
+    return ltc_add_encoded(&(ltc_source){.data = plain, .size = got}, 0, image, images, error);
 }
 
 ltcfit_status ltc_ktx2_read(const ltc_source *source, ltc_images *images, ltcfit_error *error) {
