@@ -7,8 +7,8 @@
  * sooner. Its product with a power of ten up to 1e12 is exact in a double. */
 static void put_small(char *at, double size) {
     int places = LTC_FLOAT_DIGITS - 1;
-    for (size *= 1e8; size < 1e8; size *= 10)
-        places++;
+    for (size *= 1e8; size < 1e8; places++)
+        size *= 10;
     uint32_t digits = (uint32_t)(size + 0.5);
     for (; places > 0 && digits % 10 == 0; places--)
         digits /= 10;
