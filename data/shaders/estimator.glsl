@@ -89,14 +89,16 @@ vec3 ltc_reflected(LtcSurface surface, int k, vec4 cover, LtcBox box) {
             vec3 brdf = ltc_brdf(surface, node.xyz);
             float inside = surface.side < 0.0 ? ltc_saturate(0.5 + brdf.z / blur) : 1.0;
             lit += inside / float(surface.samples);
-            float value = brdf.x * inside * node.w + 1e-20;
-            sums += vec2(value, value * brdf.y);
+            float value = brdf.x * inside * node.w;
+            float weight = value + 1e-20; // so that Fresnel's term has a mean where the BRDF is 0
+            sums += vec2(value, weight * brdf.y);
             if (!surface.schlick) {
-                fresnel += ltc_fresnel_at(surface, brdf.y) * value;
+                fresnel += ltc_fresnel_at(surface, brdf.y) * weight;
             }
         }
-        float schlick = sums.y / sums.x;
-        float scale = min(chord.weight, ltc_most_read(surface.lobe[k].magnitude, size) / sums.x);
+        float weights = sums.x + 1e-20 * float(surface.samples);
+        float schlick = sums.y / weights;
+        float reads = min(chord.weight * sums.x, ltc_most_read(surface.lobe[k].magnitude, size));
         float whole = (size * size) * (size * size);
         float trust = ltc_saturate(1.0 - max(chord.doubt, whole));
         vec2 table = ltc_table_integrals(surface, k, cover, schlick);
@@ -108,15 +110,15 @@ vec3 ltc_reflected(LtcSurface surface, int k, vec4 cover, LtcBox box) {
             table *= ltc_saturate(2.0 * lit + whole);
         } else {
             // Reads that exceed the table where Fresnel's term is high have missed how fast it falls.
-            float excess = (sums.x * scale - table.x) / (sums.x * scale + table.x + 1e-30);
+            float excess = (reads - table.x) / (reads + table.x + 1e-30);
             float doubt = ltc_tuned(surface, LTC_DOUBT_BY_FRESNEL) * schlick * excess;
             trust = ltc_saturate(trust - doubt * ltc_saturate(4.0 * size) * (1.0 - whole));
             // A lobe's long tails and its second peak show nothing where the BRDF is dark.
-            table *= ltc_saturate(LTC_MOST_OVER_READS * sums.x * scale / (table.x + 1e-30) + whole * whole);
+            table *= ltc_saturate(LTC_MOST_OVER_READS * reads / (table.x + 1e-30) + whole * whole);
         }
-        color = ltc_schlick_color(surface, table * (1.0 - trust) + sums * (scale * trust));
+        color = ltc_schlick_color(surface, table * (1.0 - trust) + vec2(1.0, schlick) * (reads * trust));
         if (!surface.schlick) {
-            color *= fresnel / (mix(surface.head_on, surface.grazing, schlick) * sums.x + 1e-30);
+            color *= fresnel / (mix(surface.head_on, surface.grazing, schlick) * weights + 1e-30);
         }
     }
     return color;

@@ -5,7 +5,7 @@
 // share of its height over the surface. Under these it is a plain point, and from twice either one its
 // shape counts in full.
 const float LTC_TINY_SIZE = 0.035; // in cosine space
-const float LTC_TINY_MATTE_SIZE = 0.008;
+const float LTC_TINY_MATTE_SIZE = 0.005;
 const float LTC_TINY_DIP = 0.45;
 // A light is one read of the BRDF under the first value, and is integrated from the second up.
 // Between them the two results are mixed, so no seam shows.
