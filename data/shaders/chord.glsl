@@ -89,12 +89,15 @@ LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size)
     float mean_sine = mix(0.5 * (sines.x + sines.y), clamp(in_plane.y * per_part, sines.x, sines.y), resolved);
 
     // Far from the mirror direction a BRDF is broader than its lobe. There the nodes are spread as if
-    // the chord were farther off: its squared distance grows by `tail` times itself.
+    // the chord were farther off: its squared distance grows by `tail` times itself. Near that direction
+    // the BRDF is the narrower, and `tail` is negative.
     LtcChord chord;
     chord.foot = ltc_unwarp(surface, k, foot);
     chord.along = ltc_unwarp(surface, k, along);
     float aside = length(chord.foot) + dot(chord.foot.xy, surface.view.xy) - chord.foot.z * surface.view.z;
     float tail = surface.tail_spread * aside * aside / ltc_square(chord.along, 1e-30);
+    tail -= ltc_tuned(surface, LTC_PEAK_NARROWING) + ltc_tuned(surface, LTC_GRAZING_NARROWING) * surface.at.roughness
+        * (1.0 - surface.view.z * surface.view.z);
     float farther = sqrt(1.0 + tail);
     chord.along *= farther;
 
