@@ -179,8 +179,8 @@ highp float ltc_winding(highp vec3 normal, highp vec3 position, bool two_sided) 
 // A light's `size` is the sum of its squared half-angles, and its dip is how far it reaches down, as a
 // share of its height over the surface. Under these it is a plain point, and from twice either one its
 // shape counts in full.
-const highp float LTC_TINY_SIZE = 0.025; // in cosine space
-const highp float LTC_TINY_MATTE_SIZE = 0.012;
+const highp float LTC_TINY_SIZE = 0.035; // in cosine space
+const highp float LTC_TINY_MATTE_SIZE = 0.005;
 const highp float LTC_TINY_DIP = 0.45;
 // A light is one read of the BRDF under the first value, and is integrated from the second up.
 // Between them the two results are mixed, so no seam shows.
@@ -193,6 +193,8 @@ const highp vec2 LTC_ROUND_END_SIZE = vec2(0.06, 0.12);
 const highp vec3 LTC_STEP_BLUR = vec3(0.3, 0.15, 0.5);
 // Glass's lobe fits large lights well, so its reads are doubted by this much more times |F|^2.
 const highp float LTC_GLASS_DOUBT = 1.5;
+// A chord keeps off a side of its box by the first value over that side's size, and at most by the second.
+const highp vec2 LTC_MEETING_MARGIN = vec2(3e-4, 0.1);
 // Under this size, a series takes the place of a rectangle's edges.
 const highp float LTC_SERIES_SIZE = 0.018;
 // The table's estimate of a light counts as at most this multiple of what the BRDF's reads give.
@@ -208,11 +210,11 @@ const highp vec4 LTC_SLANT_FACTOR = vec4(8.06, 15.3, 6.12, 12.2);
 const highp vec4 LTC_HEIGHT_FACTOR = vec4(2.22, 4.59, 1.41, 2.36);
 const highp vec4 LTC_SIZE_FACTOR = vec4(1.38, 2.28, 0.614, 2.34);
 const highp vec4 LTC_WIDTH_DISCOUNT = vec4(0.0, 0.351, 0.0, 0.25);
-const highp vec4 LTC_CHORD_BALANCE = vec4(1.12, 1.25, 1.21, 1.05);
-const highp vec4 LTC_WIDTH_SCALE = vec4(4.25, 4.08, 6.12, 4.12);
+const highp vec4 LTC_CHORD_BALANCE = vec4(1.12, 1.25, 1.22, 1.05);
+const highp vec4 LTC_WIDTH_SCALE = vec4(4.43, 4.08, 6.12, 4.12);
 const highp vec4 LTC_DOUBT_BY_SIZE = vec4(0.65, 0.815, 0.76, 0.9);
-const highp vec4 LTC_DOUBT_BY_WIDTH = vec4(0.321, 0.291, 0.222, 0.25);
-const highp vec4 LTC_DOUBT_BY_ROUNDNESS = vec4(0.771, 0.289, -0.0529, 0.78);
+const highp vec4 LTC_DOUBT_BY_WIDTH = vec4(0.323, 0.291, 0.222, 0.25);
+const highp vec4 LTC_DOUBT_BY_ROUNDNESS = vec4(1.01, 0.289, -0.0529, 0.78);
 const highp vec4 LTC_DOUBT_BY_ALPHA = vec4(5.26, 0.0, 0.385, 0.0);
 const highp vec4 LTC_DOUBT_BY_FRESNEL = vec4(4.9, 0.514, 2.42, 0.0);
 const highp vec4 LTC_AXIS_GAIN = vec4(0.0, 1.23, 0.0, 0.0);
@@ -222,8 +224,10 @@ const highp vec4 LTC_FINE_CHORD_EXCESS = vec4(0.0, 1.52, 0.0, 0.0);
 const highp vec4 LTC_SLOPE_BY_ROUGHNESS = vec4(0.97, 1.24, -0.808, 0.0);
 const highp vec4 LTC_SLOPE_BY_FRESNEL = vec4(-0.242, 1.78, 2.1, 0.0);
 const highp vec4 LTC_TOTALS_BY_ALPHA = vec4(1.2, 1.57, 0.0, 0.0);
-const highp vec4 LTC_ARC_SHORTFALL = vec4(0.0907, 0.094, 0.0898, 0.0865);
-const highp vec4 LTC_TAIL_SPREAD = vec4(0.154, 0.731, 0.104, 0.0158);
+const highp vec4 LTC_ARC_SHORTFALL = vec4(0.0865, 0.094, 0.087, 0.0865);
+const highp vec4 LTC_TAIL_SPREAD = vec4(0.153, 0.731, 0.105, 0.0158);
+const highp vec4 LTC_PEAK_NARROWING = vec4(0.26, 0.0, 0.25, 0.0);
+const highp vec4 LTC_GRAZING_NARROWING = vec4(0.406, 0.0, 0.0, 0.0);
 const highp vec4 LTC_ONE_READ_DOUBT = vec4(2.1, 0.148, 0.696, 2.48);
 
 highp float ltc_tuned(LtcSurface surface, highp vec4 parts) {
@@ -642,14 +646,16 @@ highp vec3 ltc_unwarp(LtcSurface surface, highp int k, highp vec3 w) {
 }
 
 // Where F meets the plane of a box, whose center, u and v are c, x and y in cosine space. It is in
-// units of u and v, and just inside the box.
+// units of u and v, and inside the box: by little on a side that is long beside the lobe, and by more on a
+// short one, across which F is too coarse to place it.
 highp vec2 ltc_meeting(LtcBox box, highp vec3 c, highp vec3 x, highp vec3 y, highp vec3 f) {
     highp vec3 across = cross(c, f);
     highp float facing = dot(f, cross(x, y));
     highp vec2 at = vec2(dot(across, y), -dot(across, x)) * ltc_sign(facing);
-    highp float limit = 0.9995 * box.bound;
+    highp vec2 squares = vec2(dot(x, x), dot(y, y)) + 1e-30;
+    highp vec2 limit = box.bound - min((LTC_MEETING_MARGIN.x * dot(c, c)) / squares, LTC_MEETING_MARGIN.yy);
     highp float least = abs(facing) + 1e-36;
-    return box.is_round ? at / max(least, length(at) / limit) : clamp(at / least, vec2(-limit, -limit), vec2(limit, limit));
+    return box.is_round ? at / max(least, length(at / limit)) : clamp(at / least, -limit, limit);
 }
 
 // How far back and forth the line at + t way runs inside the box and above the surface.
@@ -707,12 +713,15 @@ LtcChord ltc_chord(LtcSurface surface, highp int k, LtcBox box, highp vec3 mean,
     highp float mean_sine = mix(0.5 * (sines.x + sines.y), clamp(in_plane.y * per_part, sines.x, sines.y), resolved);
 
     // Far from the mirror direction a BRDF is broader than its lobe. There the nodes are spread as if
-    // the chord were farther off: its squared distance grows by `tail` times itself.
+    // the chord were farther off: its squared distance grows by `tail` times itself. Near that direction
+    // the BRDF is the narrower, and `tail` is negative.
     LtcChord chord;
     chord.foot = ltc_unwarp(surface, k, foot);
     chord.along = ltc_unwarp(surface, k, along);
     highp float aside = length(chord.foot) + dot(chord.foot.xy, surface.view.xy) - chord.foot.z * surface.view.z;
     highp float tail = surface.tail_spread * aside * aside / ltc_square(chord.along, 1e-30);
+    tail -= ltc_tuned(surface, LTC_PEAK_NARROWING) + ltc_tuned(surface, LTC_GRAZING_NARROWING) * surface.at.roughness
+        * (1.0 - surface.view.z * surface.view.z);
     highp float farther = sqrt(1.0 + tail);
     chord.along *= farther;
 
@@ -1792,6 +1801,24 @@ highp float ltc_first_lobe_share(LtcSurface surface) {
     return surface.lobes > 1 && total > 0.0 ? surface.lobe[0].magnitude / total : 1.0;
 }
 
+// The lobe that a random number picks, and what is left of that number.
+struct LtcDraw {
+    LtcSpace space;
+    highp float random;
+};
+
+LtcDraw ltc_draw_lobe(LtcSurface surface, highp float random) {
+    highp float share = ltc_first_lobe_share(surface);
+    LtcDraw lobe;
+    lobe.space = surface.space[0];
+    lobe.random = random / max(share, 1e-36);
+    if (random >= share && share < 1.0) {
+        lobe.space = surface.space[LTC_LOBES - 1];
+        lobe.random = (random - share) / (1.0 - share);
+    }
+    return lobe;
+}
+
 // Over solid angle, at center + at.x u + at.y v.
 highp float ltc_flat_density_at(LtcSurface surface, highp vec3 center, highp vec3 u, highp vec3 v, bool is_round, highp vec2 at) {
     highp float share = ltc_first_lobe_share(surface);
@@ -1807,14 +1834,8 @@ highp float ltc_flat_density_at(LtcSurface surface, highp vec3 center, highp vec
 }
 
 highp vec4 ltc_flat_sample(LtcSurface surface, highp vec3 center, highp vec3 u, highp vec3 v, bool is_round, highp vec2 random) {
-    highp float share = ltc_first_lobe_share(surface);
-    LtcSpace space = surface.space[0];
-    highp float s = random.x / max(share, 1e-36);
-    if (random.x >= share && share < 1.0) {
-        space = surface.space[LTC_LOBES - 1];
-        s = (random.x - share) / (1.0 - share);
-    }
-    highp vec2 at = ltc_fan_draw(ltc_fan(space, center, u, v, is_round), is_round, vec2(s, random.y));
+    LtcDraw lobe = ltc_draw_lobe(surface, random.x);
+    highp vec2 at = ltc_fan_draw(ltc_fan(lobe.space, center, u, v, is_round), is_round, vec2(lobe.random, random.y));
     return vec4(center + u * at.x + v * at.y, ltc_flat_density_at(surface, center, u, v, is_round, at));
 }
 
@@ -1866,6 +1887,339 @@ highp vec4 ltc_sphere_sample(LtcSurface surface, highp vec3 center, highp float 
 highp float ltc_sphere_density(LtcSurface surface, highp vec3 center, highp float radius, highp vec3 direction) {
     highp vec4 disk = ltc_silhouette(center, radius);
     return ltc_disk_density(surface, center * disk.w, disk.xyz, cross(ltc_unit(center), disk.xyz), direction);
+}
+
+// A tube's side is drawn as the rectangle center +- u +- v that just hides it, and its nearer cap as a disk.
+struct LtcTubeParts {
+    LtcTube tube;
+    highp vec3 center;
+    highp vec3 u;
+    highp vec3 v;
+    highp vec3 cap;
+    highp float share; // of the side, by the solid angles in the first lobe's cosine space
+};
+
+LtcTubeParts ltc_tube_parts(LtcSurface surface, highp vec3 center, highp vec3 half_axis, highp float radius, bool caps) {
+    LtcTube tube = ltc_view_tube(center, half_axis, radius, caps);
+    highp float gap = max(tube.away - radius, 0.0);
+    highp float end = tube.along - tube.reach;
+    highp float hidden = 0.5 * max(end, 0.0) * radius / (tube.away + radius);
+    LtcTubeParts parts;
+    parts.tube = tube;
+    parts.center = tube.inward * gap + tube.axis * (tube.along - hidden);
+    parts.u = tube.axis * (tube.reach + hidden);
+    parts.v = tube.across * (radius * sqrt(gap / (tube.away + radius)));
+    parts.cap = center - tube.axis * tube.reach;
+    highp vec2 side = ltc_fan(surface.space[0], parts.center, parts.u, parts.v, false).half_angles;
+    highp vec2 cap = ltc_fan(surface.space[0], parts.cap, tube.inward * radius, tube.across * radius, false).half_angles;
+    parts.share = tube.beyond > 0.0 ? (side.x + side.y) / max(side.x + side.y + cap.x + cap.y, 1e-36) : 1.0;
+    return parts;
+}
+
+// The multiple of a direction through that rectangle which lies on the side, or 0 if it passes an end.
+highp float ltc_tube_hit(LtcTube tube, highp float radius, highp vec3 direction) {
+    highp vec2 ray = vec2(dot(direction, tube.inward), dot(direction, tube.across));
+    highp float root = sqrt(max(radius * radius * dot(ray, ray) - tube.away * tube.away * ray.y * ray.y, 0.0));
+    highp float hit = tube.tangent * tube.tangent / max(ray.x * tube.away + root, 1e-30);
+    return abs(hit * dot(direction, tube.axis) - tube.along) <= tube.reach ? hit : 0.0;
+}
+
+// A few samples of a tube pass its ends, and so have no density. Count them as samples that bring no light.
+highp vec4 ltc_tube_sample(LtcSurface surface, highp vec3 center, highp vec3 half_axis, highp float radius, bool caps, highp vec2 random) {
+    LtcTubeParts parts = ltc_tube_parts(surface, center, half_axis, radius, caps);
+    if (random.x >= parts.share && parts.share < 1.0) {
+        highp vec4 on_cap = ltc_disk_sample(surface, parts.cap, parts.tube.inward * radius, parts.tube.across * radius,
+            vec2((random.x - parts.share) / (1.0 - parts.share), random.y));
+        return vec4(on_cap.xyz, on_cap.w * (1.0 - parts.share));
+    }
+    highp vec4 drawn = ltc_rect_sample(surface, parts.center, parts.u, parts.v, vec2(random.x / parts.share, random.y));
+    highp float hit = ltc_tube_hit(parts.tube, radius, drawn.xyz);
+    return vec4(drawn.xyz * hit, hit > 0.0 ? drawn.w * parts.share : 0.0);
+}
+
+highp float ltc_tube_density(LtcSurface surface, highp vec3 center, highp vec3 half_axis, highp float radius, bool caps, highp vec3 direction) {
+    LtcTubeParts parts = ltc_tube_parts(surface, center, half_axis, radius, caps);
+    highp float side = ltc_tube_hit(parts.tube, radius, direction) > 0.0 ? parts.share : 0.0;
+    return side * ltc_rect_density(surface, parts.center, parts.u, parts.v, direction) + (1.0 - parts.share)
+        * ltc_disk_density(surface, parts.cap, parts.tube.inward * radius, parts.tube.across * radius, direction);
+}
+
+// A polygon is drawn as the triangles from its first corner, each by its share of the solid angle.
+LtcFan ltc_triangle_fan(LtcSpace space, highp vec3 a, highp vec3 b, highp vec3 c) {
+    LtcFan fan = ltc_fan(space, 0.5 * (a + c), 0.5 * (b - a), 0.5 * (c - b), false);
+    fan.half_angles.y = 0.0;
+    return fan;
+}
+
+highp float ltc_triangles_half_angle(LtcSpace space, highp vec3 corners[LTC_MAX_VERTICES], highp int count) {
+    highp float sum = 0.0;
+    for (highp int i = 2; i < min(count, LTC_MAX_VERTICES); i++) {
+        sum += ltc_triangle_fan(space, corners[0], corners[i - 1], corners[i]).half_angles.x;
+    }
+    return sum;
+}
+
+// The density where one triangle lies. W stretches solid angles by det W / |W direction|^3.
+highp float ltc_triangles_density(LtcSpace space, highp vec3 corners[LTC_MAX_VERTICES], highp int count, highp vec3 direction) {
+    highp float near = inversesqrt(ltc_square(ltc_map(space, ltc_unit(direction)), 1e-24));
+    highp float stretch = (space.matte ? 1.0 : abs(dot(space.x, cross(space.y, space.z)))) * near * near * near;
+    highp float half_angle = ltc_triangles_half_angle(space, corners, count);
+    return half_angle > 1e-20 ? stretch / (2.0 * half_angle) : 0.0;
+}
+
+// Unless the first corner sees the whole polygon, triangles overlap. Outside it their windings cancel.
+highp float ltc_polygon_density(LtcSurface surface, highp vec3 corners[LTC_MAX_VERTICES], highp int count, highp vec3 direction) {
+    highp vec3 across = cross(direction, corners[0]);
+    highp vec2 covers = vec2(0.0); // how many triangles it meets, and the sum of their windings
+    for (highp int i = 2; i < min(count, LTC_MAX_VERTICES); i++) {
+        highp vec3 first = corners[i - 1] - corners[0];
+        highp vec3 last = corners[i] - corners[0];
+        highp float winding = sign(dot(cross(first, last), corners[0]));
+        highp float outer = dot(cross(direction, corners[i]), last - first);
+        if (ltc_sign(dot(across, first)) == winding && ltc_sign(dot(across, last)) == -winding && outer * winding >= 0.0) {
+            covers += vec2(1.0, winding);
+        }
+    }
+    highp float share = ltc_first_lobe_share(surface);
+    highp float density = share * ltc_triangles_density(surface.space[0], corners, count, direction);
+    if (share < 1.0) {
+        density += (1.0 - share) * ltc_triangles_density(surface.space[LTC_LOBES - 1], corners, count, direction);
+    }
+    return covers.y != 0.0 ? covers.x * density : 0.0;
+}
+
+// Samples that fall outside a concave polygon have no density. Count them as samples that bring no light.
+highp vec4 ltc_polygon_sample(LtcSurface surface, highp vec3 corners[LTC_MAX_VERTICES], highp int count, highp vec2 random) {
+    LtcDraw lobe = ltc_draw_lobe(surface, random.x);
+    highp float left = lobe.random * ltc_triangles_half_angle(lobe.space, corners, count);
+    highp int last = 2;
+    LtcFan fan = ltc_triangle_fan(lobe.space, corners[0], corners[1], corners[2]);
+    for (highp int i = 3; i < min(count, LTC_MAX_VERTICES); i++) {
+        if (left >= fan.half_angles.x) {
+            left -= fan.half_angles.x;
+            last = i;
+            fan = ltc_triangle_fan(lobe.space, corners[0], corners[i - 1], corners[i]);
+        }
+    }
+    highp vec2 at = 0.5 + 0.5 * ltc_fan_draw(fan, false, vec2(ltc_saturate(left / max(fan.half_angles.x, 1e-36)), random.y));
+    highp vec3 point = mix(corners[0], corners[last - 1], at.x) + (corners[last] - corners[last - 1]) * at.y;
+    return vec4(point, ltc_polygon_density(surface, corners, count, point));
+}
+
+// ---- Shadow maps --------------------------------------------------------------------------------
+//
+// A map is a perspective view from the light's centre, and holds the nearness w = 1 / depth. In those
+// coordinates rays are straight and planes are flat. Where the ray from a point to the spot s of the
+// light is nearer than that point by a gap g, it passes through the point's own texel plus s g.
+//
+// Each ray stands for a part of the light, so it is a cone, and reads the mip level that is as wide.
+// That level says what share of the cone is blocked, which leaves no noise to filter. The constants
+// were tuned against ray-traced rooms of random balls and boxes.
+
+const highp float LTC_SHEET_SPLIT = 0.45;      // where a texel's sheets part, from its farthest caster to its nearest
+const highp float LTC_SHEET_SLOPE = 13.0;      // in depths a texel; a surface that is flatter stays in one sheet
+const highp float LTC_SHEET_BLEND = 0.6;       // the range that both sheets share, over the height of the split
+const highp float LTC_TEXEL_DEVIATION = 0.6;   // of what a trilinear read covers, in texels of its level
+const highp float LTC_LEAST_GAP = 0.002;       // over the point's nearness; halves round by a quarter of it
+const highp float LTC_SLOPE_MARGIN = 0.9;      // in a read's deviations; the ground may stray this far up its slope
+const highp float LTC_OWN_DEPTH = 0.06;        // over the point's nearness; what is nearer by less may be its own body
+const highp float LTC_FOOT_MARGIN = 0.25;      // over the height at which a sheet blocks a cone wholly
+const highp int LTC_MARCH_STEPS = 5;
+const highp float LTC_MARCH_START = 0.025;     // the first step's gap, over the point's nearness
+const highp float LTC_MARCH_GROWTH = 3.0;      // from each gap to the next
+const highp float LTC_MARCH_WIDTH = 0.25;      // the deviation of its cone, over the light's reach
+const highp float LTC_CONTACT_GAP = 0.1;       // over the point's nearness; higher casters count for less
+const highp float LTC_FAINT_SHADOW = 0.03;     // a shadow fades out where the march finds less than this
+const highp float LTC_RIM_GAP = 0.8;           // of a caster's outline, over that of the faces in the map
+const highp float LTC_RAY_HEIGHT = 0.16;       // at which a sheet blocks a ray wholly, over the casters' gap
+const highp float LTC_RAY_WIDTH = 0.82;        // the deviation of its cone over its part of the light: across,
+const highp float LTC_RAY_LENGTH = 1.4;        // and along a narrow light
+const highp float LTC_RAY_SPREAD = 0.9;        // how much of the light the rays' axes span
+const highp float LTC_CONE_TAIL = 0.01;        // cones reach past the light's edge by this share,
+const highp float LTC_TEXEL_TAIL = 0.13;       // and by this much more where a texel is wider than they are
+
+// The nearness of a texel's two sheets.
+highp vec2 ltc_sheets(highp vec4 texel) {
+    return texel.xy / (texel.zw + 1e-9);
+}
+
+// A texel sorts the casters under it into a farther and a nearer sheet. zw is the share of the texel that
+// each covers, and xy is that times its nearness. So texels can be filtered, and yet a surface does not
+// blend with what shadows it. A single caster is (w, 0, 1, 0), and none is 0.
+//
+// This makes the texel at `uv` from a level twice as fine, whose texels are `pitch` apart, under the
+// kernel [1 3 3 1] / 8. Four far corners have a say in where the sheets part, so that neighbours agree.
+// `zoom` is 0.5 / tan(half of the map's field of view).
+highp vec4 ltc_shadow_texel(highp sampler2D finer, highp vec2 uv, highp float pitch, highp float zoom) {
+    highp vec2 range = vec2(1e9, 0.0);
+    for (highp int i = 0; i < 20; i++) {
+        highp vec2 offset = vec2(float(i % 4), float(i / 4)) - 1.5;
+        if (i >= 16) {
+            offset = vec2(float(i % 2), float(i / 2 - 8)) * 5.0 - 2.5;
+        }
+        highp vec4 texel = textureLod(finer, uv + offset * pitch, 0.0);
+        highp vec2 sheets = ltc_sheets(texel);
+        sheets = vec2(texel.z > 1e-3 ? sheets.x : sheets.y, texel.w > 1e-3 ? sheets.y : sheets.x);
+        if (max(texel.z, texel.w) > 1e-3) {
+            range = vec2(min(range.x, sheets.x), max(range.y, sheets.y));
+        }
+    }
+    highp float split = max(LTC_SHEET_SPLIT * (range.y - range.x), LTC_SHEET_SLOPE * pitch / zoom * range.x);
+    highp float sharpness = 1.0 / (LTC_SHEET_BLEND * split + 1e-20);
+    highp vec4 sum = vec4(0.0);
+    for (highp int i = 0; i < 16; i++) {
+        highp vec2 offset = vec2(float(i % 4), float(i / 4)) - 1.5;
+        highp vec2 weights = 0.5 - 0.25 * abs(offset);
+        highp vec4 texel = textureLod(finer, uv + offset * pitch, 0.0);
+        highp vec2 nearer = clamp((ltc_sheets(texel) - (range.x + split)) * sharpness + 0.5, vec2(0.0), vec2(1.0));
+        highp vec2 farther = 1.0 - nearer;
+        sum += vec4(dot(texel.xy, farther), dot(texel.xy, nearer), dot(texel.zw, farther), dot(texel.zw, nearer))
+            * (weights.x * weights.y);
+    }
+    return sum;
+}
+
+// A shaded point as a light's map sees it. Make it once for a light, and use it for every surface.
+struct LtcShadow {
+    highp int layer;
+    highp vec2 uv;
+    highp float nearness;
+    highp vec2 slope;   // of the nearness of its tangent plane
+    highp float texel;  // the deviation of a read of level 0
+    highp vec3 center;  // the light, as center +- u +- v
+    highp vec3 u;
+    highp vec3 v;
+    highp vec4 extents;   // how far u and v move a ray in the map, for a gap of 1
+    highp float gap;      // to the casters that shadow the point
+    highp float strength; // 0 if there are none
+};
+
+// Reads a cone where it is `offset` from the point in the map, and the point's own surface is nearer by
+// `ground`. A sheet that is `height` over that blocks the cone, and a much lower one lies beside it.
+// Returns the share that each sheet blocks, and then their heights.
+highp vec4 ltc_cone_step(LtcShadow shadow, highp sampler2DArray maps, highp vec2 offset, highp float deviation,
+        highp float ground, highp float height) {
+    highp float held = max(deviation, shadow.texel);
+    highp vec3 at = vec3(shadow.uv + offset, float(shadow.layer));
+    highp vec4 texel = textureLod(maps, at, log2(held / shadow.texel));
+    highp vec2 heights = ltc_sheets(texel) - (shadow.nearness + ground);
+    highp float margin = LTC_LEAST_GAP * shadow.nearness + min(LTC_SLOPE_MARGIN * length(shadow.slope) * held, height);
+    return vec4(texel.zw * clamp((heights - margin) / height - LTC_FOOT_MARGIN, vec2(0.0), vec2(1.0)), heights);
+}
+
+// Finds what stands between a point and the light center +- u +- v. `normal` is the geometry's, with no
+// normal map. The light's map is a layer of `maps`, which are `size` texels square. In it, a point p away
+// from the light's centre has the nearness w = 1 / forward.p and the coordinates 0.5 + (right.p, up.p) w.
+//
+// One cone round the whole light marches towards it in growing steps. The casters that each step meets
+// vote for their gap, and those near contact count most.
+LtcShadow ltc_shadow(highp sampler2DArray maps, highp int layer, highp float size, highp vec3 right, highp vec3 up,
+        highp vec3 forward, highp vec3 normal, highp vec3 center, highp vec3 u, highp vec3 v) {
+    LtcShadow shadow;
+    shadow.layer = layer;
+    shadow.nearness = 1.0 / max(-dot(forward, center), 1e-12);
+    highp vec2 place = vec2(dot(right, center), dot(up, center)) * -shadow.nearness;
+    shadow.uv = 0.5 + place;
+    highp float height = dot(normal, center);
+    shadow.slope = vec2(dot(normal, right), dot(normal, up))
+        * (-ltc_sign(height) / (max(abs(height), 0.05 * length(center)) * dot(right, right) + 1e-30));
+    shadow.texel = LTC_TEXEL_DEVIATION / size;
+    shadow.center = center;
+    shadow.u = u;
+    shadow.v = v;
+    shadow.extents = vec4(vec2(dot(right, u), dot(up, u)) - place * dot(forward, u),
+        vec2(dot(right, v), dot(up, v)) - place * dot(forward, v));
+    highp float inside = dot(forward, center) < 0.0 ? 0.5 - max(abs(place.x), abs(place.y)) : 0.0;
+    highp vec3 sums = vec3(0.0);
+    if (inside > 0.0) {
+        highp float width = LTC_MARCH_WIDTH * length(shadow.extents);
+        highp float gap = LTC_MARCH_START * shadow.nearness;
+        for (highp int i = 0; i < LTC_MARCH_STEPS; i++) {
+            highp vec4 found = ltc_cone_step(shadow, maps, vec2(0.0), width * gap, 0.0, gap);
+            highp vec2 votes = found.xy / (abs(found.zw) + LTC_CONTACT_GAP * shadow.nearness);
+            sums += vec3(dot(votes, found.zw), votes.x + votes.y, found.x + found.y);
+            gap *= LTC_MARCH_GROWTH;
+        }
+    }
+    shadow.gap = LTC_RIM_GAP * sums.x / (sums.y + 1e-30);
+    shadow.strength = ltc_saturate(min(sums.z / LTC_FAINT_SHADOW - 0.03, 20.0 * inside));
+    return shadow;
+}
+
+// Along a line, a lobe falls off as (1 + t^2)^(-3/2), with t = (a - peak) / width, so t / sqrt(1 + t^2)
+// is even. Returns the a from -1 to 1 that has `share` of it on one side, and half of da / dshare.
+highp vec2 ltc_quantile(highp float peak, highp float squared_width, highp float share) {
+    highp float width = sqrt(clamp(squared_width, 1e-8, 1e4));
+    highp float held = clamp(peak, -1.0 - 3.0 * width, 1.0 + 3.0 * width);
+    highp vec2 ends = (vec2(-1.0, 1.0) - held) / width;
+    ends *= inversesqrt(1.0 + ends * ends);
+    highp float sine = mix(ends.x, ends.y, share);
+    highp float secant = inversesqrt(max(1.0 - sine * sine, 1e-6));
+    return vec2(held + width * sine * secant, 0.5 * (ends.y - ends.x) * width * secant * secant * secant);
+}
+
+// The share that is not in shadow of what a surface reflects of the light. `rays` is 5, 8, 13 or 21.
+//
+// The rays are a Fibonacci lattice, warped to follow the first lobe, and each reads the map at the casters'
+// gap. The result is the ratio estimator: the sum of weight x visibility over the sum of the weights, where
+// a ray's weight is the lobe over its density.
+highp float ltc_unshadowed(LtcShadow shadow, highp sampler2DArray maps, LtcSurface surface, highp int rays) {
+    highp float share = 1.0;
+    LtcSpace space = surface.space[0];
+    highp vec3 heights = vec3(dot(space.up, shadow.center) + space.lift, dot(space.up, shadow.u), dot(space.up, shadow.v));
+    highp float depth = abs(heights.y) + abs(heights.z);
+    if (shadow.strength > 0.0 && heights.x > -1.2 * depth) {
+        highp vec3 c = ltc_map(space, shadow.center);
+        highp vec3 x = ltc_map(space, shadow.u);
+        highp vec3 y = ltc_map(space, shadow.v);
+        // The lobe peaks where |c + a x + b y| is least. If it is narrow, b follows a along a ridge.
+        highp float per_y = 1.0 / ltc_square(y, 1e-24);
+        highp vec2 ridge = vec2(dot(c, y), dot(x, y)) * -per_y;
+        highp vec3 along = x + y * ridge.y;
+        highp float a = clamp(-dot(c, along) / ltc_square(along, 1e-24), -1.0, 1.0);
+        highp vec3 nearest = c + x * a + y * clamp(ridge.x + ridge.y * a, -1.0, 1.0);
+        along = x + y * (ridge.y / (1.0 + dot(nearest, nearest) * per_y));
+        highp float per_x = 1.0 / ltc_square(along, 1e-24);
+        highp float past = dot(nearest, along) * per_x;
+
+        highp vec4 extents = shadow.extents * shadow.gap;
+        highp vec2 reach = vec2(length(extents.xy), length(extents.zw));
+        highp float count = float(rays);
+        highp float per_depth = 0.5 * count / (depth + 1e-12);
+        // As the light sets, the tangent plane turns edge on in the map, and would rise over every caster.
+        highp float highest = LTC_OWN_DEPTH * shadow.nearness + max(heights.x, 0.0) / (depth + 1e-12) * shadow.gap;
+        highp vec2 sums = vec2(0.0);
+        for (highp int i = 0; i < rays; i++) {
+            highp vec2 lattice = vec2(1.0, floor(0.382 * count + 0.5)) * ((float(i) + 0.5) / count - 0.5);
+            lattice = 0.5 + (lattice - floor(lattice + 0.5)) * LTC_RAY_SPREAD;
+            highp vec2 first = vec2(2.0 * lattice.x - 1.0, 1.0);
+            highp vec2 second = vec2(2.0 * lattice.y - 1.0, 1.0);
+            if (!space.matte) {
+                first = ltc_quantile(a - past, dot(nearest, nearest) * per_x - past * past, lattice.x);
+                highp float peak = ridge.x + ridge.y * first.x;
+                second = ltc_quantile(peak, ltc_square(c + x * first.x + y * peak, 0.0) * per_y, lattice.y);
+            }
+            highp vec3 p = c + x * first.x + y * second.x;
+            highp float height = heights.x + heights.y * first.x + heights.z * second.x;
+            highp float falloff = dot(c, c) / ltc_square(p, 1e-24);
+            highp float weight = clamp(0.5 + height * per_depth, 1e-4, 1.0) * first.y * second.y * falloff * falloff
+                * max(space.matte ? height : p.z, 0.02 * length(c));
+
+            highp vec2 cell = reach * vec2(first.y, second.y);
+            highp float deviation = max(min(cell.x, cell.y) * (LTC_RAY_WIDTH * inversesqrt(count)),
+                max(cell.x, cell.y) * (LTC_RAY_LENGTH / count));
+            highp vec2 offset = extents.xy * first.x + extents.zw * second.x;
+            highp vec4 found = ltc_cone_step(shadow, maps, offset, deviation,
+                clamp(dot(shadow.slope, offset), 0.0, highest), LTC_RAY_HEIGHT * shadow.gap);
+            sums += vec2(found.x + found.y, 1.0) * weight;
+        }
+        // Cut off the cones' tails, and at the dark end do so smoothly, where the eye would see a crease.
+        highp float blur = shadow.texel * shadow.texel / (shadow.texel * shadow.texel + 0.5 * dot(reach, reach));
+        highp float tail = LTC_CONE_TAIL + LTC_TEXEL_TAIL * blur;
+        highp float clear = ltc_saturate((1.0 - sums.x / (sums.y + 1e-30) - tail) / (1.0 - 2.0 * tail));
+        share = mix(1.0, clear * clear * 1.05 / (clear + 0.05), shadow.strength);
+    }
+    return share;
 }
 
 // Each shape's vector form factor alone.
@@ -2057,7 +2411,7 @@ highp vec3 ltc_fresnel_at(LtcSurface surface, highp float schlick) {
 
 // The BRDF in a point light's direction, times its solid angle. No light gives more than the whole sky.
 highp vec3 ltc_point_light(LtcSurface surface, highp vec4 point) {
-    highp vec3 color = (surface.color[0] * (1.0 / LTC_PI)) * (point.z * point.w);
+    highp vec3 color = (surface.color[0] * (1.0 / LTC_PI)) * (point.z * max(point.w, 0.0));
     if (!surface.space[0].matte) {
         highp float most = surface.lobe[0].magnitude;
         highp vec3 brdf = ltc_brdf(surface, point.xyz);
@@ -2108,14 +2462,16 @@ highp vec3 ltc_reflected(LtcSurface surface, highp int k, highp vec4 cover, LtcB
             highp vec3 brdf = ltc_brdf(surface, node.xyz);
             highp float inside = surface.side < 0.0 ? ltc_saturate(0.5 + brdf.z / blur) : 1.0;
             lit += inside / float(surface.samples);
-            highp float value = brdf.x * inside * node.w + 1e-20;
-            sums += vec2(value, value * brdf.y);
+            highp float value = brdf.x * inside * node.w;
+            highp float weight = value + 1e-20; // so that Fresnel's term has a mean where the BRDF is 0
+            sums += vec2(value, weight * brdf.y);
             if (!surface.schlick) {
-                fresnel += ltc_fresnel_at(surface, brdf.y) * value;
+                fresnel += ltc_fresnel_at(surface, brdf.y) * weight;
             }
         }
-        highp float schlick = sums.y / sums.x;
-        highp float scale = min(chord.weight, ltc_most_read(surface.lobe[k].magnitude, size) / sums.x);
+        highp float weights = sums.x + 1e-20 * float(surface.samples);
+        highp float schlick = sums.y / weights;
+        highp float reads = min(chord.weight * sums.x, ltc_most_read(surface.lobe[k].magnitude, size));
         highp float whole = (size * size) * (size * size);
         highp float trust = ltc_saturate(1.0 - max(chord.doubt, whole));
         highp vec2 table = ltc_table_integrals(surface, k, cover, schlick);
@@ -2127,15 +2483,15 @@ highp vec3 ltc_reflected(LtcSurface surface, highp int k, highp vec4 cover, LtcB
             table *= ltc_saturate(2.0 * lit + whole);
         } else {
             // Reads that exceed the table where Fresnel's term is high have missed how fast it falls.
-            highp float excess = (sums.x * scale - table.x) / (sums.x * scale + table.x + 1e-30);
+            highp float excess = (reads - table.x) / (reads + table.x + 1e-30);
             highp float doubt = ltc_tuned(surface, LTC_DOUBT_BY_FRESNEL) * schlick * excess;
             trust = ltc_saturate(trust - doubt * ltc_saturate(4.0 * size) * (1.0 - whole));
             // A lobe's long tails and its second peak show nothing where the BRDF is dark.
-            table *= ltc_saturate(LTC_MOST_OVER_READS * sums.x * scale / (table.x + 1e-30) + whole * whole);
+            table *= ltc_saturate(LTC_MOST_OVER_READS * reads / (table.x + 1e-30) + whole * whole);
         }
-        color = ltc_schlick_color(surface, table * (1.0 - trust) + sums * (scale * trust));
+        color = ltc_schlick_color(surface, table * (1.0 - trust) + vec2(1.0, schlick) * (reads * trust));
         if (!surface.schlick) {
-            color *= fresnel / (mix(surface.head_on, surface.grazing, schlick) * sums.x + 1e-30);
+            color *= fresnel / (mix(surface.head_on, surface.grazing, schlick) * weights + 1e-30);
         }
     }
     return color;
@@ -2148,9 +2504,9 @@ highp vec3 ltc_rect(LtcSurface surface, highp vec3 center, highp vec3 u, highp v
     highp vec4 bulk = ltc_bulk(surface, spot);
     highp vec3 color = vec3(0.0);
     if (min(max(bulk.x - bulk.z, bulk.y - bulk.w), point.w) > 0.0) {
-        LtcBox box = ltc_rect_box(surface.space[0], center, u, v, two_sided);
         highp float extent = ltc_extent(surface, spot);
         if (extent < 1.0) {
+            LtcBox box = ltc_rect_box(surface.space[0], center, u, v, two_sided);
             extent = max(extent, ltc_mapped_extent(surface, box));
             highp vec4 shaped = ltc_as_point(surface, box);
             shaped.w *= ltc_second_order(surface, box);
@@ -2159,10 +2515,12 @@ highp vec3 ltc_rect(LtcSurface surface, highp vec3 center, highp vec3 u, highp v
         point.w *= 1.0 - extent;
         if (extent > 0.0 && spot.heights.x > -spot.depth) {
             highp vec4 cover = ltc_rect_cover(surface.space[0], center, u, v, two_sided);
+            // A box that is made this late holds no registers while the cover is found.
+            LtcBox box = ltc_rect_box(surface.space[0], center, u, v, two_sided);
             color = ltc_reflected(surface, 0, cover, box) * extent;
         }
     }
-    if (point.w > 0.0) {
+    if (surface.space[0].matte || point.w > 0.0) {
         color += ltc_point_light(surface, point);
     }
     return color;
@@ -2176,9 +2534,9 @@ highp vec3 ltc_disk(LtcSurface surface, highp vec3 center, highp vec3 u, highp v
     highp vec4 bulk = ltc_bulk(surface, spot);
     highp vec3 color = vec3(0.0);
     if (min(max(bulk.x - bulk.z, bulk.y - bulk.w), point.w) > 0.0) {
-        LtcBox box = ltc_disk_box(surface.space[0], center, u, v, two_sided);
         highp float extent = ltc_extent(surface, spot);
         if (extent < 1.0) {
+            LtcBox box = ltc_disk_box(surface.space[0], center, u, v, two_sided);
             extent = max(extent, ltc_mapped_extent(surface, box));
             highp vec4 shaped = ltc_as_point(surface, box);
             shaped.w *= ltc_second_order(surface, box);
@@ -2187,10 +2545,12 @@ highp vec3 ltc_disk(LtcSurface surface, highp vec3 center, highp vec3 u, highp v
         point.w *= 1.0 - extent;
         if (extent > 0.0 && spot.heights.x > -spot.depth) {
             highp vec4 cover = ltc_disk_cover(surface.space[0], center, u, v, two_sided);
+            // A box that is made this late holds no registers while the cover is found.
+            LtcBox box = ltc_disk_box(surface.space[0], center, u, v, two_sided);
             color = ltc_reflected(surface, 0, cover, box) * extent;
         }
     }
-    if (point.w > 0.0) {
+    if (surface.space[0].matte || point.w > 0.0) {
         color += ltc_point_light(surface, point);
     }
     return color;
@@ -2203,9 +2563,9 @@ highp vec3 ltc_sphere(LtcSurface surface, highp vec3 center, highp float radius)
     highp vec4 bulk = ltc_bulk(surface, spot);
     highp vec3 color = vec3(0.0);
     if (min(max(bulk.x - bulk.z, bulk.y - bulk.w), point.w) > 0.0) {
-        LtcBox box = ltc_sphere_box(surface.space[0], center, radius);
         highp float extent = ltc_extent(surface, spot);
         if (extent < 1.0) {
+            LtcBox box = ltc_sphere_box(surface.space[0], center, radius);
             extent = max(extent, ltc_mapped_extent(surface, box));
             highp vec4 shaped = ltc_as_point(surface, box);
             shaped.w *= ltc_second_order(surface, box);
@@ -2214,10 +2574,12 @@ highp vec3 ltc_sphere(LtcSurface surface, highp vec3 center, highp float radius)
         point.w *= 1.0 - extent;
         if (extent > 0.0 && spot.heights.x > -spot.depth) {
             highp vec4 cover = ltc_sphere_cover(surface.space[0], center, radius);
+            // A box that is made this late holds no registers while the cover is found.
+            LtcBox box = ltc_sphere_box(surface.space[0], center, radius);
             color = ltc_reflected(surface, 0, cover, box) * extent;
         }
     }
-    if (point.w > 0.0) {
+    if (surface.space[0].matte || point.w > 0.0) {
         color += ltc_point_light(surface, point);
     }
     return color;
@@ -2230,9 +2592,9 @@ highp vec3 ltc_tube(LtcSurface surface, highp vec3 center, highp vec3 half_axis,
     highp vec4 bulk = ltc_bulk(surface, spot);
     highp vec3 color = vec3(0.0);
     if (min(max(bulk.x - bulk.z, bulk.y - bulk.w), point.w) > 0.0) {
-        LtcBox box = ltc_tube_box(surface.space[0], center, half_axis, radius, caps);
         highp float extent = ltc_extent(surface, spot);
         if (extent < 1.0) {
+            LtcBox box = ltc_tube_box(surface.space[0], center, half_axis, radius, caps);
             extent = max(extent, ltc_mapped_extent(surface, box));
             highp vec4 shaped = ltc_as_point(surface, box);
             shaped.w *= ltc_second_order(surface, box);
@@ -2241,10 +2603,12 @@ highp vec3 ltc_tube(LtcSurface surface, highp vec3 center, highp vec3 half_axis,
         point.w *= 1.0 - extent;
         if (extent > 0.0 && spot.heights.x > -spot.depth) {
             highp vec4 cover = ltc_tube_cover(surface.space[0], center, half_axis, radius, caps);
+            // A box that is made this late holds no registers while the cover is found.
+            LtcBox box = ltc_tube_box(surface.space[0], center, half_axis, radius, caps);
             color = ltc_reflected(surface, 0, cover, box) * extent;
         }
     }
-    if (point.w > 0.0) {
+    if (surface.space[0].matte || point.w > 0.0) {
         color += ltc_point_light(surface, point);
     }
     return color;
@@ -2258,9 +2622,9 @@ highp vec3 ltc_polygon(LtcSurface surface, highp vec3 corners[LTC_MAX_VERTICES],
     highp vec4 bulk = ltc_bulk(surface, spot);
     highp vec3 color = vec3(0.0);
     if (min(max(bulk.x - bulk.z, bulk.y - bulk.w), point.w) > 0.0) {
-        LtcBox box = ltc_polygon_box(surface.space[0], corners, count, two_sided);
         highp float extent = ltc_extent(surface, spot);
         if (extent < 1.0) {
+            LtcBox box = ltc_polygon_box(surface.space[0], corners, count, two_sided);
             extent = max(extent, ltc_mapped_extent(surface, box));
             highp vec4 shaped = ltc_as_point(surface, box);
             shaped.w *= ltc_second_order(surface, box);
@@ -2269,10 +2633,12 @@ highp vec3 ltc_polygon(LtcSurface surface, highp vec3 corners[LTC_MAX_VERTICES],
         point.w *= 1.0 - extent;
         if (extent > 0.0 && spot.heights.x > -spot.depth) {
             highp vec4 cover = ltc_polygon_cover(surface.space[0], corners, count, two_sided);
+            // A box that is made this late holds no registers while the cover is found.
+            LtcBox box = ltc_polygon_box(surface.space[0], corners, count, two_sided);
             color = ltc_reflected(surface, 0, cover, box) * extent;
         }
     }
-    if (point.w > 0.0) {
+    if (surface.space[0].matte || point.w > 0.0) {
         color += ltc_point_light(surface, point);
     }
     return color;
@@ -2286,9 +2652,9 @@ highp vec3 ltc_barn_rect(LtcSurface surface, highp vec3 center, highp vec3 u, hi
     highp vec4 bulk = ltc_bulk(surface, spot);
     highp vec3 color = vec3(0.0);
     if (min(max(bulk.x - bulk.z, bulk.y - bulk.w), point.w) > 0.0) {
-        LtcBox box = ltc_barn_rect_box(surface.space[0], center, u, v, angle, reach);
         highp float extent = ltc_extent(surface, spot);
         if (extent < 1.0) {
+            LtcBox box = ltc_barn_rect_box(surface.space[0], center, u, v, angle, reach);
             extent = max(extent, ltc_mapped_extent(surface, box));
             highp vec4 shaped = ltc_as_point(surface, box);
             shaped.w *= ltc_second_order(surface, box);
@@ -2297,10 +2663,12 @@ highp vec3 ltc_barn_rect(LtcSurface surface, highp vec3 center, highp vec3 u, hi
         point.w *= 1.0 - extent;
         if (extent > 0.0 && spot.heights.x > -spot.depth) {
             highp vec4 cover = ltc_barn_rect_cover(surface.space[0], center, u, v, angle, reach);
+            // A box that is made this late holds no registers while the cover is found.
+            LtcBox box = ltc_barn_rect_box(surface.space[0], center, u, v, angle, reach);
             color = ltc_reflected(surface, 0, cover, box) * extent;
         }
     }
-    if (point.w > 0.0) {
+    if (surface.space[0].matte || point.w > 0.0) {
         color += ltc_point_light(surface, point);
     }
     return color;
