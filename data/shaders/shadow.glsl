@@ -9,27 +9,34 @@
 // That level says what share of the cone is blocked, which leaves no noise to filter. The constants
 // were tuned against ray-traced rooms of random balls and boxes.
 
-const float LTC_SHEET_SPLIT = 0.45;      // where a texel's sheets part, from its farthest caster to its nearest
-const float LTC_SHEET_SLOPE = 13.0;      // in depths a texel; a surface that is flatter stays in one sheet
-const float LTC_SHEET_BLEND = 0.6;       // the range that both sheets share, over the height of the split
-const float LTC_TEXEL_DEVIATION = 0.6;   // of what a trilinear read covers, in texels of its level
-const float LTC_LEAST_GAP = 0.002;       // over the point's nearness; halves round by a quarter of it
-const float LTC_SLOPE_MARGIN = 0.9;      // in a read's deviations; the ground may stray this far up its slope
-const float LTC_OWN_DEPTH = 0.06;        // over the point's nearness; what is nearer by less may be its own body
-const float LTC_FOOT_MARGIN = 0.25;      // over the height at which a sheet blocks a cone wholly
-const int LTC_MARCH_STEPS = 5;
-const float LTC_MARCH_START = 0.025;     // the first step's gap, over the point's nearness
-const float LTC_MARCH_GROWTH = 3.0;      // from each gap to the next
-const float LTC_MARCH_WIDTH = 0.25;      // the deviation of its cone, over the light's reach
-const float LTC_CONTACT_GAP = 0.1;       // over the point's nearness; higher casters count for less
-const float LTC_FAINT_SHADOW = 0.03;     // a shadow fades out where the march finds less than this
-const float LTC_RIM_GAP = 0.8;           // of a caster's outline, over that of the faces in the map
-const float LTC_RAY_HEIGHT = 0.16;       // at which a sheet blocks a ray wholly, over the casters' gap
-const float LTC_RAY_WIDTH = 0.82;        // the deviation of its cone over its part of the light: across,
-const float LTC_RAY_LENGTH = 1.4;        // and along a narrow light
-const float LTC_RAY_SPREAD = 0.9;        // how much of the light the rays' axes span
-const float LTC_CONE_TAIL = 0.01;        // cones reach past the light's edge by this share,
-const float LTC_TEXEL_TAIL = 0.13;       // and by this much more where a texel is wider than they are
+const float LTC_SHEET_SPLIT = 0.45;    // where a texel's sheets part, from its farthest caster to its nearest
+const float LTC_SHEET_SLOPE = 13.0;    // but no lower than this many texels' widths, so the ground stays whole
+const float LTC_SHEET_BLEND = 0.6;     // the range that both sheets share, over the height of the split
+const float LTC_TEXEL_DEVIATION = 0.6; // of what a trilinear read covers, in texels of its level
+const float LTC_SLOPE_MARGIN = 0.9;    // in a read's deviations; the ground may stray this far up its slope
+const float LTC_FOOT_MARGIN = 0.17;    // over the height at which a sheet blocks a cone wholly
+const float LTC_FAINT_SHADOW = 0.03;   // a shadow fades out where the march finds a smaller share
+const float LTC_CONE_TAIL = 0.01;      // cones reach past the light's edge by this share,
+const float LTC_TEXEL_TAIL = 0.13;     // and by this much more where a texel is wider than they are
+const float LTC_LEAST_SOFTNESS = 2.0;  // at which rays are sent
+
+// Gaps, over the point's nearness.
+const float LTC_LEAST_GAP = 0.002; // halves round by a quarter of it
+const float LTC_OWN_GAP = 0.06;    // a lower caster may be the point's own body
+const float LTC_CONTACT_GAP = 0.1; // a higher one has a smaller vote
+const float LTC_MARCH_START = 0.025;
+const float LTC_MARCH_END = 3.0;
+const float LTC_MARCH_GROWTH = 3.0; // from each step to the next
+
+const float LTC_RIM_GAP = 0.8;                // of a caster's outline, over that of its faces in the map
+const vec2 LTC_RAY_HEIGHTS = vec2(0.16, 0.8); // the range of those that block a ray wholly, over that gap
+
+// The deviations of cones, over the reach of the light or of their part of it.
+const float LTC_MARCH_WIDTH = 0.25;
+const float LTC_WHOLE_WIDTH = 0.45; // of the cone that tells umbra from penumbra
+const float LTC_RAY_WIDTH = 0.82;
+const float LTC_RAY_LENGTH = 1.4; // along a narrow light
+const float LTC_RAY_SPREAD = 0.9; // how much of the light the rays' axes span
 
 // The nearness of a texel's two sheets.
 vec2 ltc_sheets(vec4 texel) {
@@ -79,12 +86,15 @@ struct LtcShadow {
     float nearness;
     vec2 slope;   // of the nearness of its tangent plane
     float texel;  // the deviation of a read of level 0
+    float merging; // the height under which casters start to join the ground's sheet, over a read's deviation
     vec3 center;  // the light, as center +- u +- v
     vec3 u;
     vec3 v;
     vec4 extents;   // how far u and v move a ray in the map, for a gap of 1
     float gap;      // to the casters that shadow the point
     float strength; // 0 if there are none
+    float blocked;  // their share of one cone round the whole light
+    float softness; // how far their penumbra reaches, over `texel`
 };
 
 // Reads a cone where it is `offset` from the point in the map, and the point's own surface is nearer by
@@ -98,6 +108,14 @@ vec4 ltc_cone_step(LtcShadow shadow, sampler2DArray maps, sampler filtering, vec
     vec2 heights = ltc_sheets(texel) - (shadow.nearness + ground);
     float margin = LTC_LEAST_GAP * shadow.nearness + min(LTC_SLOPE_MARGIN * length(shadow.slope) * held, height);
     return vec4(texel.zw * clamp((heights - margin) / height - LTC_FOOT_MARGIN, vec2(0.0), vec2(1.0)), heights);
+}
+
+// The share of a cone that is blocked at the casters' gap. A level that is coarse for that gap holds them in one
+// sheet with the ground, and then that sheet's height tells their share.
+float ltc_blocked_cone(LtcShadow shadow, sampler2DArray maps, sampler filtering, vec2 offset, float deviation, float ground) {
+    float height = clamp(shadow.merging * deviation, LTC_RAY_HEIGHTS.x * shadow.gap, LTC_RAY_HEIGHTS.y * shadow.gap);
+    vec4 found = ltc_cone_step(shadow, maps, filtering, offset, deviation, ground, height);
+    return found.x + found.y;
 }
 
 // Finds what stands between a point and the light center +- u +- v. `normal` is the geometry's, with no
@@ -117,25 +135,34 @@ LtcShadow ltc_shadow(sampler2DArray maps, sampler filtering, int layer, float si
     shadow.slope = vec2(dot(normal, right), dot(normal, up))
         * (-ltc_sign(height) / (max(abs(height), 0.05 * length(center)) * dot(right, right) + 1e-30));
     shadow.texel = LTC_TEXEL_DEVIATION / size;
+    shadow.merging = 0.7 * LTC_SHEET_SLOPE * shadow.nearness * sqrt(dot(forward, forward) / (dot(right, right) + 1e-30));
     shadow.center = center;
     shadow.u = u;
     shadow.v = v;
     shadow.extents = vec4(vec2(dot(right, u), dot(up, u)) - place * dot(forward, u),
         vec2(dot(right, v), dot(up, v)) - place * dot(forward, v));
+    float reach = length(shadow.extents);
     float inside = dot(forward, center) < 0.0 ? 0.5 - max(abs(place.x), abs(place.y)) : 0.0;
     vec3 sums = vec3(0.0);
     if (inside > 0.0) {
-        float width = LTC_MARCH_WIDTH * length(shadow.extents);
-        float gap = LTC_MARCH_START * shadow.nearness;
-        for (int i = 0; i < LTC_MARCH_STEPS; i++) {
-            vec4 found = ltc_cone_step(shadow, maps, filtering, vec2(0.0), width * gap, 0.0, gap);
-            vec2 votes = found.xy / (abs(found.zw) + LTC_CONTACT_GAP * shadow.nearness);
-            sums += vec3(dot(votes, found.zw), votes.x + votes.y, found.x + found.y);
-            gap *= LTC_MARCH_GROWTH;
+        // The first step goes as far as the cone is no wider than a texel.
+        float width = LTC_MARCH_WIDTH * reach * shadow.nearness;
+        float least = LTC_MARCH_START;
+        for (float gap = clamp(shadow.texel / (width + 1e-30), least, 0.5 * LTC_MARCH_END); gap < LTC_MARCH_END; gap *= LTC_MARCH_GROWTH) {
+            vec4 found = ltc_cone_step(shadow, maps, filtering, vec2(0.0), width * gap, 0.0, least * shadow.nearness);
+            vec2 shares = found.xy * ltc_saturate(2.0 - gap * (2.0 / LTC_MARCH_END));
+            vec2 votes = shares / (abs(found.zw) + LTC_CONTACT_GAP * shadow.nearness);
+            sums += vec3(dot(votes, found.zw), votes.x + votes.y, shares.x + shares.y);
+            least = gap * LTC_MARCH_GROWTH;
         }
     }
     shadow.gap = LTC_RIM_GAP * sums.x / (sums.y + 1e-30);
     shadow.strength = ltc_saturate(min(sums.z / LTC_FAINT_SHADOW - 0.03, 20.0 * inside));
+    shadow.blocked = 0.0;
+    shadow.softness = reach * shadow.gap / shadow.texel;
+    if (shadow.strength > 0.0) {
+        shadow.blocked = ltc_blocked_cone(shadow, maps, filtering, vec2(0.0), LTC_WHOLE_WIDTH * reach * shadow.gap, 0.0);
+    }
     return shadow;
 }
 
@@ -151,65 +178,75 @@ vec2 ltc_quantile(float peak, float squared_width, float share) {
     return vec2(held + width * sine * secant, 0.5 * (ends.y - ends.x) * width * secant * secant * secant);
 }
 
-// The share that is not in shadow of what a surface reflects of the light. `rays` is 5, 8, 13 or 21.
-//
-// The rays are a Fibonacci lattice, warped to follow the first lobe, and each reads the map at the casters'
-// gap. The result is the ratio estimator: the sum of weight x visibility over the sum of the weights, where
-// a ray's weight is the lobe over its density.
+// The share of a lobe's light that is blocked, by the ratio estimator: the sum of weight x blocked share over
+// the sum of the weights, where a ray's weight is the lobe over its density. The rays are a Fibonacci lattice,
+// warped to follow the lobe, and each reads the map at the casters' gap. `heights` are those of the light's
+// center, u and v over the surface.
+float ltc_blocked_rays(LtcShadow shadow, sampler2DArray maps, sampler filtering, LtcSpace space, vec3 heights, int rays) {
+    float depth = abs(heights.y) + abs(heights.z);
+    vec3 c = ltc_map(space, shadow.center);
+    vec3 x = ltc_map(space, shadow.u);
+    vec3 y = ltc_map(space, shadow.v);
+    // The lobe peaks where |c + a x + b y| is least. If it is narrow, b follows a along a ridge.
+    float per_y = 1.0 / ltc_square(y, 1e-24);
+    vec2 ridge = vec2(dot(c, y), dot(x, y)) * -per_y;
+    vec3 along = x + y * ridge.y;
+    float a = clamp(-dot(c, along) / ltc_square(along, 1e-24), -1.0, 1.0);
+    vec3 nearest = c + x * a + y * clamp(ridge.x + ridge.y * a, -1.0, 1.0);
+    along = x + y * (ridge.y / (1.0 + dot(nearest, nearest) * per_y));
+    float per_x = 1.0 / ltc_square(along, 1e-24);
+    float past = dot(nearest, along) * per_x;
+
+    vec4 extents = shadow.extents * shadow.gap;
+    vec2 reach = vec2(length(extents.xy), length(extents.zw));
+    float count = float(rays);
+    float per_depth = 0.5 * count / (depth + 1e-12);
+    // As the light sets, the tangent plane turns edge on in the map, and would rise over every caster.
+    float highest = LTC_OWN_GAP * shadow.nearness + max(heights.x, 0.0) / (depth + 1e-12) * shadow.gap;
+    vec2 sums = vec2(0.0);
+    for (int i = 0; i < rays; i++) {
+        vec2 lattice = vec2(1.0, floor(0.382 * count + 0.5)) * ((float(i) + 0.5) / count - 0.5);
+        lattice = 0.5 + (lattice - floor(lattice + 0.5)) * LTC_RAY_SPREAD;
+        vec2 first = vec2(2.0 * lattice.x - 1.0, 1.0);
+        vec2 second = vec2(2.0 * lattice.y - 1.0, 1.0);
+        if (!space.matte) {
+            first = ltc_quantile(a - past, dot(nearest, nearest) * per_x - past * past, lattice.x);
+            float peak = ridge.x + ridge.y * first.x;
+            second = ltc_quantile(peak, ltc_square(c + x * first.x + y * peak, 0.0) * per_y, lattice.y);
+        }
+        vec3 p = c + x * first.x + y * second.x;
+        float height = heights.x + heights.y * first.x + heights.z * second.x;
+        float falloff = dot(c, c) / ltc_square(p, 1e-24);
+        float weight = clamp(0.5 + height * per_depth, 1e-4, 1.0) * first.y * second.y * falloff * falloff
+            * max(space.matte ? height : p.z, 0.02 * length(c));
+
+        vec2 cell = reach * vec2(first.y, second.y);
+        float deviation = max(min(cell.x, cell.y) * (LTC_RAY_WIDTH * inversesqrt(count)),
+            max(cell.x, cell.y) * (LTC_RAY_LENGTH / count));
+        vec2 offset = extents.xy * first.x + extents.zw * second.x;
+        float ground = clamp(dot(shadow.slope, offset), 0.0, highest);
+        sums += vec2(ltc_blocked_cone(shadow, maps, filtering, offset, deviation, ground), 1.0) * weight;
+    }
+    return sums.x / (sums.y + 1e-30);
+}
+
+// The share that is not in shadow of what a surface reflects of the light. `rays` is 5, 8, 13 or 21. They are
+// sent only in a penumbra that is wider than a texel, or where the light sets.
 float ltc_unshadowed(LtcShadow shadow, sampler2DArray maps, sampler filtering, LtcSurface surface, int rays) {
     float share = 1.0;
-    LtcSpace space = surface.space[0];
-    vec3 heights = vec3(dot(space.up, shadow.center) + space.lift, dot(space.up, shadow.u), dot(space.up, shadow.v));
-    float depth = abs(heights.y) + abs(heights.z);
-    if (shadow.strength > 0.0 && heights.x > -1.2 * depth) {
-        vec3 c = ltc_map(space, shadow.center);
-        vec3 x = ltc_map(space, shadow.u);
-        vec3 y = ltc_map(space, shadow.v);
-        // The lobe peaks where |c + a x + b y| is least. If it is narrow, b follows a along a ridge.
-        float per_y = 1.0 / ltc_square(y, 1e-24);
-        vec2 ridge = vec2(dot(c, y), dot(x, y)) * -per_y;
-        vec3 along = x + y * ridge.y;
-        float a = clamp(-dot(c, along) / ltc_square(along, 1e-24), -1.0, 1.0);
-        vec3 nearest = c + x * a + y * clamp(ridge.x + ridge.y * a, -1.0, 1.0);
-        along = x + y * (ridge.y / (1.0 + dot(nearest, nearest) * per_y));
-        float per_x = 1.0 / ltc_square(along, 1e-24);
-        float past = dot(nearest, along) * per_x;
-
-        vec4 extents = shadow.extents * shadow.gap;
-        vec2 reach = vec2(length(extents.xy), length(extents.zw));
-        float count = float(rays);
-        float per_depth = 0.5 * count / (depth + 1e-12);
-        // As the light sets, the tangent plane turns edge on in the map, and would rise over every caster.
-        float highest = LTC_OWN_DEPTH * shadow.nearness + max(heights.x, 0.0) / (depth + 1e-12) * shadow.gap;
-        vec2 sums = vec2(0.0);
-        for (int i = 0; i < rays; i++) {
-            vec2 lattice = vec2(1.0, floor(0.382 * count + 0.5)) * ((float(i) + 0.5) / count - 0.5);
-            lattice = 0.5 + (lattice - floor(lattice + 0.5)) * LTC_RAY_SPREAD;
-            vec2 first = vec2(2.0 * lattice.x - 1.0, 1.0);
-            vec2 second = vec2(2.0 * lattice.y - 1.0, 1.0);
-            if (!space.matte) {
-                first = ltc_quantile(a - past, dot(nearest, nearest) * per_x - past * past, lattice.x);
-                float peak = ridge.x + ridge.y * first.x;
-                second = ltc_quantile(peak, ltc_square(c + x * first.x + y * peak, 0.0) * per_y, lattice.y);
-            }
-            vec3 p = c + x * first.x + y * second.x;
-            float height = heights.x + heights.y * first.x + heights.z * second.x;
-            float falloff = dot(c, c) / ltc_square(p, 1e-24);
-            float weight = clamp(0.5 + height * per_depth, 1e-4, 1.0) * first.y * second.y * falloff * falloff
-                * max(space.matte ? height : p.z, 0.02 * length(c));
-
-            vec2 cell = reach * vec2(first.y, second.y);
-            float deviation = max(min(cell.x, cell.y) * (LTC_RAY_WIDTH * inversesqrt(count)),
-                max(cell.x, cell.y) * (LTC_RAY_LENGTH / count));
-            vec2 offset = extents.xy * first.x + extents.zw * second.x;
-            vec4 found = ltc_cone_step(shadow, maps, filtering, offset, deviation,
-                clamp(dot(shadow.slope, offset), 0.0, highest), LTC_RAY_HEIGHT * shadow.gap);
-            sums += vec2(found.x + found.y, 1.0) * weight;
+    if (shadow.strength > 0.0) {
+        LtcSpace space = surface.space[0];
+        vec3 heights = vec3(dot(space.up, shadow.center) + space.lift, dot(space.up, shadow.u), dot(space.up, shadow.v));
+        float elevation = heights.x / (abs(heights.y) + abs(heights.z) + 1e-12);
+        float penumbra = min(min(shadow.blocked, 1.0 - shadow.blocked) / LTC_CONE_TAIL - 0.5, shadow.softness - LTC_LEAST_SOFTNESS);
+        float detail = ltc_saturate(max(penumbra, 1.5 - 2.0 * elevation));
+        float blocked = shadow.blocked;
+        if (detail > 0.0 && elevation > -1.2) {
+            blocked = mix(blocked, ltc_blocked_rays(shadow, maps, filtering, space, heights, rays), detail);
         }
         // Cut off the cones' tails, and at the dark end do so smoothly, where the eye would see a crease.
-        float blur = shadow.texel * shadow.texel / (shadow.texel * shadow.texel + 0.5 * dot(reach, reach));
-        float tail = LTC_CONE_TAIL + LTC_TEXEL_TAIL * blur;
-        float clear = ltc_saturate((1.0 - sums.x / (sums.y + 1e-30) - tail) / (1.0 - 2.0 * tail));
+        float tail = LTC_CONE_TAIL + LTC_TEXEL_TAIL / (1.0 + 0.5 * shadow.softness * shadow.softness);
+        float clear = ltc_saturate((1.0 - blocked - tail) / (1.0 - 2.0 * tail));
         share = mix(1.0, clear * clear * 1.05 / (clear + 0.05), shadow.strength);
     }
     return share;
