@@ -41,7 +41,7 @@ static void weigh(sample *at, double brightness, double trust) {
     for (int field = 0; field < LTC_FIELDS; field++)
         at->weights[field] = trust * shape;
     /* A turn moves a narrow lobe by its angle over its width, and a wide one's horizon likewise. */
-    const double width = ltc_within(exp(at->fields[LTC_SPREAD]), 1e-3, 1e3);
+    const double width = ltc_within(exp(at->fields[LTC_SPREAD]), 1e-3, LTC_WIDEST_WEIGHED);
     at->weights[LTC_TURN] *= 4 * sqrt(width * width + 1 / (width * width));
     /* Halfway between the magnitude's absolute error and its relative one. */
     at->weights[LTC_ROOT] = trust * sqrt(sqrt(brightness + 0.02));

@@ -71,3 +71,4 @@
 
 /* The closed form's terms are far from independent. This keeps them from cancelling in floats. */
 #define LTC_RIDGE 1e-3
+#define LTC_WIDEST_WEIGHED 2 /* the turn of a wider lobe is too noisy to count for more */

@@ -54,7 +54,7 @@ TEST(every_model_lights_as_well_as_its_table) {
         assert_true(closed.sound);
         /* No polynomial follows the albedo of volumetric sheen over its ten orders of magnitude. */
         assert_at_most(closed.metrics[LTCFIT_METRIC_LIGHT],
-                       (ltc_is_simulated(&brdf) ? 3.2 : 1.15) * usual.metrics[LTCFIT_METRIC_LIGHT]);
+                       (ltc_is_simulated(&brdf) ? 2.4 : 1.15) * usual.metrics[LTCFIT_METRIC_LIGHT]);
     }
 }
 
