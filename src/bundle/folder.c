@@ -141,6 +141,25 @@ static ltcfit_status settle(ltc_bundle *bundle, const ltc_output *output, int in
                          output->checksum ? "had been edited" : "was not known as ltcfit's");
 }
 
+typedef struct places {
+    ltc_bundle *bundle;
+    const ltc_manifest *old;
+    bool users[LTC_MAX_LISTED_FILES];
+} places;
+
+/* Even jobs read a staged file, and odd ones the file that it would replace. */
+static ltcfit_status read_place(void *context, size_t job, ltcfit_error *error) {
+    places *all = context;
+    ltc_listed_file *file = &all->bundle->manifest.files[job / 2];
+    char path[LTC_PATH_SIZE];
+    if (job % 2)
+        all->users[job / 2] = is_users(all->bundle, all->old, file->name);
+    else if (!ltc_file_checksum(ltc_staging_path(&all->bundle->staging, (int)(job / 2), path),
+                                &file->checksum))
+        return LTC_FAIL(error, LTCFIT_BAD_FILE, "%s: cannot read back what was written", path);
+    return LTCFIT_OK;
+}
+
 static ltcfit_status verify_places(ltc_bundle *bundle, const ltc_manifest *old,
                                    ltcfit_error *error) {
     char path[LTC_PATH_SIZE];
@@ -150,13 +169,13 @@ static ltcfit_status verify_places(ltc_bundle *bundle, const ltc_manifest *old,
     output.force |= old && !old->edited;
     LTC_TRY(ltc_output_verify(&output, error));
     LTC_TRY(ltc_staging_finish(&bundle->staging, error));
+    places all = {bundle, old, {false}};
+    LTC_TRY(ltc_run(&bundle->runner, 2 * (size_t)bundle->staging.count, read_place, &all, error));
     for (int i = 0; i < bundle->staging.count; i++) {
-        ltc_listed_file *file = &bundle->manifest.files[i];
-        if (!ltc_file_checksum(ltc_staging_path(&bundle->staging, i, path), &file->checksum))
-            return LTC_FAIL(error, LTCFIT_BAD_FILE, "%s: cannot read back what was written", path);
+        const ltc_listed_file *file = &bundle->manifest.files[i];
         /* A file that already has its new bytes loses nothing, so a killed run can be repeated. */
         output = output_of(bundle, old, file->name, path);
-        if (is_users(bundle, old, file->name) && is_users(bundle, &bundle->manifest, file->name))
+        if (all.users[i] && is_users(bundle, &bundle->manifest, file->name))
             LTC_TRY(settle(bundle, &output, i, error));
     }
     return LTCFIT_OK;

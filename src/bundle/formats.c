@@ -38,13 +38,13 @@ static const char *note_for(const ltc_bundle *bundle, draft *out, int part) {
 
 static ltcfit_status add_document(ltc_bundle *bundle, const draft *out, int file,
                                   const ltc_image *images, int count, ltcfit_error *error) {
-    const ltc_document document = {images,
-                                   (size_t)count,
-                                   out->note.data,
-                                   bundle->request.options.zstd ||
-                                       (bundle->request.own && bundle->request.own->zstd),
-                                   bundle->runner.runtime.threads,
-                                   false};
+    const ltc_document document = {
+        images,
+        (size_t)count,
+        out->note.data,
+        bundle->request.options.zstd || (bundle->request.own && bundle->request.own->zstd),
+        &bundle->runner,
+        false};
     ltc_text *bytes;
     LTC_TRY(ltc_bundle_add(bundle, out->copy->files[file], &bytes, error));
     return ltc_container_write(out->copy->format, &document, bytes, error);
@@ -111,9 +111,8 @@ static ltcfit_status add_header(ltc_bundle *bundle, draft *out, ltcfit_error *er
     LTC_TRY(ltc_bundle_add(bundle, out->copy->files[0], &bytes, error));
     ltc_write_comment(bytes, "// ", note_for(bundle, out, 1));
     ltc_header_open(bundle->request.options.prefix, bytes);
-    const ltc_document document = {.images = out->images,
-                                   .count = 2 * (size_t)count,
-                                   .threads = bundle->runner.runtime.threads};
+    const ltc_document document = {
+        .images = out->images, .count = 2 * (size_t)count, .runner = &bundle->runner};
     LTC_TRY(ltc_container_write(LTCFIT_FORMAT_H, &document, bytes, error));
     ltc_header_close(&plain.layout, bundle->manifest.brdfs, bundle->request.options.prefix, bytes);
     return LTCFIT_OK;

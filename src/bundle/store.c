@@ -312,11 +312,13 @@ static ltcfit_status make_files(ltc_bundle *bundle, ltcfit_error *error) {
 static ltcfit_status store_bundle(ltc_bundle *bundle, const char *folder, ltcfit_stored *stored,
                                   ltcfit_error *error) {
     LTC_TRY(ltc_staging_begin(&bundle->staging, folder, error));
+    ltc_crew_start(&bundle->runner);
     ltcfit_status status = make_files(bundle, error);
     if (status == LTCFIT_OK)
         status = ltc_bundle_commit(bundle, &stored->files, error);
     else if (bundle->staging.bytes.file && bundle->staging.bytes.write_error) /* not memory */
         status = ltc_staging_finish(&bundle->staging, error);
+    ltc_crew_end(&bundle->runner);
     ltc_staging_end(&bundle->staging);
     LTC_TRY(status);
     stored->layout = *first_layout(bundle);

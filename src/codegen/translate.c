@@ -24,10 +24,12 @@ static void write_glsl(const char *at, ltc_text *out) {
         const bool dropped = *at == ',' && ltc_starts_with_word(word, "filtering");
         length = dropped ? (size_t)(word - at) + strlen("filtering") : ltc_token_length(at);
         aside = ltc_starts_with(at, "//") || *at == '#' || (aside && *at != '\n');
-        if (!qualified && !aside && declares_numbers(at))
+        if (!qualified && !aside && strchr("fiuvms", *at) && declares_numbers(at))
             ltc_text_puts(out, "highp ");
         qualified = ltc_starts_with_word(at, "highp") || ltc_starts_with_word(at, "mediump") ||
                     ltc_starts_with_word(at, "lowp") || (qualified && strchr(" \t\n", *at));
+        if (!dropped && (aside || *at == ' ')) /* nothing changes before these ends */
+            length += aside ? strcspn(at + length, ",\n") : strspn(at + length, " ");
         ltc_text_append(out, at, dropped ? 0 : length);
     }
 }

@@ -10,8 +10,8 @@ typedef struct ltc_document {
     size_t count;
     const char *note; /* any lines of text, kept by all but DDS, raw and npy; or NULL */
     bool zstd;        /* KTX2 only */
-    int threads;      /* that may share the work; 0 means 1 */
-    bool mip_levels;  /* DDS and KTX2 only: the images are one 2D texture's, largest first */
+    const struct ltc_runner *runner; /* whose threads share the work, or NULL */
+    bool mip_levels; /* DDS and KTX2 only: the images are one 2D texture's, largest first */
 } ltc_document;
 
 /* What comes out of one. */

@@ -74,7 +74,7 @@ void ltc_write_number_line(ltc_text *out, const ltc_image *image, size_t first, 
     ltc_text_flush(out, LTC_FLUSH_BYTES);
 }
 
-enum { PIECES = 32, LINES_A_PIECE = 128 };
+enum { PIECES = 32, LINES_A_PIECE = 512 };
 
 /* A run of lines, in pieces that threads fill. */
 typedef struct run {
@@ -104,10 +104,8 @@ void ltc_write_numbers(ltc_text *out, const ltc_image *image, const ltc_list_sty
                  .style = style,
                  .per_line = style->per_line ? style->per_line : (size_t)image->channels,
                  .values = ltc_image_values(image)};
-    ltc_runner runner =
-        ltc_runner_of(&(ltcfit_runtime){.threads = style->threads ? style->threads : 1});
-    if (lines.values > lines.per_line * LINES_A_PIECE * PIECES)
-        ltc_crew_start(&runner);
+    const ltc_runner runner =
+        style->runner ? *style->runner : ltc_runner_of(&(ltcfit_runtime){.threads = 1});
     for (; lines.first < lines.values; lines.first += lines.per_line * LINES_A_PIECE * PIECES) {
         ltc_run(&runner, PIECES, write_piece, &lines, NULL);
         for (ltc_text *piece = lines.pieces; piece < lines.pieces + PIECES; piece++) {
@@ -117,7 +115,6 @@ void ltc_write_numbers(ltc_text *out, const ltc_image *image, const ltc_list_sty
             ltc_text_flush(out, LTC_FLUSH_BYTES);
         }
     }
-    ltc_crew_end(&runner);
     for (int i = 0; i < PIECES; i++)
         ltc_text_free(&lines.pieces[i]);
 }

@@ -69,7 +69,7 @@ ltcfit_status ltc_source_write(ltcfit_format format, const ltc_document *documen
                                       .line_start = syntax->in_class ? "        " : "    ",
                                       .line_end = ",\n",
                                       .separator = ", ",
-                                      .threads = document->threads};
+                                      .runner = document->runner};
         ltc_text_puts(out, "\n");
         write_description(out, syntax, image);
         write_declaration(out, syntax, image);

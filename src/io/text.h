@@ -50,7 +50,7 @@ typedef struct ltc_list_style {
     const char *line_start, *line_end; /* such as "    " and ",\n", or "{" and "},\n" */
     const char *separator;             /* within a line, such as ", " */
     const char *last_line_end;         /* NULL is line_end */
-    int threads;                       /* that may share the work; 0 means 1 */
+    const struct ltc_runner *runner;   /* whose threads share the work, or NULL */
 } ltc_list_style;
 
 /* Appends an image's values, rounded to its encoding. They must be finite and within its range:

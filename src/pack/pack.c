@@ -26,11 +26,16 @@ static ltc_matrices matrices_of(const ltc_packed *packed, int table, int lobe) {
     return matrices;
 }
 
-/* A matrix means the same lobe at any positive scale, so one whose unit entry is not 1 is divided
- * by it. Any other entry that no channel holds must be 0. */
-static ltcfit_status pack_lobe(const ltcfit_table *table, int index, int lobe, ltc_packed *packed,
-                               ltcfit_error *error) {
+/* Packs a line of one lobe of one table. A matrix means the same lobe at any positive scale, so one
+ * whose unit entry is not 1 is divided by it. Any other entry that no channel holds must be 0. */
+static ltcfit_status pack_line(void *context, size_t job, ltcfit_error *error) {
+    const ltc_packed *packed = context;
     const ltcfit_layout *layout = &packed->layout;
+    const size_t lines = ltc_line_count(&layout->grid, 0),
+                 width = (size_t)layout->grid.axes[0].size, first = job % lines * width;
+    const int index = (int)(job / lines) / layout->lobe_count,
+              lobe = (int)(job / lines) % layout->lobe_count;
+    const ltcfit_table *table = packed->tables[index];
     const ltc_matrices held = matrices_of(packed, index, lobe);
     const int unit = ltc_form_unit_entry(table->form);
     const bool has_sphere = ltc_layout_holds(layout, LTCFIT_CHANNEL_SPHERE);
@@ -40,8 +45,9 @@ static ltcfit_status pack_lobe(const ltcfit_table *table, int index, int lobe, l
                         "the table lacks the layout's magnitude or fresnel");
     float *next[LTCFIT_MAX_TEXTURES];
     for (int t = 0; t < layout->texture_count; t++)
-        next[t] = packed->stream + ltc_layout_offset(layout, index, lobe, t);
-    for (size_t cell = 0, cells = ltcfit_grid_cells(&table->grid); cell < cells; cell++) {
+        next[t] = packed->stream + ltc_layout_offset(layout, index, lobe, t) +
+                  first * (size_t)layout->textures[t].channel_count;
+    for (size_t cell = first; cell < first + width; cell++) {
         const ltcfit_lobe *from = &table->lobes[cell * (size_t)table->lobe_count + (size_t)lobe];
         float values[LTCFIT_CHANNEL_KINDS] = {[LTCFIT_CHANNEL_MAGNITUDE] = from->magnitude,
                                               [LTCFIT_CHANNEL_FRESNEL] = from->fresnel,
@@ -57,8 +63,11 @@ static ltcfit_status pack_lobe(const ltcfit_table *table, int index, int lobe, l
                     ltc_channel_name((size_t)i), cell, (double)values[i], i == unit);
         }
         for (int t = 0; t < layout->texture_count; t++)
-            for (int c = 0; c < layout->textures[t].channel_count; c++)
-                *next[t]++ = values[layout->textures[t].channels[c]];
+            for (int c = 0; c < layout->textures[t].channel_count; c++) {
+                *next[t] = values[layout->textures[t].channels[c]];
+                if (!isfinite(*next[t]++))
+                    return LTC_FAIL(error, LTCFIT_BAD_CALL, "the table holds a NaN or an infinity");
+            }
     }
     return LTCFIT_OK;
 }
@@ -88,11 +97,8 @@ ltcfit_status ltc_pack(const ltcfit_table *const *tables, const ltcfit_layout *l
     if (!packed->stream)
         return LTC_OUT_OF_MEMORY(error);
     const int lobes = layout->lobe_count, all = layout->table_count * lobes;
-    for (int i = 0; i < all; i++)
-        LTC_TRY(pack_lobe(tables[i / lobes], i / lobes, i % lobes, packed, error));
-    for (size_t i = 0, values = ltc_layout_values(layout); i < values; i++)
-        if (!isfinite(packed->stream[i]))
-            return LTC_FAIL(error, LTCFIT_BAD_CALL, "the table holds a NaN or an infinity");
+    LTC_TRY(
+        ltc_run(runner, (size_t)all * ltc_line_count(&layout->grid, 0), pack_line, packed, error));
     if (layout->encoding == LTCFIT_ENCODING_FLOAT)
         return LTCFIT_OK;
     for (int t = 0; ltc_encoding_is_unorm(layout->encoding) && t < layout->texture_count; t++)
