@@ -96,8 +96,8 @@ LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size)
     chord.along = ltc_unwarp(surface, k, along);
     float aside = length(chord.foot) + dot(chord.foot.xy, surface.view.xy) - chord.foot.z * surface.view.z;
     float tail = surface.tail_spread * aside * aside / ltc_square(chord.along, 1e-30);
-    tail -= ltc_tuned(surface, LTC_PEAK_NARROWING) + ltc_tuned(surface, LTC_GRAZING_NARROWING) * surface.at.roughness
-        * (1.0 - surface.view.z * surface.view.z);
+    float grazing = surface.at.roughness * (1.0 - surface.view.z * surface.view.z);
+    tail -= ltc_tuned(surface, LTC_PEAK_NARROWING) + ltc_tuned(surface, LTC_GRAZING_NARROWING) * grazing;
     float farther = sqrt(1.0 + tail);
     chord.along *= farther;
 
@@ -120,8 +120,8 @@ LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size)
         : vec2(spread.y - spread.x + 1e-20 * shrink.x, span_length + 1e-20);
 
     // |F| over the length of the chord's mean w is the light's area, in s and across the chord.
-    float area = size * (dot(in_plane, in_plane) * per_part)
-        * inversesqrt(1.0 - ltc_tuned(surface, LTC_ARC_SHORTFALL) * span_length * span_length);
+    float shortfall = ltc_tuned(surface, surface.samples > 3 ? LTC_FINE_ARC_SHORTFALL : LTC_ARC_SHORTFALL);
+    float area = size * (dot(in_plane, in_plane) * per_part) * inversesqrt(1.0 - shortfall * span_length * span_length);
     chord.weight = area * farther * rate.x / rate.y;
     // Gaussian tails fall faster than the lobe does, across the chord and between the nodes.
     float excess = ltc_tuned(surface, surface.samples > 3 ? LTC_FINE_CHORD_EXCESS : LTC_CHORD_EXCESS);

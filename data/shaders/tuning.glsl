@@ -50,6 +50,7 @@ const vec4 LTC_SLOPE_BY_ROUGHNESS = vec4(0.97, 1.24, -0.808, 0.0);
 const vec4 LTC_SLOPE_BY_FRESNEL = vec4(-0.242, 1.78, 2.1, 0.0);
 const vec4 LTC_TOTALS_BY_ALPHA = vec4(1.2, 1.57, 0.0, 0.0);
 const vec4 LTC_ARC_SHORTFALL = vec4(0.0865, 0.094, 0.087, 0.0865);
+const vec4 LTC_FINE_ARC_SHORTFALL = vec4(0.092, 0.094, 0.092, 0.0865);
 const vec4 LTC_TAIL_SPREAD = vec4(0.153, 0.731, 0.105, 0.0158);
 const vec4 LTC_PEAK_NARROWING = vec4(0.26, 0.0, 0.25, 0.0);
 const vec4 LTC_GRAZING_NARROWING = vec4(0.406, 0.0, 0.0, 0.0);
