@@ -115,10 +115,11 @@ LtcSurface ltc_with_lobe(LtcSurface surface, int k, LtcLobe lobe) {
 // This file cuts by one plane. Asked for both, it takes LTC_SPHERE for the second.
 @end
 LtcSurface ltc_with_horizon(LtcSurface surface, int method, bool clip_to_surface) {
-    // Only the BRDF fills in the tails that LTC_SMOOTH loses, and only for one lobe. One read does so
-    // for a round one.
+    // Only the BRDF fills in the tails that LTC_SMOOTH loses, and only for one lobe that is not Gaussian.
+    // One read does so for a round one.
     bool plain = surface.at.symmetric && surface.side > 0.0;
-    bool filled = surface.correction == LTC_BRDF && surface.lobes == 1 && (surface.samples > 1 || plain);
+    bool filled = surface.correction == LTC_BRDF && surface.lobes == 1 && surface.family.y == 0.0
+        && (surface.samples > 1 || plain);
     int horizon = method == LTC_SMOOTH && !filled ? LTC_SPHERE : method;
     LtcSurface next = surface;
     for (int k = 0; k < LTC_LOBES; k++) {
