@@ -206,29 +206,30 @@ const highp float LTC_MIRROR_ROUGHNESS = 0.025;
 // anisotropic ones, and the rest. The first scales the sizes in cosine space under which a light is a point.
 const highp vec4 LTC_TOLERANCE = vec4(1.0, 0.3, 0.6, 0.3);
 // The others minimise the error of ordinary lights and of rooms.
-const highp vec4 LTC_SLANT_FACTOR = vec4(8.06, 15.3, 6.12, 12.2);
-const highp vec4 LTC_HEIGHT_FACTOR = vec4(2.22, 4.59, 1.41, 2.36);
-const highp vec4 LTC_SIZE_FACTOR = vec4(1.38, 2.28, 0.614, 2.34);
-const highp vec4 LTC_WIDTH_DISCOUNT = vec4(0.0, 0.351, 0.0, 0.25);
-const highp vec4 LTC_CHORD_BALANCE = vec4(1.12, 1.25, 1.22, 1.05);
-const highp vec4 LTC_WIDTH_SCALE = vec4(4.43, 4.08, 6.12, 4.12);
-const highp vec4 LTC_DOUBT_BY_SIZE = vec4(0.65, 0.815, 0.76, 0.9);
-const highp vec4 LTC_DOUBT_BY_WIDTH = vec4(0.323, 0.291, 0.222, 0.25);
+const highp vec4 LTC_SLANT_FACTOR = vec4(8.06, 15.0, 6.12, 12.2);
+const highp vec4 LTC_HEIGHT_FACTOR = vec4(2.22, 4.6, 1.41, 2.36);
+const highp vec4 LTC_SIZE_FACTOR = vec4(1.38, 2.29, 0.614, 2.34);
+const highp vec4 LTC_WIDTH_DISCOUNT = vec4(0.0, 0.461, 0.0, 0.25);
+const highp vec4 LTC_CHORD_BALANCE = vec4(1.12, 1.26, 1.22, 1.05);
+const highp vec4 LTC_WIDTH_SCALE = vec4(4.43, 4.15, 6.12, 4.12);
+const highp vec4 LTC_DOUBT_BY_SIZE = vec4(0.65, 0.874, 0.76, 0.9);
+const highp vec4 LTC_DOUBT_BY_WIDTH = vec4(0.323, 0.273, 0.222, 0.25);
 const highp vec4 LTC_DOUBT_BY_ROUNDNESS = vec4(1.01, 0.289, -0.0529, 0.78);
 const highp vec4 LTC_DOUBT_BY_ALPHA = vec4(5.26, 0.0, 0.385, 0.0);
-const highp vec4 LTC_DOUBT_BY_FRESNEL = vec4(4.9, 0.514, 2.42, 0.0);
-const highp vec4 LTC_AXIS_GAIN = vec4(0.0, 1.23, 0.0, 0.0);
-const highp vec4 LTC_RIM_LOSS = vec4(0.0, 0.376, 0.0, 0.0);
-const highp vec4 LTC_CHORD_EXCESS = vec4(0.0, 2.11, 0.0, 0.0);
-const highp vec4 LTC_FINE_CHORD_EXCESS = vec4(0.0, 1.52, 0.0, 0.0);
-const highp vec4 LTC_SLOPE_BY_ROUGHNESS = vec4(0.97, 1.24, -0.808, 0.0);
-const highp vec4 LTC_SLOPE_BY_FRESNEL = vec4(-0.242, 1.78, 2.1, 0.0);
-const highp vec4 LTC_TOTALS_BY_ALPHA = vec4(1.2, 1.57, 0.0, 0.0);
-const highp vec4 LTC_ARC_SHORTFALL = vec4(0.0865, 0.094, 0.087, 0.0865);
-const highp vec4 LTC_TAIL_SPREAD = vec4(0.153, 0.731, 0.105, 0.0158);
+const highp vec4 LTC_DOUBT_BY_FRESNEL = vec4(4.9, 0.474, 2.42, 0.0);
+const highp vec4 LTC_AXIS_GAIN = vec4(0.0, 1.24, 0.0, 0.0);
+const highp vec4 LTC_RIM_LOSS = vec4(0.0, 0.375, 0.0, 0.0);
+const highp vec4 LTC_CHORD_EXCESS = vec4(0.0, 2.07, 0.0, 0.0);
+const highp vec4 LTC_FINE_CHORD_EXCESS = vec4(0.0, 1.58, 0.0, 0.0);
+const highp vec4 LTC_SLOPE_BY_ROUGHNESS = vec4(0.97, 1.67, -0.808, 0.0);
+const highp vec4 LTC_SLOPE_BY_FRESNEL = vec4(-0.242, 2.48, 2.1, 0.0);
+const highp vec4 LTC_TOTALS_BY_ALPHA = vec4(1.2, 1.81, 0.0, 0.0);
+const highp vec4 LTC_ARC_SHORTFALL = vec4(0.0865, 0.0936, 0.087, 0.0865);
+const highp vec4 LTC_FINE_ARC_SHORTFALL = vec4(0.092, 0.0983, 0.092, 0.0865);
+const highp vec4 LTC_TAIL_SPREAD = vec4(0.153, 0.726, 0.105, 0.0158);
 const highp vec4 LTC_PEAK_NARROWING = vec4(0.26, 0.0, 0.25, 0.0);
 const highp vec4 LTC_GRAZING_NARROWING = vec4(0.406, 0.0, 0.0, 0.0);
-const highp vec4 LTC_ONE_READ_DOUBT = vec4(2.1, 0.148, 0.696, 2.48);
+const highp vec4 LTC_ONE_READ_DOUBT = vec4(2.1, 0.204, 0.696, 2.48);
 
 highp float ltc_tuned(LtcSurface surface, highp vec4 parts) {
     return dot(surface.family, parts);
@@ -327,9 +328,11 @@ LtcSurface ltc_with_lobe(LtcSurface surface, highp int k, LtcLobe lobe) {
 // clips to the surface.
 // This file cuts by one plane. Asked for both, it takes LTC_SPHERE for the second.
 LtcSurface ltc_with_horizon(LtcSurface surface, highp int method, bool clip_to_surface) {
-    // Only the BRDF fills in the tails that LTC_SMOOTH loses. One read does so for one round lobe.
-    bool plain = surface.lobes == 1 && surface.at.symmetric && surface.side > 0.0;
-    bool filled = surface.correction == LTC_BRDF && (surface.samples > 1 || plain);
+    // Only the BRDF fills in the tails that LTC_SMOOTH loses, and only for one lobe that is not Gaussian.
+    // One read does so for a round one.
+    bool plain = surface.at.symmetric && surface.side > 0.0;
+    bool filled = surface.correction == LTC_BRDF && surface.lobes == 1 && surface.family.y == 0.0
+        && (surface.samples > 1 || plain);
     highp int horizon = method == LTC_SMOOTH && !filled ? LTC_SPHERE : method;
     LtcSurface next = surface;
     for (highp int k = 0; k < LTC_LOBES; k++) {
@@ -720,8 +723,8 @@ LtcChord ltc_chord(LtcSurface surface, highp int k, LtcBox box, highp vec3 mean,
     chord.along = ltc_unwarp(surface, k, along);
     highp float aside = length(chord.foot) + dot(chord.foot.xy, surface.view.xy) - chord.foot.z * surface.view.z;
     highp float tail = surface.tail_spread * aside * aside / ltc_square(chord.along, 1e-30);
-    tail -= ltc_tuned(surface, LTC_PEAK_NARROWING) + ltc_tuned(surface, LTC_GRAZING_NARROWING) * surface.at.roughness
-        * (1.0 - surface.view.z * surface.view.z);
+    highp float grazing = surface.at.roughness * (1.0 - surface.view.z * surface.view.z);
+    tail -= ltc_tuned(surface, LTC_PEAK_NARROWING) + ltc_tuned(surface, LTC_GRAZING_NARROWING) * grazing;
     highp float farther = sqrt(1.0 + tail);
     chord.along *= farther;
 
@@ -744,8 +747,8 @@ LtcChord ltc_chord(LtcSurface surface, highp int k, LtcBox box, highp vec3 mean,
         : vec2(spread.y - spread.x + 1e-20 * shrink.x, span_length + 1e-20);
 
     // |F| over the length of the chord's mean w is the light's area, in s and across the chord.
-    highp float area = size * (dot(in_plane, in_plane) * per_part)
-        * inversesqrt(1.0 - ltc_tuned(surface, LTC_ARC_SHORTFALL) * span_length * span_length);
+    highp float shortfall = ltc_tuned(surface, surface.samples > 3 ? LTC_FINE_ARC_SHORTFALL : LTC_ARC_SHORTFALL);
+    highp float area = size * (dot(in_plane, in_plane) * per_part) * inversesqrt(1.0 - shortfall * span_length * span_length);
     chord.weight = area * farther * rate.x / rate.y;
     // Gaussian tails fall faster than the lobe does, across the chord and between the nodes.
     highp float excess = ltc_tuned(surface, surface.samples > 3 ? LTC_FINE_CHORD_EXCESS : LTC_CHORD_EXCESS);
@@ -2016,27 +2019,34 @@ highp vec4 ltc_polygon_sample(LtcSurface surface, highp vec3 corners[LTC_MAX_VER
 // That level says what share of the cone is blocked, which leaves no noise to filter. The constants
 // were tuned against ray-traced rooms of random balls and boxes.
 
-const highp float LTC_SHEET_SPLIT = 0.45;      // where a texel's sheets part, from its farthest caster to its nearest
-const highp float LTC_SHEET_SLOPE = 13.0;      // in depths a texel; a surface that is flatter stays in one sheet
-const highp float LTC_SHEET_BLEND = 0.6;       // the range that both sheets share, over the height of the split
-const highp float LTC_TEXEL_DEVIATION = 0.6;   // of what a trilinear read covers, in texels of its level
-const highp float LTC_LEAST_GAP = 0.002;       // over the point's nearness; halves round by a quarter of it
-const highp float LTC_SLOPE_MARGIN = 0.9;      // in a read's deviations; the ground may stray this far up its slope
-const highp float LTC_OWN_DEPTH = 0.06;        // over the point's nearness; what is nearer by less may be its own body
-const highp float LTC_FOOT_MARGIN = 0.25;      // over the height at which a sheet blocks a cone wholly
-const highp int LTC_MARCH_STEPS = 5;
-const highp float LTC_MARCH_START = 0.025;     // the first step's gap, over the point's nearness
-const highp float LTC_MARCH_GROWTH = 3.0;      // from each gap to the next
-const highp float LTC_MARCH_WIDTH = 0.25;      // the deviation of its cone, over the light's reach
-const highp float LTC_CONTACT_GAP = 0.1;       // over the point's nearness; higher casters count for less
-const highp float LTC_FAINT_SHADOW = 0.03;     // a shadow fades out where the march finds less than this
-const highp float LTC_RIM_GAP = 0.8;           // of a caster's outline, over that of the faces in the map
-const highp float LTC_RAY_HEIGHT = 0.16;       // at which a sheet blocks a ray wholly, over the casters' gap
-const highp float LTC_RAY_WIDTH = 0.82;        // the deviation of its cone over its part of the light: across,
-const highp float LTC_RAY_LENGTH = 1.4;        // and along a narrow light
-const highp float LTC_RAY_SPREAD = 0.9;        // how much of the light the rays' axes span
-const highp float LTC_CONE_TAIL = 0.01;        // cones reach past the light's edge by this share,
-const highp float LTC_TEXEL_TAIL = 0.13;       // and by this much more where a texel is wider than they are
+const highp float LTC_SHEET_SPLIT = 0.45;    // where a texel's sheets part, from its farthest caster to its nearest
+const highp float LTC_SHEET_SLOPE = 13.0;    // but no lower than this many texels' widths, so the ground stays whole
+const highp float LTC_SHEET_BLEND = 0.6;     // the range that both sheets share, over the height of the split
+const highp float LTC_TEXEL_DEVIATION = 0.6; // of what a trilinear read covers, in texels of its level
+const highp float LTC_SLOPE_MARGIN = 0.9;    // in a read's deviations; the ground may stray this far up its slope
+const highp float LTC_FOOT_MARGIN = 0.17;    // over the height at which a sheet blocks a cone wholly
+const highp float LTC_FAINT_SHADOW = 0.03;   // a shadow fades out where the march finds a smaller share
+const highp float LTC_CONE_TAIL = 0.01;      // cones reach past the light's edge by this share,
+const highp float LTC_TEXEL_TAIL = 0.13;     // and by this much more where a texel is wider than they are
+const highp float LTC_LEAST_SOFTNESS = 2.0;  // at which rays are sent
+
+// Gaps, over the point's nearness.
+const highp float LTC_LEAST_GAP = 0.002; // halves round by a quarter of it
+const highp float LTC_OWN_GAP = 0.06;    // a lower caster may be the point's own body
+const highp float LTC_CONTACT_GAP = 0.1; // a higher one has a smaller vote
+const highp float LTC_MARCH_START = 0.025;
+const highp float LTC_MARCH_END = 3.0;
+const highp float LTC_MARCH_GROWTH = 3.0; // from each step to the next
+
+const highp float LTC_RIM_GAP = 0.8;                // of a caster's outline, over that of its faces in the map
+const highp vec2 LTC_RAY_HEIGHTS = vec2(0.16, 0.8); // the range of those that block a ray wholly, over that gap
+
+// The deviations of cones, over the reach of the light or of their part of it.
+const highp float LTC_MARCH_WIDTH = 0.25;
+const highp float LTC_WHOLE_WIDTH = 0.45; // of the cone that tells umbra from penumbra
+const highp float LTC_RAY_WIDTH = 0.82;
+const highp float LTC_RAY_LENGTH = 1.4; // along a narrow light
+const highp float LTC_RAY_SPREAD = 0.9; // how much of the light the rays' axes span
 
 // The nearness of a texel's two sheets.
 highp vec2 ltc_sheets(highp vec4 texel) {
@@ -2086,12 +2096,15 @@ struct LtcShadow {
     highp float nearness;
     highp vec2 slope;   // of the nearness of its tangent plane
     highp float texel;  // the deviation of a read of level 0
+    highp float merging; // the height under which casters start to join the ground's sheet, over a read's deviation
     highp vec3 center;  // the light, as center +- u +- v
     highp vec3 u;
     highp vec3 v;
     highp vec4 extents;   // how far u and v move a ray in the map, for a gap of 1
     highp float gap;      // to the casters that shadow the point
     highp float strength; // 0 if there are none
+    highp float blocked;  // their share of one cone round the whole light
+    highp float softness; // how far their penumbra reaches, over `texel`
 };
 
 // Reads a cone where it is `offset` from the point in the map, and the point's own surface is nearer by
@@ -2105,6 +2118,14 @@ highp vec4 ltc_cone_step(LtcShadow shadow, highp sampler2DArray maps, highp vec2
     highp vec2 heights = ltc_sheets(texel) - (shadow.nearness + ground);
     highp float margin = LTC_LEAST_GAP * shadow.nearness + min(LTC_SLOPE_MARGIN * length(shadow.slope) * held, height);
     return vec4(texel.zw * clamp((heights - margin) / height - LTC_FOOT_MARGIN, vec2(0.0), vec2(1.0)), heights);
+}
+
+// The share of a cone that is blocked at the casters' gap. A level that is coarse for that gap holds them in one
+// sheet with the ground, and then that sheet's height tells their share.
+highp float ltc_blocked_cone(LtcShadow shadow, highp sampler2DArray maps, highp vec2 offset, highp float deviation, highp float ground) {
+    highp float height = clamp(shadow.merging * deviation, LTC_RAY_HEIGHTS.x * shadow.gap, LTC_RAY_HEIGHTS.y * shadow.gap);
+    highp vec4 found = ltc_cone_step(shadow, maps, offset, deviation, ground, height);
+    return found.x + found.y;
 }
 
 // Finds what stands between a point and the light center +- u +- v. `normal` is the geometry's, with no
@@ -2124,25 +2145,34 @@ LtcShadow ltc_shadow(highp sampler2DArray maps, highp int layer, highp float siz
     shadow.slope = vec2(dot(normal, right), dot(normal, up))
         * (-ltc_sign(height) / (max(abs(height), 0.05 * length(center)) * dot(right, right) + 1e-30));
     shadow.texel = LTC_TEXEL_DEVIATION / size;
+    shadow.merging = 0.7 * LTC_SHEET_SLOPE * shadow.nearness * sqrt(dot(forward, forward) / (dot(right, right) + 1e-30));
     shadow.center = center;
     shadow.u = u;
     shadow.v = v;
     shadow.extents = vec4(vec2(dot(right, u), dot(up, u)) - place * dot(forward, u),
         vec2(dot(right, v), dot(up, v)) - place * dot(forward, v));
+    highp float reach = length(shadow.extents);
     highp float inside = dot(forward, center) < 0.0 ? 0.5 - max(abs(place.x), abs(place.y)) : 0.0;
     highp vec3 sums = vec3(0.0);
     if (inside > 0.0) {
-        highp float width = LTC_MARCH_WIDTH * length(shadow.extents);
-        highp float gap = LTC_MARCH_START * shadow.nearness;
-        for (highp int i = 0; i < LTC_MARCH_STEPS; i++) {
-            highp vec4 found = ltc_cone_step(shadow, maps, vec2(0.0), width * gap, 0.0, gap);
-            highp vec2 votes = found.xy / (abs(found.zw) + LTC_CONTACT_GAP * shadow.nearness);
-            sums += vec3(dot(votes, found.zw), votes.x + votes.y, found.x + found.y);
-            gap *= LTC_MARCH_GROWTH;
+        // The first step goes as far as the cone is no wider than a texel.
+        highp float width = LTC_MARCH_WIDTH * reach * shadow.nearness;
+        highp float least = LTC_MARCH_START;
+        for (highp float gap = clamp(shadow.texel / (width + 1e-30), least, 0.5 * LTC_MARCH_END); gap < LTC_MARCH_END; gap *= LTC_MARCH_GROWTH) {
+            highp vec4 found = ltc_cone_step(shadow, maps, vec2(0.0), width * gap, 0.0, least * shadow.nearness);
+            highp vec2 shares = found.xy * ltc_saturate(2.0 - gap * (2.0 / LTC_MARCH_END));
+            highp vec2 votes = shares / (abs(found.zw) + LTC_CONTACT_GAP * shadow.nearness);
+            sums += vec3(dot(votes, found.zw), votes.x + votes.y, shares.x + shares.y);
+            least = gap * LTC_MARCH_GROWTH;
         }
     }
     shadow.gap = LTC_RIM_GAP * sums.x / (sums.y + 1e-30);
     shadow.strength = ltc_saturate(min(sums.z / LTC_FAINT_SHADOW - 0.03, 20.0 * inside));
+    shadow.blocked = 0.0;
+    shadow.softness = reach * shadow.gap / shadow.texel;
+    if (shadow.strength > 0.0) {
+        shadow.blocked = ltc_blocked_cone(shadow, maps, vec2(0.0), LTC_WHOLE_WIDTH * reach * shadow.gap, 0.0);
+    }
     return shadow;
 }
 
@@ -2158,65 +2188,75 @@ highp vec2 ltc_quantile(highp float peak, highp float squared_width, highp float
     return vec2(held + width * sine * secant, 0.5 * (ends.y - ends.x) * width * secant * secant * secant);
 }
 
-// The share that is not in shadow of what a surface reflects of the light. `rays` is 5, 8, 13 or 21.
-//
-// The rays are a Fibonacci lattice, warped to follow the first lobe, and each reads the map at the casters'
-// gap. The result is the ratio estimator: the sum of weight x visibility over the sum of the weights, where
-// a ray's weight is the lobe over its density.
+// The share of a lobe's light that is blocked, by the ratio estimator: the sum of weight x blocked share over
+// the sum of the weights, where a ray's weight is the lobe over its density. The rays are a Fibonacci lattice,
+// warped to follow the lobe, and each reads the map at the casters' gap. `heights` are those of the light's
+// center, u and v over the surface.
+highp float ltc_blocked_rays(LtcShadow shadow, highp sampler2DArray maps, LtcSpace space, highp vec3 heights, highp int rays) {
+    highp float depth = abs(heights.y) + abs(heights.z);
+    highp vec3 c = ltc_map(space, shadow.center);
+    highp vec3 x = ltc_map(space, shadow.u);
+    highp vec3 y = ltc_map(space, shadow.v);
+    // The lobe peaks where |c + a x + b y| is least. If it is narrow, b follows a along a ridge.
+    highp float per_y = 1.0 / ltc_square(y, 1e-24);
+    highp vec2 ridge = vec2(dot(c, y), dot(x, y)) * -per_y;
+    highp vec3 along = x + y * ridge.y;
+    highp float a = clamp(-dot(c, along) / ltc_square(along, 1e-24), -1.0, 1.0);
+    highp vec3 nearest = c + x * a + y * clamp(ridge.x + ridge.y * a, -1.0, 1.0);
+    along = x + y * (ridge.y / (1.0 + dot(nearest, nearest) * per_y));
+    highp float per_x = 1.0 / ltc_square(along, 1e-24);
+    highp float past = dot(nearest, along) * per_x;
+
+    highp vec4 extents = shadow.extents * shadow.gap;
+    highp vec2 reach = vec2(length(extents.xy), length(extents.zw));
+    highp float count = float(rays);
+    highp float per_depth = 0.5 * count / (depth + 1e-12);
+    // As the light sets, the tangent plane turns edge on in the map, and would rise over every caster.
+    highp float highest = LTC_OWN_GAP * shadow.nearness + max(heights.x, 0.0) / (depth + 1e-12) * shadow.gap;
+    highp vec2 sums = vec2(0.0);
+    for (highp int i = 0; i < rays; i++) {
+        highp vec2 lattice = vec2(1.0, floor(0.382 * count + 0.5)) * ((float(i) + 0.5) / count - 0.5);
+        lattice = 0.5 + (lattice - floor(lattice + 0.5)) * LTC_RAY_SPREAD;
+        highp vec2 first = vec2(2.0 * lattice.x - 1.0, 1.0);
+        highp vec2 second = vec2(2.0 * lattice.y - 1.0, 1.0);
+        if (!space.matte) {
+            first = ltc_quantile(a - past, dot(nearest, nearest) * per_x - past * past, lattice.x);
+            highp float peak = ridge.x + ridge.y * first.x;
+            second = ltc_quantile(peak, ltc_square(c + x * first.x + y * peak, 0.0) * per_y, lattice.y);
+        }
+        highp vec3 p = c + x * first.x + y * second.x;
+        highp float height = heights.x + heights.y * first.x + heights.z * second.x;
+        highp float falloff = dot(c, c) / ltc_square(p, 1e-24);
+        highp float weight = clamp(0.5 + height * per_depth, 1e-4, 1.0) * first.y * second.y * falloff * falloff
+            * max(space.matte ? height : p.z, 0.02 * length(c));
+
+        highp vec2 cell = reach * vec2(first.y, second.y);
+        highp float deviation = max(min(cell.x, cell.y) * (LTC_RAY_WIDTH * inversesqrt(count)),
+            max(cell.x, cell.y) * (LTC_RAY_LENGTH / count));
+        highp vec2 offset = extents.xy * first.x + extents.zw * second.x;
+        highp float ground = clamp(dot(shadow.slope, offset), 0.0, highest);
+        sums += vec2(ltc_blocked_cone(shadow, maps, offset, deviation, ground), 1.0) * weight;
+    }
+    return sums.x / (sums.y + 1e-30);
+}
+
+// The share that is not in shadow of what a surface reflects of the light. `rays` is 5, 8, 13 or 21. They are
+// sent only in a penumbra that is wider than a texel, or where the light sets.
 highp float ltc_unshadowed(LtcShadow shadow, highp sampler2DArray maps, LtcSurface surface, highp int rays) {
     highp float share = 1.0;
-    LtcSpace space = surface.space[0];
-    highp vec3 heights = vec3(dot(space.up, shadow.center) + space.lift, dot(space.up, shadow.u), dot(space.up, shadow.v));
-    highp float depth = abs(heights.y) + abs(heights.z);
-    if (shadow.strength > 0.0 && heights.x > -1.2 * depth) {
-        highp vec3 c = ltc_map(space, shadow.center);
-        highp vec3 x = ltc_map(space, shadow.u);
-        highp vec3 y = ltc_map(space, shadow.v);
-        // The lobe peaks where |c + a x + b y| is least. If it is narrow, b follows a along a ridge.
-        highp float per_y = 1.0 / ltc_square(y, 1e-24);
-        highp vec2 ridge = vec2(dot(c, y), dot(x, y)) * -per_y;
-        highp vec3 along = x + y * ridge.y;
-        highp float a = clamp(-dot(c, along) / ltc_square(along, 1e-24), -1.0, 1.0);
-        highp vec3 nearest = c + x * a + y * clamp(ridge.x + ridge.y * a, -1.0, 1.0);
-        along = x + y * (ridge.y / (1.0 + dot(nearest, nearest) * per_y));
-        highp float per_x = 1.0 / ltc_square(along, 1e-24);
-        highp float past = dot(nearest, along) * per_x;
-
-        highp vec4 extents = shadow.extents * shadow.gap;
-        highp vec2 reach = vec2(length(extents.xy), length(extents.zw));
-        highp float count = float(rays);
-        highp float per_depth = 0.5 * count / (depth + 1e-12);
-        // As the light sets, the tangent plane turns edge on in the map, and would rise over every caster.
-        highp float highest = LTC_OWN_DEPTH * shadow.nearness + max(heights.x, 0.0) / (depth + 1e-12) * shadow.gap;
-        highp vec2 sums = vec2(0.0);
-        for (highp int i = 0; i < rays; i++) {
-            highp vec2 lattice = vec2(1.0, floor(0.382 * count + 0.5)) * ((float(i) + 0.5) / count - 0.5);
-            lattice = 0.5 + (lattice - floor(lattice + 0.5)) * LTC_RAY_SPREAD;
-            highp vec2 first = vec2(2.0 * lattice.x - 1.0, 1.0);
-            highp vec2 second = vec2(2.0 * lattice.y - 1.0, 1.0);
-            if (!space.matte) {
-                first = ltc_quantile(a - past, dot(nearest, nearest) * per_x - past * past, lattice.x);
-                highp float peak = ridge.x + ridge.y * first.x;
-                second = ltc_quantile(peak, ltc_square(c + x * first.x + y * peak, 0.0) * per_y, lattice.y);
-            }
-            highp vec3 p = c + x * first.x + y * second.x;
-            highp float height = heights.x + heights.y * first.x + heights.z * second.x;
-            highp float falloff = dot(c, c) / ltc_square(p, 1e-24);
-            highp float weight = clamp(0.5 + height * per_depth, 1e-4, 1.0) * first.y * second.y * falloff * falloff
-                * max(space.matte ? height : p.z, 0.02 * length(c));
-
-            highp vec2 cell = reach * vec2(first.y, second.y);
-            highp float deviation = max(min(cell.x, cell.y) * (LTC_RAY_WIDTH * inversesqrt(count)),
-                max(cell.x, cell.y) * (LTC_RAY_LENGTH / count));
-            highp vec2 offset = extents.xy * first.x + extents.zw * second.x;
-            highp vec4 found = ltc_cone_step(shadow, maps, offset, deviation,
-                clamp(dot(shadow.slope, offset), 0.0, highest), LTC_RAY_HEIGHT * shadow.gap);
-            sums += vec2(found.x + found.y, 1.0) * weight;
+    if (shadow.strength > 0.0) {
+        LtcSpace space = surface.space[0];
+        highp vec3 heights = vec3(dot(space.up, shadow.center) + space.lift, dot(space.up, shadow.u), dot(space.up, shadow.v));
+        highp float elevation = heights.x / (abs(heights.y) + abs(heights.z) + 1e-12);
+        highp float penumbra = min(min(shadow.blocked, 1.0 - shadow.blocked) / LTC_CONE_TAIL - 0.5, shadow.softness - LTC_LEAST_SOFTNESS);
+        highp float detail = ltc_saturate(max(penumbra, 1.5 - 2.0 * elevation));
+        highp float blocked = shadow.blocked;
+        if (detail > 0.0 && elevation > -1.2) {
+            blocked = mix(blocked, ltc_blocked_rays(shadow, maps, space, heights, rays), detail);
         }
         // Cut off the cones' tails, and at the dark end do so smoothly, where the eye would see a crease.
-        highp float blur = shadow.texel * shadow.texel / (shadow.texel * shadow.texel + 0.5 * dot(reach, reach));
-        highp float tail = LTC_CONE_TAIL + LTC_TEXEL_TAIL * blur;
-        highp float clear = ltc_saturate((1.0 - sums.x / (sums.y + 1e-30) - tail) / (1.0 - 2.0 * tail));
+        highp float tail = LTC_CONE_TAIL + LTC_TEXEL_TAIL / (1.0 + 0.5 * shadow.softness * shadow.softness);
+        highp float clear = ltc_saturate((1.0 - blocked - tail) / (1.0 - 2.0 * tail));
         share = mix(1.0, clear * clear * 1.05 / (clear + 0.05), shadow.strength);
     }
     return share;
