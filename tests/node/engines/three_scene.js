@@ -25,8 +25,8 @@ function valueOf(THREE, name, value) {
 }
 
 // Draws with either build of three.js. `read` returns the RGBA floats of a render target. `prepare` is given each new
-// material, and `drawn` is called after each picture.
-export async function drawScenes(THREE, renderer, Target, scenes, read, { topFirst, prepare, drawn }) {
+// material, and `drawn` is called after each picture. `lampOf` may give the object for a light and its index.
+export async function drawScenes(THREE, renderer, Target, scenes, read, { topFirst, prepare, drawn, lampOf }) {
   // The same lights and materials serve every scene, so that each shader is compiled once.
   const kept = new Map();
   const mesh = new THREE.Mesh();
@@ -40,11 +40,11 @@ export async function drawScenes(THREE, renderer, Target, scenes, read, { topFir
     mesh.geometry = geometryOf(THREE, scene);
 
     world.clear().add(mesh);
-    scene.lights.forEach((light, i) => {
+    for (const [i, light] of scene.lights.entries()) {
       const name = light.shape + i;
       if (!kept.has(name)) kept.set(name, light.shape === "point" ? new THREE.PointLight() : new THREE.RectAreaLight());
-      world.add(placed(THREE, kept.get(name), light));
-    });
+      world.add(placed(THREE, await lampOf?.(light, i) ?? kept.get(name), light));
+    }
 
     for (const settings of scene.materials) {
       const kind = Object.keys(settings).join() + (scene.back ? " back" : "");
