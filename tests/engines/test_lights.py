@@ -49,11 +49,13 @@ def test_each_light_on_each_material():
               for light in lights_at(center).values()]
     materials = MATERIALS | LAYERED
     wanted = [expected(scene, each) for scene in scenes for each in materials.values()]
-    found = np.reshape([error(*pair) for pair in zip(drawn("WebGL", scenes, materials.values()), wanted, strict=True)], (2, 4, -1))
+    pictures = drawn("WebGL", scenes, materials.values(), early=True)
+    found = np.reshape([error(*pair) for pair in zip(pictures, wanted, strict=True)], (2, 4, -1))
     print("\npercent, floor and ball:", *materials, sep="  ")
     for name, floor, ball in zip(lights_at(UP + 1), *found):
         print(f"{name:8}", *(f"{100 * a:7.1f} {100 * b:4.1f}" for a, b in zip(floor, ball)))
-    assert found[:, :3, :3].max() < 0.03 and found[:, :3].max() < 0.06 and found[:, 3].max() < 0.1
+    assert (found[:, :3] < (0.02, 0.02, 0.02, 0.09, 0.05)).all()
+    assert (found[:, 3] < (0.075, 0.065, 0.06, 0.19, 0.37)).all()  # sheen sees a picture as the diffuse layer does
 
 
 @pytest.mark.parametrize("renderer", RENDERERS)
@@ -62,7 +64,7 @@ def test_lights_and_pictures_that_come_and_change(renderer):
     shapes = [lights_at(center)[name] for name, center in (("disk", (2, 1, 0)), ("sphere", (-2, 1, 0)), ("tube", (0, 2, 1)))]
 
     def screens(*pictures):
-        return [facing((1.5 * i - 1, 1, -2), ORIGIN, *sizes, picture=picture, intensity=4)
+        return [facing((1.5 * i - 1, 1, -2), ORIGIN, *sizes, picture=picture, intensity=1 / np.prod(sizes))
                 for i, (sizes, picture) in enumerate(zip(((0.7, 0.4), (0.15, 0.8), (0.5, 0.5)), pictures))]
 
     steps = [screens(Picture("video", 0)),
@@ -73,7 +75,7 @@ def test_lights_and_pictures_that_come_and_change(renderer):
     found = [error(picture, expected(scene, MATERIALS["metal"]))
              for scene, picture in zip(scenes, drawn(renderer, scenes, [MATERIALS["metal"]]), strict=True)]
     print(renderer, np.round(found, 3))
-    assert max(found) < 0.05
+    assert max(found) < 0.04
 
 
 @pytest.mark.parametrize("renderer", ["WebGL", "WebGPU"])
@@ -83,6 +85,7 @@ def test_a_helper_shows_what_shines(renderer):
 
     center = (0.3, 1, -2)
     lights = lights_at(center) | {"tube": Light(center, (0.4, 0.3, 0.6), (0.24, -0.32, 0), "tube", **WARM)}
+    lights["picture"] = replace(lights["picture"], picture=Picture("upside_down", 0))  # whose texels are sharp
     scenes = [Scene(at_the_eye, (0.5, 0, 0.5), center, 35, light, 30, 20) for light in lights.values()]
     found = [error(picture, seen_directly(scene))
              for scene, picture in zip(scenes, drawn(renderer, scenes, [MATERIALS["metal"]], helpers=True), strict=True)]

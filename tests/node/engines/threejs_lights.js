@@ -4,7 +4,9 @@ import * as THREE from "three";
 import { lamps } from "./three_lights.js";
 import { drawScenes } from "./three_scene.js";
 
-export async function draw(canvas, { helpers, scenes }) {
+// `early` adds every kind of light to the shader at the start, so that each material compiles once.
+export async function draw(canvas, { helpers, early, scenes }) {
+  if (early) for (const Light of [shapes.DiskLight, shapes.TubeLight, PictureLight]) new Light();
   const renderer = new THREE.WebGLRenderer({ canvas });
   const read = (target, width, height) => renderer.readRenderTargetPixelsAsync(target, 0, 0, width, height, new Float32Array(width * height * 4));
   const lampOf = lamps(THREE, { ...shapes, PictureLight }, renderer, THREE.WebGLRenderTarget, helpers);
