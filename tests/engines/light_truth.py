@@ -20,7 +20,7 @@ class Picture:
         if self.source in (None, "target"):
             return np.array([[[True, not self.pattern, True]]])
         y, x = np.mgrid[:12, :20]
-        return np.stack([np.hypot(x - 5, y - 3) < 3, x + 2 * y > 22, x % 10 < 4], -1)[..., np.roll(range(3), self.pattern)]
+        return np.roll(np.dstack([np.hypot(x - 5, y - 3) < 3, x + 2 * y > 22, x % 10 < 4]), self.pattern, -1)
 
     def radiance(self):
         return ((self.level / 255 + 0.055) / 1.055) ** 2.4 if self.source else 1
@@ -56,7 +56,8 @@ class Tube(truth.Lighting):
         past = np.maximum(abs(along) - self.reach, 0) / (self.radius / 2)
         axis, ring = unit(self.u), self.v * np.cos(2 * np.pi * T)[:, None]
         ring = ring + np.cross(axis, self.v) * np.sin(2 * np.pi * T)[:, None]
-        points = self.center + axis * np.clip(along, -self.reach, self.reach)[:, None] + ring * np.sqrt(1 - past)[:, None]
+        points = (self.center + axis * np.clip(along, -self.reach, self.reach)[:, None]
+                  + ring * np.sqrt(1 - past)[:, None])
         self.samples = unit(points)
         normals = np.where(past[:, None] > 0, axis * np.sign(along)[:, None], unit(ring))
         self.density = self.density_of(self.samples) * (dot(normals, points) < 0)
@@ -80,7 +81,8 @@ def channels_of(scene):
     light = scene.light
     radiance = np.multiply(light.color, light.intensity)
     if light.picture:
-        return [Masked(scene, mask) for mask in np.moveaxis(light.picture.mask(), -1, 0)], radiance * light.picture.radiance()
+        masks = np.moveaxis(light.picture.mask(), -1, 0)
+        return [Masked(scene, mask) for mask in masks], radiance * light.picture.radiance()
     return 3 * [Tube(scene) if light.shape == "tube" else truth.lighting_of(scene)], radiance
 
 

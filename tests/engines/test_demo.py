@@ -49,7 +49,8 @@ def test_it_serves_only_the_page_and_its_modules():
                 fetch(address + path)
 
 
-@pytest.mark.parametrize("engines, words, message", [({}, (), "npm install three"), ({"three": "three"}, ("http",), "not a port")])
+@pytest.mark.parametrize("engines, words, message", [({}, (), "npm install three"),
+                                                     ({"three": "three"}, ("http",), "not a port")])
 def test_it_says_why_it_cannot_start(engines, words, message):
     done = subprocess.run([*COMMAND, *words], cwd=new_project(engines), capture_output=True, text=True, timeout=60)
     assert done.returncode == 1 and message in done.stderr

@@ -39,6 +39,18 @@ def test_the_basic_entry_is_small_and_holds_nothing_unused(project):
     assert "ltcfit_rect(" in bundle and "ltcfit_disk(" not in bundle and "vec3f" not in bundle
 
 
+@pytest.mark.parametrize("entry", ["three", "three/webgpu"])
+@pytest.mark.parametrize("feature, name, code", [("shapes", "DiskLight", "ltcfit_disk("),
+                                                 ("shapes", "TubeLight", "ltcfit_tube("),
+                                                 ("pictures", "PictureLight", "ltcfit_tap(")])
+def test_a_further_light_brings_only_its_own_shader_code(project, entry, feature, name, code):
+    (project / "main.js").write_text(f'export {{ {name} }} from "ltcfit/{entry}/{feature}";')
+    bundle = output_of(NODE / "node_modules/.bin/esbuild", "main.js", "--bundle", "--minify", "--format=esm",
+                       "--external:three", cwd=project)
+    print(entry, name, "minified and gzipped:", len(gzip.compress(bundle.encode())))
+    assert [each for each in ("ltcfit_disk(", "ltcfit_tube(", "ltcfit_tap(") if each in bundle] == [code]
+
+
 @pytest.mark.parametrize("language", ["glsl", "wgsl"])
 def test_no_loop_over_lobes_is_left_to_the_compiler(language):
     script = f"""import * as all from "./{language}.js"; import {{ link }} from "./patch.js";
@@ -70,6 +82,28 @@ def test_type_declarations(project):
             webgl(app);""" % tuple(modules))
     output_of(NODE / "node_modules/.bin/tsc", "--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext",
               "package.ts", "copied.ts", cwd=project)
+
+
+def test_the_further_lights_have_types(project):
+    """These few lines stand in for @types/three, which users of TypeScript have."""
+    shutil.copytree(ROOT / "data/web/threejs", project / "threejs")
+    (project / "three.d.ts").write_text("""declare module "three" {
+        type ColorRepresentation = number;
+        class BufferGeometry {} class MeshBasicMaterial {} class Texture { isTexture: true }
+        class RectAreaLight { width: number } class Mesh<G, M> { geometry: G; material: M } }""")
+    starts = ("ltcfit/three/%s", "ltcfit/three/webgpu/%s",
+              "./threejs/area-lights-%s.js", "./threejs/area-lights-webgpu-%s.js")
+    for i, start in enumerate(starts):
+        (project / f"{i}.ts").write_text("""
+            import { DiskLight, SphereLight, TubeLight } from "%s";
+            import { AreaLightHelper, PictureLight } from "%s";
+            new AreaLightHelper(new TubeLight(0xffffff, 1, new SphereLight().radius)).light.width;
+            // @ts-expect-error
+            new DiskLight().length;
+            // @ts-expect-error
+            new PictureLight().map = "film.mp4";""" % (start % "shapes", start % "pictures"))
+    output_of(NODE / "node_modules/.bin/tsc", "--noEmit", "--strict", "--module", "nodenext", "three.d.ts",
+              *(f"{i}.ts" for i in range(len(starts))), cwd=project)
 
 
 def test_it_has_the_commands_version_and_its_papers(ltcfit):

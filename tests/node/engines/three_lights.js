@@ -62,3 +62,33 @@ export function lamps(THREE, classes, renderer, Target, helpers) {
     return lamp;
   };
 }
+
+// Two floors that share a material and a render target, so the engine binds as little anew as it can. All lights are in
+// one place. Returns the colours of both floors after each step.
+export async function lifeOfPictures(THREE, PictureLight, renderer, Target, read) {
+  const target = new Target(2, 1, { type: THREE.FloatType }), camera = new THREE.OrthographicCamera(-1, 1, 0.5, -0.5, -1, 1);
+  const material = new THREE.MeshStandardMaterial(), colours = [];
+  const flat = (...rgb) => Object.assign(new THREE.DataTexture(Uint8Array.of(...rgb, 255), 1, 1), { needsUpdate: true });
+  const lamp = (map) => new PictureLight(0xffffff, 1, 2, 2, map).translateZ(1);
+  const room = (light) => new THREE.Scene().add(light, ...[-0.5, 0.5].map((x) => new THREE.Mesh(new THREE.PlaneGeometry(), material).translateX(x)));
+  const show = async (scene) => {
+    renderer.setRenderTarget(target);
+    renderer.render(scene, camera);
+    colours.push(Array.from((await read(target, 2, 1)).slice(0, 8)));
+  };
+  const [first, second, third] = [lamp(null), lamp(flat(0, 255, 0)), lamp(flat(0, 0, 255))];
+  const one = room(first);
+  await show(one);
+  first.map = Object.assign(new THREE.Texture(), { generateMipmaps: false, minFilter: THREE.LinearFilter }); // as a loader returns it
+  await show(one);
+  first.map.image = document.createElement("canvas");
+  paint(first.map.image, { width: 1, height: 1, bytes: [255, 0, 0, 255] }, 2);
+  first.map.needsUpdate = true;
+  await show(one);
+  await show(room(second).add(third, lamp(third.map), lamp(flat(255, 0, 0))));
+  await show(one);
+  first.dispose();
+  await show(room(lamp(flat(255, 255, 0))));
+  await show(one);
+  return colours;
+}
