@@ -1,13 +1,14 @@
-"""The demo, from the packed package."""
+"""The demo, from the packed package. `python3 test_demo.py OUTPUT.jpg` draws the manual's picture of it."""
 import json
 import subprocess
+import sys
 from contextlib import contextmanager
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
 import pytest
-from browser import NODE, new_project, output_of
+from browser import NODE, new_folder, new_project, output_of
 from PIL import Image
 
 COMMAND = "node", "node_modules/ltcfit/demo/serve.js"
@@ -22,13 +23,12 @@ def served():
             server.terminate()
 
 
-def shots(folder, width, height):
-    """Our picture and stock's."""
+def shots(folder, width, height, shadings=("ours", "stock")):
     with served() as address:
         result = json.loads(output_of("node", NODE / "engines/demo.js", address, str(width), str(height),
-                                      "ours=ours.png", "stock=stock.png", cwd=folder))
+                                      *(f"{name}={name}.png" for name in shadings), cwd=folder))
     assert result["errors"] == [] and all(request.startswith(address) for request in result["requests"])
-    return [Image.open(folder / name).convert("RGB") for name in ("ours.png", "stock.png")]
+    return [Image.open(folder / f"{name}.png").convert("RGB") for name in shadings]
 
 
 def test_it_draws_the_room_both_ways_with_no_network(tmp_path):
@@ -54,3 +54,7 @@ def test_it_serves_only_the_page_and_its_modules():
 def test_it_says_why_it_cannot_start(engines, words, message):
     done = subprocess.run([*COMMAND, *words], cwd=new_project(engines), capture_output=True, text=True, timeout=60)
     assert done.returncode == 1 and message in done.stderr
+
+
+if __name__ == "__main__":
+    shots(new_folder(), 1200, 675, ["ours"])[0].save(sys.argv[1], quality=90, subsampling=0, optimize=True)

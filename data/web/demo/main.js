@@ -1,6 +1,6 @@
 // One room under ltcfit's lights, and under the nearest that stock three.js has.
-import { installAreaLights } from "ltcfit/three";
 import { PictureLight } from "ltcfit/three/pictures";
+import { installAreaLightShadows } from "ltcfit/three/shadows";
 import { AreaLightHelper, DiskLight, SphereLight, TubeLight } from "ltcfit/three/shapes";
 import * as THREE from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
@@ -8,7 +8,7 @@ import { paintFilm } from "./film.js";
 import { buildRoom } from "./room.js";
 
 const stage = document.querySelector("main"), form = document.querySelector("form");
-const { reason } = installAreaLights();
+const { reason } = installAreaLightShadows();
 
 const film = Object.assign(document.createElement("canvas"), { width: 912, height: 480 });
 
@@ -17,19 +17,25 @@ screen.position.set(0, 1.4, -2.91);
 screen.lookAt(0, 1.4, 0);
 
 const disk = new DiskLight(0xffd9b0);
-disk.position.set(-3.1, 2.35, 0.1);
-disk.lookAt(0.3, 0, 1);
+disk.position.set(-2.5, 2.0, 0.85);
+disk.lookAt(0.1, 0, 1.5);
 
 const sphere = new SphereLight(0xff9f4d, 11, 0.24);
-sphere.position.set(3, 0.35, -0.1);
+sphere.position.set(2.9, 0.35, 0.2);
+sphere.lookAt(0, 0.35, 0);
 
 const tubes = [-2.75, 2.75].map((x) => {
-  const tube = new TubeLight(0x3fa9ff, 22, 2.2, 0.03).rotateZ(Math.PI / 2);
+  const tube = new TubeLight(0x2f9bff, 18, 2.2, 0.03);
   tube.position.set(x, 1.35, -2.72);
-  return tube;
+  tube.lookAt(x / 2, 1.35, 0); // where it casts shadows
+  return tube.rotateZ(Math.PI / 2);
 });
 
 const lights = [screen, disk, sphere, ...tubes];
+for (const light of reason ? [] : lights) {
+  light.castShadow = true;
+  Object.assign(light.shadow, { autoUpdate: false, needsUpdate: true }); // nothing moves
+}
 
 /**
  * @param {typeof THREE} engine
@@ -57,7 +63,6 @@ async function stockView() {
       const share = { disk: Math.PI / 4, sphere: light.area / 4 }[light.shape] ?? 1;
       Object.assign(lamps[i], { width: light.width, height: light.height, intensity: light.intensity * share });
       for (const name of ["color", "position", "quaternion"]) lamps[i][name].copy(light[name]);
-      if (light.shape === "tube") lamps[i].rotateX(Math.PI); // to face the room
     });
     pen.drawImage(film, 0, 0, 32, 16);
     const { data } = pen.getImageData(0, 0, 32, 16), mean = lamps[0].color.setScalar(0);
@@ -72,12 +77,12 @@ const NOTES = {
 };
 const views = { ours: viewOf(THREE, lights, () => {}) };
 
-const camera = new THREE.PerspectiveCamera(38, 1, 0.1, 50);
-camera.position.set(0.7, 1.55, 6.3);
+const camera = new THREE.PerspectiveCamera(33, 1, 0.1, 50);
+camera.position.set(0.35, 1.55, 6.7);
 const controls = Object.assign(new OrbitControls(camera, stage), {
   enablePan: false, minDistance: 3, maxDistance: 7, maxPolarAngle: 1.6, minAzimuthAngle: -0.6, maxAzimuthAngle: 0.6,
 });
-controls.target.set(0, 0.8, 0);
+controls.target.set(0.02, 0.78, 0);
 controls.update();
 
 // A frame is drawn only while something changes.
@@ -97,7 +102,7 @@ async function frame(time) {
     screen.intensity = brightness.valueAsNumber;
     floor.roughness = roughness.valueAsNumber;
     disk.radius = radius.valueAsNumber;
-    disk.power = 75;
+    disk.power = 85;
     follow();
 
     if (stage.firstChild !== renderer.domElement) stage.replaceChildren(renderer.domElement);

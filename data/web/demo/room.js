@@ -44,21 +44,22 @@ export function buildRoom(THREE) {
   /** @type {(color: number, roughness: number, metalness?: number) => import("three").Material} */
   const plain = (color, roughness, metalness = 0) => new THREE.MeshStandardMaterial({ color, roughness, metalness });
   const pattern = tiles(THREE), plaster = plain(0x8d8a88, 0.75), stone = plain(0xc9c4bc, 0.55), black = plain(0x0c0c0e, 0.4);
-  const floor = new THREE.MeshStandardMaterial({ color: 0x77736f, metalness: 0.35, roughnessMap: pattern, bumpMap: pattern, bumpScale: 0.4 });
+  const floor = new THREE.MeshStandardMaterial({ color: 0x8a8682, metalness: 0.3, roughnessMap: pattern, bumpMap: pattern, bumpScale: 0.4 });
   const steel = new THREE.MeshPhysicalMaterial({ color: 0xd6d9de, metalness: 1, roughness: 0.24, anisotropy: 0.55 });
-  const velvet = new THREE.MeshPhysicalMaterial({ color: 0x06343c, roughness: 0.9, sheen: 1, sheenColor: 0x39c4c8, sheenRoughness: 0.45 });
+  const velvet = new THREE.MeshPhysicalMaterial({ color: 0x14707a, roughness: 0.9, sheen: 1, sheenColor: 0x8fe8e0, sheenRoughness: 0.45 });
 
   add(new THREE.PlaneGeometry(12, 14).rotateX(-Math.PI / 2), floor, 0, 0, 4);
   add(new THREE.PlaneGeometry(12, 6), plaster, 0, 3, -3);
-  for (const side of [-1, 1]) add(new THREE.PlaneGeometry(14, 6).rotateY(-side * Math.PI / 2), plaster, side * 4.6, 3, 4).castShadow = false;
+  for (const side of [-1, 1]) add(new THREE.PlaneGeometry(14, 6).rotateY(-side * Math.PI / 2), plaster, side * 4.6, 3, 4);
   add(new THREE.BoxGeometry(3.92, 2.12, 0.08), black, 0, 1.4, -2.96);
+  add(new THREE.CylinderGeometry(0.1, 0.13, 0.12, 32), black, 2.9, 0.06, 0.2);
+  for (const mesh of scene.children) mesh.castShadow = false; // so the shadow maps are fitted closely to the rest
 
-  add(new THREE.BoxGeometry(0.62, 0.5, 0.62), stone, -1.45, 0.25, -0.5).rotateY(0.5);
-  add(new THREE.TorusKnotGeometry(0.24, 0.085, 200, 28), plain(0xffc46b, 0.27, 1), -1.45, 0.92, -0.5).rotateY(0.3);
-  add(new THREE.SphereGeometry(0.4, 64, 40), steel, -0.55, 0.4, 1.2);
-  add(new THREE.TorusGeometry(0.3, 0.2, 32, 64).rotateX(Math.PI / 2), velvet, 1.45, 0.2, 1.2);
+  add(new THREE.BoxGeometry(0.62, 0.5, 0.62), stone, -1.6, 0.25, -0.3).rotateY(0.5);
+  add(new THREE.TorusKnotGeometry(0.24, 0.085, 200, 28), plain(0xffc46b, 0.27, 1), -1.6, 0.92, -0.3).rotateY(0.3);
+  add(new THREE.SphereGeometry(0.4, 64, 40), steel, -0.45, 0.4, 1.1);
+  add(new THREE.TorusGeometry(0.3, 0.2, 32, 64).rotateX(Math.PI / 2), velvet, 1.4, 0.2, 1.5);
   const outline = new THREE.SplineCurve([[0.13, 0], [0.26, 0.3], [0.25, 0.62], [0.08, 0.98], [0.1, 1.2]].map((point) => new THREE.Vector2(...point)));
   add(new THREE.LatheGeometry(outline.getPoints(48), 56), plain(0xe8e2d8, 0.18), 2.05, 0, -0.9).material.side = THREE.DoubleSide;
-  add(new THREE.CylinderGeometry(0.1, 0.13, 0.12, 32), black, 3, 0.06, -0.1);
   return { scene, floor };
 }

@@ -5,6 +5,7 @@ import { watchedPage, withChromium } from "../chromium.js";
 const [address, width, height, ...shots] = process.argv.slice(2);
 await withChromium(async (browser) => {
   const { page, errors, requests } = await watchedPage(browser, { viewport: { width: Number(width), height: Number(height) }, reducedMotion: "reduce" });
+  page.setDefaultTimeout(1_800_000); // a large picture takes minutes in software
   page.on("console", (message) => /ltcfit:/.test(message.text()) && errors.push(message.text()));
   const failed = new Promise((_, reject) => page.on("pageerror", reject));
   await page.route((url) => !url.href.startsWith(address), (route) => route.abort());
