@@ -93,7 +93,8 @@ export class PictureLight extends RectAreaLight {
 
   /** Older versions of the engine send no event. */
   dispose() {
-    this.dispatchEvent({ type: "dispose" });
+    super.dispose();
+    super.dispatchEvent({ type: "dispose" });
   }
 }
 
@@ -108,6 +109,8 @@ const GEOMETRIES = {
 /** Draws any area light at its own radiance, and follows its changes. */
 export class AreaLightHelper extends Mesh {
   #size = new Vector3();
+  /** @type {any} The same object, as three.js's package has no types. */
+  #mesh = this;
 
   /** @param {any} light */
   constructor(light) {
@@ -116,13 +119,13 @@ export class AreaLightHelper extends Mesh {
   }
 
   updateMatrixWorld() {
-    const { light, material } = this, map = light.isPictureLight ? light.map : null;
+    const { light, material, matrixWorld } = this.#mesh, map = light.isPictureLight ? light.map : null;
     material.color.copy(light.color).multiplyScalar(light.intensity);
     if (material.map !== map) Object.assign(material, { map, needsUpdate: true });
     // The engine ignores a light's scale.
     light.updateWorldMatrix(true, false);
     this.#size.set(light.shape === "sphere" ? light.height : light.width, light.height, light.height);
-    this.matrixWorld.extractRotation(light.matrixWorld).scale(this.#size).copyPosition(light.matrixWorld);
+    matrixWorld.extractRotation(light.matrixWorld).scale(this.#size).copyPosition(light.matrixWorld);
   }
 
   /** @type {(source: AreaLightHelper, recursive?: boolean) => this} A copy draws the same light. */
@@ -132,7 +135,7 @@ export class AreaLightHelper extends Mesh {
   }
 
   dispose() {
-    this.geometry.dispose();
-    this.material.dispose();
+    this.#mesh.geometry.dispose();
+    this.#mesh.material.dispose();
   }
 }

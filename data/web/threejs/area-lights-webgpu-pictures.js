@@ -56,7 +56,7 @@ class PlaceNode extends Node {
 /** @type {WeakMap<object, Pictures>} By renderer. */
 const kept = new WeakMap();
 
-/** @type {Set<number>} The id of each light that has not been disposed of. */
+/** @type {Set<object>} The lights that have not been disposed of. */
 const live = new Set();
 
 /** @type {import("./area-lights-webgpu.js").Feature} */
@@ -64,9 +64,9 @@ function feature({ light }, builder) {
   if (!light.isPictureLight) return undefined;
   const { renderer } = builder;
   if (!kept.has(renderer)) kept.set(renderer, new Pictures(new RenderTarget(1, 1, { depth: 2 }), RenderTarget, resampler));
-  const pictures = kept.get(renderer), place = new PlaceNode(pictures, light);
+  const pictures = kept.get(renderer), place = TSL.nodeObject(new PlaceNode(pictures, light));
   // The engine binds a new texture only to materials that it builds anew, so there is room for every light from here on.
-  if (pictures.reserve(live.add(light.id).size)) rebuildMaterials();
+  if (pictures.reserve(live.add(light).size)) rebuildMaterials();
   return {
     filter(surface, rectangle) {
       const mean = TSL.vec3(1).toVar();
@@ -87,12 +87,12 @@ export class PictureLight extends lights.PictureLight {
   /** @param {ConstructorParameters<typeof lights.PictureLight>} given */
   constructor(...given) {
     super(...given);
-    live.add(this.id);
+    live.add(this);
     extend(feature);
   }
 
   dispose() {
-    live.delete(this.id);
+    live.delete(this);
     super.dispose();
   }
 }

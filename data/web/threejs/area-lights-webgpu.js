@@ -22,7 +22,7 @@ const { TSL } = THREE; // which has more nodes than three/tsl in 0.185
  * @property {(normal: Node, place: Node[]) => Node} [vector] Lambert's vector form factor, for another shape.
  * @property {(surface: Node, place: Node[]) => Node} [reflected] What a surface reflects of it, for another shape.
  * @property {(surface: Node, place: Node[], matte: boolean) => Node} [filter] The share of it that reaches a surface.
- *   It is asked for the diffuse layer, where `matte` is true, and for each glossy one. Sheen takes the diffuse share.
+ *   It is asked for the diffuse layer, where `matte` is true, and for each other one.
  */
 
 /** @typedef {(lightNode: Node, builder: Node) => Hooks | undefined} Feature Returns nothing for a plain rectangle. */
@@ -149,7 +149,7 @@ function shade(model, builder, layers, [color, ...place], hooks) {
     // The share that sheen lets through is not exported, so it is found as a ratio.
     specular = specular.mul(covered.specular.add(1e-30).div(bare.specular.add(1e-30)));
     const sheen = shape ? glossy(layers.sheen) : native(builder, glsl.ltcfit_sheen_rect, wgsl.ltcfit_sheen_rect)(layers.sheen, ...place);
-    model.sheenSpecularDirect.addAssign(sheen.mul(diffuseColor));
+    model.sheenSpecularDirect.addAssign(sheen.mul(arriving(layers.sheen, false)));
   }
   directSpecular.addAssign(specular);
   if (model.clearcoat) model.clearcoatSpecularDirect.addAssign(glossy(layers.coat).mul(arriving(layers.coat, false)));

@@ -18,7 +18,7 @@ import { RectAreaLightTexturesLib } from "./RectAreaLightTexturesLib.js";
  * @property {string} [vector] May return the light's vector form factor in `LtcfitSpace space`, for another shape.
  * @property {string} [reflected] May return what `LtcfitSurface surface` reflects of the light, for another shape.
  * @property {string} [filter] May scale `vec3 passed`, the light's share that reaches `surface` at `vec3 position`.
- *   It runs for the diffuse layer, where `bool matte` is true, and for each glossy one. Sheen takes the diffuse share.
+ *   It runs for the diffuse layer, where `bool matte` is true, and for each other one.
  */
 
 /** @type {Set<Feature>} */
@@ -163,7 +163,8 @@ void ltcfit_shade(LtcfitLayers layers, int light, RectAreaLight lamp, ${geometry
       * ltcfit_light_filter(light, layers.coat, false, position, center, u, v);
   #endif
   #ifdef USE_SHEEN
-    sheenSpecularDirect += color * ltcfit_light_sheen(light, layers.sheen, center, u, v);
+    sheenSpecularDirect += lamp.color * ltcfit_light_sheen(light, layers.sheen, center, u, v)
+      * ltcfit_light_filter(light, layers.sheen, false, position, center, u, v);
   #endif
 }
 
