@@ -9,7 +9,7 @@ import pytest
 SECTIONS = ["verdict", "maps", "lobes", "renders", "split", "gain", "live"]
 AWKWARD = "a <marquee>\"b\" 'c' &amp; <!-- ${data} <"  # with the next folder's name, it spells </script>
 
-# A mirror lobe and a retro-reflective one, of equal weight.
+# A mirror lobe, and a retro-reflective one that is weak enough for one lobe to pass.
 TWIN_LOBES = """#include "ltcfit.h"
 static float peak(float cosine, float alpha) {
     const float spread = 0.02f + 0.05f * alpha, falloff = spread / (spread + 1 - cosine);
@@ -18,7 +18,7 @@ static float peak(float cosine, float alpha) {
 static void evaluate(const ltcfit_surface *surface, ltcfit_batch *batch) {
     for (size_t i = 0; i < batch->count; i++) {
         const float across = surface->view[0] * batch->x[i], up = surface->view[2] * batch->z[i];
-        batch->value[i] = up > 0 ? peak(up + across, surface->alpha_x) + peak(up - across, surface->alpha_x) : 0;
+        batch->value[i] = up > 0 ? peak(up + across, surface->alpha_x) / 4 + peak(up - across, surface->alpha_x) : 0;
     }
 }
 const ltcfit_model ltcfit_plugin_model = {
@@ -204,7 +204,8 @@ def test_anisotropic(opened, fitted):
 def test_a_closed_form_against_a_table(opened, fitted):
     seen = opened(fitted("--format", "analytic"), "--against", fitted("--size", "4"))
     assert "closed form" in seen["text"] and "no texture" in seen["text"]
-    assert "Under ltcfit's shader, table A is better." in seen["narrowVerdict"] and "bright highlights count most" in seen["narrowVerdict"]
+    assert "Under ltcfit's shader, table A is better." in seen["narrowVerdict"]
+    assert "bright highlights count most" in seen["narrowVerdict"]
 
 
 def test_glass_against_another_glass(opened, fitted):
