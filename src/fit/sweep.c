@@ -80,6 +80,21 @@ static double finish(ltc_visit *line, const ltc_search *search, ltc_lobes *mixtu
     return largest(step, mixture->family);
 }
 
+/* A very wide lobe's minimum is so shallow that a search can stray far from it. This searches again
+ * from the frame, and keeps the better lobe. */
+static ltcfit_status start_afresh(ltc_visit *visit, ltc_search search, ltc_lobes *mixture,
+                                  ltcfit_error *error) {
+    ltc_lobes fresh = {mixture->family, {visit->frame}, 1};
+    double step[LTC_MAX_PARAMETERS], distance;
+    search.size = LTC_CELL_RADIUS;
+    LTC_TRY(ltc_search_from(&search, &fresh, step, &distance, error));
+    if (distance < visit->distance) {
+        *mixture = fresh;
+        visit->distance = distance;
+    }
+    return LTCFIT_OK;
+}
+
 ltcfit_status ltc_sweep(ltc_visit *visit, ltcfit_error *error) {
     const ltc_fitting *fitting = visit->fitting;
     const ltc_objective *objective = fitting->objective;
@@ -100,12 +115,14 @@ ltcfit_status ltc_sweep(ltc_visit *visit, ltcfit_error *error) {
         search.size = fmin(LTC_L1_TOLERANCE + visit->miss, LTC_CELL_RADIUS);
         LTC_TRY(ltc_search_from(&search, &mixture, step, &visit->distance, error));
         visit->miss = largest(step, mixture.family);
+        if (objective->differentiate && visit->miss > LTC_STRAY_MISS)
+            LTC_TRY(start_afresh(visit, search, &mixture, error));
         if (objective->differentiate)
             finish(visit, &search, &mixture, &quadratic);
     }
     const ltc_mat3 p = ltc_mat3_product(mixture.w[0], ltc_mat3_inverse(visit->frame));
     visit->before = visit->last;
-    visit->last = ltc_mat3_scale(p, 1 / p.m[8]);
+    visit->last = ltc_mat3_scale(p, 1 / fabs(p.m[8]));
     visit->lobes->magnitude = (float)visit->samples->magnitude;
     visit->lobes->fresnel = (float)visit->samples->fresnel;
     return ltc_visit_store(visit, &mixture, &quadratic, error);

@@ -27,6 +27,7 @@
 #define LTC_MOST_BAND 0.03     /* up to this */
 #define LTC_EXTRAPOLATION 0.7  /* of the last change along a line; under 1, noise cannot grow */
 #define LTC_STEADY_MISS 0.1    /* a line that was predicted worse is not extrapolated */
+#define LTC_STRAY_MISS 1       /* and a search that went farther is tried again */
 
 /* The second peak; the three values are those of an ltc_skew_rule */
 #define LTC_SKEW_FOR_ISOTROPY 0.03, 2.85, 0.015
