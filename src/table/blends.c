@@ -57,14 +57,15 @@ typedef struct box {
 } box;
 
 /* Halves the box, an axis at a time, until each part is proven regular or a corner is singular.
- * It stops at 1 / 256 of a texel with two axes, and at 1 / 16 with four. */
+ * It stops at 1 / 256 of a texel with two axes, and at 1 / 16 with four. A box that is nearly
+ * singular throughout would need every such part, so their count is limited too. */
 static bool search(const ltc_mat3 *corners, int axis_count, double *position) {
-    enum { MAX_HALVINGS = 16 };
+    enum { MAX_HALVINGS = 16, MAX_PARTS = 1024 };
     const int count = 1 << axis_count;
     box stack[MAX_HALVINGS + 1];
     stack[0] = (box){.side = {1, 1, 1, 1, 1}};
     memcpy(stack[0].corners, corners, (size_t)count * sizeof *corners);
-    for (int top = 0; top >= 0;) {
+    for (int top = 0, parts = 0; top >= 0 && parts < MAX_PARTS; parts++) {
         box *low = &stack[top--];
         if (low->halvings == MAX_HALVINGS || proven_regular(low->corners, count))
             continue;

@@ -2,6 +2,9 @@
 #include "table/table.h"
 
 enum { MAX_MENDINGS = 36, GENTLE_MENDINGS = 4, FULL_STRENGTH = 255 };
+/* With four axes a box is dear to search, and an encoding that spoils more is too coarse to mend.
+ */
+enum { MOST_ROUNDED_BOXES = 256 };
 #define MENDED_TILT 0.2       /* the share of its tilt that a lobe loses at full strength */
 #define MENDED_WIDTH 0.25     /* and of its width that it gains */
 #define MENDED_THICKNESS 0.05 /* the share of a round lobe, for each pass past the gentle ones */
@@ -117,7 +120,8 @@ static ltcfit_status mend_blends(job *work, const ltc_runner *runner, size_t *le
             found++;
             blame_corners(work, cell);
         }
-        if (found == 0 || pass == MAX_MENDINGS) {
+        const bool hopeless = grid->axis_count > 2 && work->in->round && found > MOST_ROUNDED_BOXES;
+        if (found == 0 || pass == MAX_MENDINGS || hopeless) {
             *left += found;
             return LTCFIT_OK;
         }
