@@ -70,7 +70,7 @@ def record(folder):
         json.dump(draws, file)
 
 
-def replay(folder, width=1920, height=1080, frames=30):
+def replay(folder, width=1920, height=1080, frames=2):
     screen, compiling = Screen(int(width), int(height)), {}
     print(screen.renderer(), "\n\n| | Stock, ms | With the add-on, ms | Ratio |\n|---|--:|--:|--:|")
     for name, draws in json.load(gzip.open(Path(folder) / "draws.json.gz")).items():
