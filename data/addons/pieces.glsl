@@ -114,29 +114,33 @@ vec3 ltc_better_aim(LtcSurface surface, vec3 m, vec3 c, vec3 u, vec3 v) {
     return ltc_aim_at(c + u * s + v * clamp((pull.y - product * s) / squares.y, -1.0, 1.0));
 }
 
-// The surface with the lobe that matches its BRDF where this piece of a light reflects most.
-LtcSurface ltc_aimed(LtcSurface whole, LtcBrushing brushing, vec3 center, vec3 u, vec3 v) {
+// The surface with the engine's gain where this piece of a light reflects most. If it `follows`, its lobe
+// matches its BRDF there too.
+LtcSurface ltc_aimed(LtcSurface whole, LtcBrushing brushing, vec3 center, vec3 u, vec3 v, bool follows) {
     LtcSurface surface = whole;
     vec3 c = ltc_in_frame(surface.at, center);
     vec3 m = ltc_aim_at(c);
     vec3 light = ltc_unit(center);
     float size = (ltc_square(cross(light, u), 0.0) + ltc_square(cross(light, v), 0.0)) / ltc_square(c, 1e-24);
     float blur = LTC_BAND_BLUR * min(size, 1.0) * surface.view.y / (surface.view.z + m.z);
-    surface.alpha.y = clamp(blur, whole.alpha.y, whole.alpha.x);
+    surface.alpha.y = clamp(follows ? blur : 0.0, whole.alpha.y, whole.alpha.x);
+    surface.family = vec4(1.0, 0.0, 0.0, 0.0); // where it counts, either lobe is close to GGX's
     for (int i = 0; i < 2; i++) {
         m = ltc_better_aim(surface, m, c, ltc_in_frame(surface.at, u), ltc_in_frame(surface.at, v));
     }
-    LtcLobe lobe = ltc_tangent_lobe(surface, m);
-    vec3 w = vec3(dot(lobe.x, m), dot(lobe.y, m), dot(lobe.z, m));
-    vec3 brdf = ltc_brdf(surface, m);
-    lobe.magnitude = (brdf.x * dot(w, w)) * dot(w, w) * LTC_PI / (w.z * dot(lobe.x, cross(lobe.y, lobe.z)));
-    lobe.fresnel = lobe.magnitude * brdf.y;
     surface.gain = vec3(ltc_brushing_gain(brushing, whole, m));
-    LtcSurface aimed = ltc_with_horizon(ltc_with_lobe(surface, 0, lobe), LTC_SMOOTH, true);
-    aimed.fresnel_slope[0] = vec3(0.0);
-    aimed.sky_gain[0] = 0.0;
-    aimed.tail_spread = 0.0;
-    return aimed;
+    if (follows) {
+        LtcLobe lobe = ltc_tangent_lobe(surface, m);
+        vec3 w = vec3(dot(lobe.x, m), dot(lobe.y, m), dot(lobe.z, m));
+        vec3 brdf = ltc_brdf(surface, m);
+        lobe.magnitude = (brdf.x * dot(w, w)) * dot(w, w) * LTC_PI / (w.z * dot(lobe.x, cross(lobe.y, lobe.z)));
+        lobe.fresnel = lobe.magnitude * brdf.y;
+        surface = ltc_with_horizon(ltc_with_lobe(surface, 0, lobe), LTC_SMOOTH, true);
+        surface.fresnel_slope[0] = vec3(0.0);
+        surface.sky_gain[0] = 0.0;
+        surface.tail_spread = 0.0;
+    }
+    return surface;
 }
 
 // Anisotropic GGX. The numbers of pieces are fractions, so a new piece grows from nothing and no seam
@@ -172,11 +176,7 @@ vec3 ltc_brushed_rect(LtcSurface surface, LtcBrushing brushing, vec3 center, vec
             vec3 x = box.u * (0.5 * (high.x - low.x));
             vec3 y = box.v * (0.5 * (high.y - low.y));
             vec3 c = box.center + box.u * low.x + box.v * low.y + x + y;
-            LtcSurface piece = surface;
-            piece.family = vec4(1.0, 0.0, 0.0, 0.0); // where it counts, the table's lobe is close to GGX's
-            if (i >= 0) {
-                piece = ltc_aimed(surface, brushing, c, x, y);
-            }
+            LtcSurface piece = ltc_aimed(surface, brushing, c, x, y, i >= 0);
             color += ltc_rect(piece, c, x, y, false) * (i < 0 ? 1.0 - bend : bend);
         }
     }
