@@ -6,7 +6,7 @@ import pytest
 import truth
 from browser import draw, run
 from replay import Replay, Screen
-from scenes import HARD_SCENES, SCENES, material
+from scenes import HARD_SCENES, ORIGIN, SCENES, facing, material
 from truth import error
 
 STEEL, RUST, BLACK = (0.8, 0.8, 0.8), (0.6, 0.2, 0.1), (0, 0, 0)
@@ -52,11 +52,18 @@ def test_no_scene_is_worse_than_stock_or_off_by_6_percent(engine):
     ("threejs_nodes", None, {"webgpu": True}), ("babylon", "babylon-oldest", {}), ("babylon", None, {"webgpu": True})],
     ids=str)
 def test_the_other_ends_of_each_range_and_webgpu(driver, version, job):
-    shots = [(SPHERE, [MATERIALS[name] for name in ("metal", "clear coat", "brushed", "sheen")])]
+    scene = replace(SPHERE, width=12, height=12, more_lights=(SCENES["floor, panel"].light,))
+    shots = [(scene, [MATERIALS[name] for name in ("metal", "clear coat", "brushed", "sheen")])]
     summed = draw(driver.split("_")[0], shots, version=version, summed=True)
     found = errors(draw(driver, shots, version=version, addon=True, **job), summed)
     print(driver, version, found.round(3))
     assert (found < 0.03).all()
+
+
+def test_faint_anisotropy_follows_a_normal_map():
+    shots = [(replace(SPHERE, light=facing(SPHERE.light.center, ORIGIN, half, half, intensity=half**-2)),
+              [material(STEEL, 1, 0.7, anisotropy=0.5, normalMap=True)]) for half in (0.1, 0.8)]
+    assert (errors(draw("threejs", shots, addon=True), draw("threejs", shots, summed=True)) < 0.06).all()
 
 
 def test_anisotropy_starts_without_a_pop_and_leaves_no_hole():

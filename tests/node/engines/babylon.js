@@ -70,7 +70,7 @@ function sumPointLights() {
     .replaceAll("light{X}.vLightFalloff", "vec4(0.0)")
     .replaceAll("light{X}.vLightDiffuse", "strength * $&");
   const loop = pointLightsOver("light{X}.vLightData.xyz", "(-light{X}.vLightWidth.xyz)", "light{X}.vLightHeight.xyz", "vPositionW");
-  includes.lightFragment = `#ifdef LIGHT{X}${loop}${point}\n}\n#endif\n`;
+  includes.lightFragment = `#ifdef LIGHT{X}\n{${loop}${point}\n}}\n#endif\n`;
 }
 
 export async function draw(canvas, { addon, summed, precision, webgpu, webgl1, scenes }) {
