@@ -19,6 +19,7 @@ from scenes import ORIGIN, Scene, facing, floor, unit
 ENGINES = {"three.js": ("threejs", {}), "three.js, nodes": ("threejs_nodes", {}), "Babylon.js": ("babylon", {}),
            "PlayCanvas": ("playcanvas", {})}
 PLAIN = {"color": (0.6, 0.2, 0.1), "metalness": 0.5, "roughness": 0.4}
+COATED = {**PLAIN, "clearcoat": 1, "clearcoatRoughness": 0.2}
 LAYERS = {"brushed": {**PLAIN, "anisotropy": 0.6},
           "sheen": {**PLAIN, "sheen": 1, "sheenColor": (1, 1, 1), "sheenRoughness": 0.5}}
 HALF_WIDTHS = {"small": 0.1, "medium": 0.8, "large": 2}  # of lights that are 3.7 from the floor's middle
@@ -38,14 +39,14 @@ def print_row(name, stock, ours):
 
 
 def browser(*engines):
-    """A first picture's time, less the next one's, is that of compiling. Two lights warm the browser up."""
-    counts, frames = (2, 1, 8, 16), 3
+    """A first picture's time, less the next one's, is that of compiling. Another material warms the browser up."""
+    frames = 3
     print("| | Stock, s | With the add-on, s | Ratio |\n|---|--:|--:|--:|")
     for name in engines or ENGINES:
         driver, job = ENGINES[name]
-        # Babylon.js gives each light a uniform buffer, of which WebGL has too few for 16.
-        used = counts[:-1] if driver == "babylon" else counts
-        shots = [shot(count, "medium", [PLAIN] * 2) for count in used]
+        # WebGL has too few uniform buffers for 16 lights in Babylon.js, and PlayCanvas has one shader for any number.
+        used = {"babylon": (1, 1, 8), "playcanvas": (1, 8)}.get(driver, (1, 1, 8, 16))
+        shots = [shot(count, "medium", [PLAIN if i else COATED] * 2) for i, count in enumerate(used)]
         shots += [{**shot(8, size, [PLAIN] * (1 + frames)), "width": 640, "height": 360} for size in HALF_WIDTHS]
         results = [run(driver, shots, addon=addon, timed=True, **job) for addon in (False, True)]
         assert not any(result["errors"] for result in results)
