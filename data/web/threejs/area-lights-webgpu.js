@@ -174,6 +174,9 @@ function shadeAll(model, builder, lights) {
     else plain.push(light);
   }
   if (!plain.length) return;
+  // The engine clears a sum where it is first used, which must not be inside the loop.
+  const { directDiffuse, directSpecular } = builder.context.reflectedLight;
+  for (const sum of [directDiffuse, directSpecular, model.clearcoatSpecularDirect, model.sheenSpecularDirect]) sum?.addAssign(TSL.vec3());
   TSL.Loop(plain.length, (/** @type {{i: Node}} */ { i }) => {
     const current = [0, 0, 0, 0].map(() => TSL.vec3().toVar());
     plain.forEach((light, index) => {
