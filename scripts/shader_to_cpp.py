@@ -80,7 +80,9 @@ def class_of(name: str, sources: list[Path], variables: dict[str, str]) -> str:
 
 
 def main(output: Path, sources: list[Path]) -> None:
-    output.write_text(class_of("Lean", sources, VARIABLES) + class_of("Exact", sources, VARIABLES | {"exact": "yes"}))
+    classes = class_of("Lean", sources, VARIABLES) + class_of("Exact", sources, VARIABLES | {"exact": "yes"})
+    # A function may leave unused what another variant needs.
+    output.write_text(f"// NOLINTBEGIN(misc-unused-parameters)\n{classes}// NOLINTEND(misc-unused-parameters)\n")
 
 
 if __name__ == "__main__":

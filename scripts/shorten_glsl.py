@@ -11,7 +11,7 @@ import sys
 WORD = re.compile(r"(?<![\w.])[A-Za-z_]\w*\b(?!\()")  # but the name of a member or a function
 
 
-def shortened(declaration: re.Match) -> str:
+def shortened(declaration: re.Match[str]) -> str:
     code = declaration[0]
     if "){" not in code:  # a struct or a constant
         return code

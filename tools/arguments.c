@@ -27,7 +27,7 @@ void must(ltcfit_status status) {
 }
 
 void *allocate(size_t count, size_t size) {
-    void *memory = calloc(count, size);
+    void *memory = ltc_allocate(count, size);
     if (!memory)
         die(EXIT_BAD_FILE, "out of memory");
     return memory;

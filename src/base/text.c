@@ -5,6 +5,8 @@
 #define STB_SPRINTF_DECORATE(name) ltc_stb_##name
 #include <stb_sprintf.h>
 
+void *ltc_allocate(size_t count, size_t size) { return calloc(count, size); }
+
 char *ltc_text_reserve(ltc_text *text, size_t size) {
     if (!text->failed && size >= text->capacity - text->size) {
         const size_t capacity = 2 * text->capacity + size + 1;

@@ -144,7 +144,7 @@ static ltcfit_status add_interleaved_file(ltc_bundle *bundle, draft *out, ltcfit
     const size_t values = ltc_layout_values(layout);
     ltc_image image = out->images[0];
     image.channels = (int)(values / ltcfit_grid_cells(&layout->grid));
-    LTC_OWNED float *texels = image.texels = malloc(values * sizeof *image.texels);
+    LTC_OWNED float *texels = image.texels = ltc_allocate(values, sizeof *texels);
     if (!texels)
         return LTC_OUT_OF_MEMORY(error);
     ltc_layout_interleave(layout, false, out->stream, image.texels);

@@ -230,7 +230,7 @@ static ltcfit_status run(casework *job, const ltc_runner *runner, ltcfit_error *
 
 ltcfit_status ltc_write_cases(const ltcfit_brdf *brdf, const ltc_case_options *options,
                               const ltc_runner *runner, float *rows, ltcfit_error *error) {
-    ltc_sobol_point *numbers = ltc_sobol_points(options->count, options->seed);
+    LTC_OWNED ltc_sobol_point *numbers = ltc_sobol_points(options->count, options->seed);
     casework job = {.brdf = brdf,
                     .count = options->count,
                     .options = options,
@@ -238,28 +238,25 @@ ltcfit_status ltc_write_cases(const ltcfit_brdf *brdf, const ltc_case_options *o
                     .columns = options->light == LTCFIT_TEST_POLYGON ? LTC_POLYGON_CASE_COLUMNS
                                                                      : LTC_CASE_COLUMNS};
     job.written = rows;
-    const ltcfit_status status = numbers ? run(&job, runner, error) : LTC_OUT_OF_MEMORY(error);
-    free(numbers);
-    return status;
+    return numbers ? run(&job, runner, error) : LTC_OUT_OF_MEMORY(error);
 }
 
 ltcfit_status ltc_read_cases(const ltcfit_brdf *brdf, const float *rows, size_t count,
                              size_t columns, const ltc_runner *runner, ltc_case *cases,
                              ltcfit_error *error) {
+    LTC_OWNED double *truths = ltc_allocate(count, sizeof *truths);
     casework job = {.brdf = brdf,
                     .count = count,
                     .columns = columns,
                     .rows = rows,
                     .cases = cases,
-                    .truths = calloc(count, sizeof *job.truths)};
-    const ltcfit_status status = job.truths ? run(&job, runner, error) : LTC_OUT_OF_MEMORY(error);
+                    .truths = truths};
+    LTC_TRY(truths ? run(&job, runner, error) : LTC_OUT_OF_MEMORY(error));
     double off = 0, sum = 0;
-    for (size_t i = 0; status == LTCFIT_OK && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         off += cases[i].kind == ORDINARY ? fabs(job.truths[i] - cases[i].truth) : 0;
         sum += cases[i].kind == ORDINARY ? job.truths[i] : 0;
     }
-    free(job.truths);
-    LTC_TRY(status);
     if (!(sum > 0))
         return LTC_FAIL(error, LTCFIT_BAD_FILE,
                         "no ordinary case lights %s; write cases with its --brdf",

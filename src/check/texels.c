@@ -384,8 +384,8 @@ ltcfit_status ltc_mend_texels(ltcfit_table *table, const ltcfit_brdf *brdf,
                               const ltc_runner *runner, ltcfit_error *error) {
     const size_t cells = ltcfit_grid_cells(&table->grid),
                  size = cells * (size_t)table->lobe_count * sizeof *table->lobes;
-    LTC_OWNED ltcfit_lobe *before = malloc(size);
-    LTC_OWNED float *heat = malloc(cells * sizeof *heat);
+    LTC_OWNED ltcfit_lobe *before = ltc_allocate(1, size);
+    LTC_OWNED float *heat = ltc_allocate(cells, sizeof *heat);
     if (!before || !heat)
         return LTC_OUT_OF_MEMORY(error);
     memcpy(before, table->lobes, size);

@@ -379,20 +379,16 @@ ltcfit_status ltcfit_diagnose(ltcfit_loaded *loaded, const ltcfit_brdf *brdf,
     ltcfit_brdf expected = ltcfit_brdf_of(named ? named : ltc_usual_model(&loaded->layout));
     expected = brdf ? *brdf : expected;
     LTC_TRY(ltc_brdf_suits(loaded->table, &expected, error));
-    inquiry *job = calloc(1, sizeof *job);
-    ltc_sobol_point *points = ltc_sobol_points(LTC_PROBES, 0);
-    if (job) {
-        job->loaded = loaded;
-        job->expected = expected;
-        job->probes.input = loaded->input;
-        job->probes.points = points;
-        job->probes.isa = ltc_runner_of(runtime).runtime.isa;
-        job->probes.gain = 1;
-        job->probes.error = error;
-    }
-    const ltcfit_status status =
-        job && points ? diagnose(job, !brdf, diagnosis, error) : LTC_OUT_OF_MEMORY(error);
-    free(job);
-    free(points);
-    return status;
+    LTC_OWNED inquiry *job = ltc_allocate(1, sizeof *job);
+    LTC_OWNED ltc_sobol_point *points = ltc_sobol_points(LTC_PROBES, 0);
+    if (!job || !points)
+        return LTC_OUT_OF_MEMORY(error);
+    job->loaded = loaded;
+    job->expected = expected;
+    job->probes.input = loaded->input;
+    job->probes.points = points;
+    job->probes.isa = ltc_runner_of(runtime).runtime.isa;
+    job->probes.gain = 1;
+    job->probes.error = error;
+    return diagnose(job, !brdf, diagnosis, error);
 }

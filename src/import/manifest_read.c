@@ -354,7 +354,7 @@ static size_t decode_line(char *line) {
 
 ltc_manifest *ltc_manifest_read_line(const char *path) {
     ltc_manifest *manifest = NULL;
-    LTC_OWNED char *head = malloc(LINE_SEARCH_BYTES);
+    LTC_OWNED char *head = ltc_allocate(1, LINE_SEARCH_BYTES);
     char *line = head ? ltc_file_find(path, LTC_LINE_MARK, head, LINE_SEARCH_BYTES) : NULL;
     if (line) {
         line += strlen(LTC_LINE_MARK);

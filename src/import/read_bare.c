@@ -294,7 +294,7 @@ static ltcfit_status read_all(reading *in, const ltcfit_names *paths, ltcfit_err
 
 ltcfit_status ltc_read_bare(const ltcfit_names *paths, const ltcfit_load_options *options,
                             ltcfit_loaded *loaded, ltcfit_error *error) {
-    LTC_OWNED reading *in = calloc(1, sizeof *in);
+    LTC_OWNED reading *in = ltc_allocate(1, sizeof *in);
     if (!in)
         return LTC_OUT_OF_MEMORY(error);
     in->options = options;

@@ -188,7 +188,7 @@ static ltcfit_status add_compressed(const char *frame, size_t size, ltc_image *i
         return LTC_FAIL(error, LTCFIT_BAD_FILE,
                         "its zstd frame claims %llu bytes, but its texture has %zu", claimed,
                         wanted);
-    LTC_OWNED char *plain = malloc(wanted);
+    LTC_OWNED char *plain = ltc_allocate(1, wanted);
     if (!plain)
         return LTC_OUT_OF_MEMORY(error);
     const size_t got = ZSTD_decompress(plain, wanted, frame, size);

@@ -17,7 +17,7 @@ static int peak_of(const ltcfit_model *model) {
 void ltc_traits_of(ltc_table_facts facts, float traits[4]) {
     const bool corrects = facts.has_magnitude && (facts.has_fresnel || facts.f0 == 1) &&
                           (facts.model || !facts.transmits);
-    traits[0] = facts.transmits ? -1 : 1;
+    traits[0] = facts.transmits ? -1.0f : 1.0f;
     traits[1] = (float)facts.f0;
     traits[2] = (float)peak_of(facts.model);
     traits[3] = corrects ? (facts.model ? BRDF : FRESNEL) : STOCK;

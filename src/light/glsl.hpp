@@ -106,7 +106,7 @@ LTC_FUNCTION(cos, (float a), ltc_cos_turns(a / (2 * LTC_PI_F)))
 LTC_FUNCTION(tan, (float a), sin(a) / cos(a))
 LTC_FUNCTION(mod, (float a, float b), a - b * floorf(a / b))
 /* Doubles are so much finer than floats that the system's differences round away. */
-LTC_FUNCTION(atan, (float y, float x = 1), float(atan2(y, x)))
+LTC_FUNCTION(atan, (float y, float x = 1), float(atan2(double(y), double(x))))
 LTC_FUNCTION(asin, (float a), atan(a, sqrt((1 - a) * (1 + a))))
 LTC_FUNCTION(acos, (float a), atan(sqrt((1 - a) * (1 + a)), a))
 

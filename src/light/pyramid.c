@@ -42,7 +42,7 @@ static bool add_level(ltcfit_pyramid *pyramid) {
     next->width = last->width > 1 ? last->width / 2 : 1;
     next->height = last->height > 1 ? last->height / 2 : 1;
     next->rgb = calloc(floats_in(next->width, next->height), sizeof(float));
-    LTC_OWNED float *rows = calloc(floats_in(last->width, next->height), sizeof(float));
+    LTC_OWNED float *rows = ltc_allocate(floats_in(last->width, next->height), sizeof(float));
     const bool made = next->rgb && rows;
     if (made) {
         shrink(last->rgb, last->height, rows, next->height, floats_in(last->width, 1), 1);

@@ -58,7 +58,8 @@ typedef struct ltcfit_loaded {
     ltcfit_layout layout; /* for a closed form, the usual one for its values on the grid */
     /* Whether the files or `from` gave the layout. If not, it is a guess from their shape. */
     bool described;
-    bool from_manifest;          /* whether ltcfit's own description gave it */
+    bool from_manifest; /* whether ltcfit's own description gave it */
+    int brdf_samples; /* of the shaders that were written with the files, or 0 if they do not say */
     const ltcfit_target *target; /* NULL for a layout of the user's own */
     ltcfit_names files;          /* the paths that were read, then any others that were named */
     ltcfit_names brdfs;          /* of every table in the files, where they say */
@@ -67,7 +68,6 @@ typedef struct ltcfit_loaded {
     ltcfit_names faults; /* sentences on files that are missing, cut, edited or exchanged */
     ltcfit_table *corrected;    /* with the mistakes undone that ltcfit_diagnose found, or NULL */
     struct ltcfit_input *input; /* the numbers as the files hold them */
-    int brdf_samples; /* of the shaders that were written with the files, or 0 if they do not say */
 } ltcfit_loaded;
 
 /* Reads a folder, or the files of one table. `options` may be NULL. */

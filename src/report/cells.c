@@ -8,8 +8,8 @@ ltcfit_status ltc_study_errors(const ltc_study *study, const ltc_candidate *cand
                                ltcfit_errors **errors, ltcfit_error *error) {
     const ltcfit_check_options options = {.lights = lights, .f0 = study->subjects->f0};
     const size_t cells = ltcfit_grid_cells(grid);
-    LTC_OWNED ltcfit_point *points = malloc(cells * sizeof *points);
-    *errors = malloc(count * cells * sizeof **errors);
+    LTC_OWNED ltcfit_point *points = ltc_allocate(cells, sizeof *points);
+    *errors = ltc_allocate(count * cells, sizeof **errors);
     if (!points || !*errors)
         return LTC_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < cells; i++)

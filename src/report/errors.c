@@ -70,7 +70,7 @@ ltcfit_status ltc_study_maps(ltc_study *study, ltcfit_error *error) {
         for (int cell = 0; cell < CELLS; cell++)
             points[cell] = slice_point(plane, cell);
         const ltcfit_check_options options = {.lights = MAP_LIGHTS, .f0 = study->subjects->f0};
-        LTC_OWNED ltcfit_errors *errors = malloc(study->count * CELLS * sizeof *errors);
+        LTC_OWNED ltcfit_errors *errors = ltc_allocate(study->count * CELLS, sizeof *errors);
         if (!errors)
             return LTC_OUT_OF_MEMORY(error);
         LTC_TRY(ltc_check_points_all(study->candidates, study->count, study->brdf, points, CELLS,

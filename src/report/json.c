@@ -18,7 +18,7 @@ json_t *ltc_json_base64(const void *bytes, size_t size) {
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
     const uint8_t *in = bytes;
     const size_t length = (size + 2) / 3 * 4;
-    LTC_OWNED char *out = malloc(length + 1);
+    LTC_OWNED char *out = ltc_allocate(1, length + 1);
     for (size_t i = 0; out && i < size; i += 3) {
         uint32_t group = 0;
         for (size_t k = 0; k < 3; k++)

@@ -104,7 +104,7 @@ static ltcfit_status lamp_texture(ltcfit_pyramid **texture, ltcfit_error *error)
                                        {1, 0.1f, 0.45f},
                                        {1, 0.3f, 0.06f},
                                        {1, 0.75f, 0.15f}};
-    LTC_OWNED ltc_colour *texels = calloc((size_t)SIDE * SIDE, sizeof *texels);
+    LTC_OWNED ltc_colour *texels = ltc_allocate((size_t)SIDE * SIDE, sizeof *texels);
     if (!texels)
         return LTC_OUT_OF_MEMORY(error);
     for (int y = 0; y < SIDE; y++)

@@ -81,7 +81,7 @@ static ltcfit_layout layout_of(const ltcfit_table *table) {
 /* RGBA halves. A broken table goes in as it is, so that its faults can be seen. */
 static json_t *texture_json(const ltcfit_table *table, int lobe, const ltcfit_texture *texture) {
     const size_t cells = ltcfit_grid_cells(&table->grid);
-    LTC_OWNED uint16_t(*bytes)[4] = malloc(cells * sizeof *bytes);
+    LTC_OWNED uint16_t(*bytes)[4] = ltc_allocate(cells, sizeof *bytes);
     if (!bytes)
         return NULL;
     for (size_t cell = 0; cell < cells; cell++) {

@@ -132,7 +132,8 @@ def test_the_integrator_can_be_chosen(ltcfit, fitted):
     assert ltcfit.metrics(fitted(), *QUICK, "--f0", 0.04)["light"] == ltcfit.metrics(fitted(), *QUICK)["dielectric"]
 
 
-@pytest.mark.parametrize("words, files", [("--size 16", "."), ("--size 16 --format h", "ltc.h"), ("--format analytic", ".")])
+@pytest.mark.parametrize("words, files", [("--size 16", "."), ("--size 16 --format h", "ltc.h"),
+                                          ("--format analytic", ".")])
 def test_a_table_is_scored_with_the_samples_that_its_shader_takes(ltcfit, fitted, tmp_path, words, files):
     usual, cheap = fitted(*words.split()), fitted(*words.split(), "--brdf-samples", 1)
     found = ltcfit.json("check", cheap if files == "." else shutil.copy(cheap / files, tmp_path), *QUICK)

@@ -78,7 +78,8 @@ def site(driver, version=None, copied=None, table=None):
 
 @cache
 def chromium():
-    process = subprocess.Popen(["node", NODE / "engines/run.js"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    process = subprocess.Popen(["node", NODE / "engines/run.js"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                               text=True)
     atexit.register(process.communicate)
     return process
 

@@ -3,7 +3,7 @@
 #include "testing.h"
 
 #define ltcfit_fit sound_fit
-ltcfit_status sound_fit(const ltcfit_brdf *brdf, const ltcfit_fit_options *options,
+ltcfit_status sound_fit(const ltcfit_brdf *brdf, const ltcfit_fit_options *given,
                         const ltcfit_runtime *runtime, ltcfit_table **table, ltcfit_error *error);
 #include "fit/fit.c" /* NOLINT(bugprone-suspicious-include) */
 #undef ltcfit_fit

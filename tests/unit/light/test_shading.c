@@ -139,7 +139,7 @@ TEST(a_line_in_a_picture_is_reflected_once) {
     enum { SIDE = 128, STEPS = 400 };
     static float rgb[SIDE][SIDE][3];
     for (int i = 0; i < SIDE * SIDE; i++)
-        memcpy(rgb[i / SIDE][i % SIDE], (float[]){i / SIDE == 53, 1, 0}, sizeof rgb[0][0]);
+        memcpy(rgb[i / SIDE][i % SIDE], (float[]){(float)(i / SIDE == 53), 1, 0}, sizeof rgb[0][0]);
     ltcfit_pyramid *pyramid;
     assert_ok(ltcfit_pyramid_create(&rgb[0][0][0], SIDE, SIDE, &pyramid, NULL));
     for (int stretch = 1; stretch <= 16; stretch *= 2) {
