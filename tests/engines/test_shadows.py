@@ -17,9 +17,9 @@ context = cache(Context)
 
 
 @cache
-def truth(room):
+def truth(room, size=SIZE):
     """Shadowed, unshadowed, and with a hard shadow."""
-    return np.moveaxis(shadow_scenes.truth(context(False), room, SIZE), -1, 0)[:3]
+    return np.moveaxis(shadow_scenes.truth(context(False), room, size), -1, 0)[:3]
 
 
 def lamp(room, casts=True, texels=512, shape=None, **shadow):
@@ -31,28 +31,32 @@ def scene(room, *lights, receives=True):
     return {**asdict(room), "lights": lights or [lamp(room)], "receives": receives}
 
 
-def draw(driver, scenes, **job):
-    result = run(driver, scenes, size=SIZE, fov=2 * np.degrees(np.arctan(VIEW / 2)), **job)
+def draw(driver, scenes, size=SIZE, **job):
+    result = run(driver, scenes, size=size, fov=2 * np.degrees(np.arctan(VIEW / 2)), **job)
     assert result["errors"] == [], "\n".join(error[:600] for error in result["errors"][:4])
     return np.array(result["pictures"], float)
+
+
+def share_of(shadowed, unshadowed):
+    return np.divide(shadowed, unshadowed, out=np.ones_like(shadowed), where=unshadowed > 0)
 
 
 def with_true_shadows(unshadowed, casting, others=()):
     """The engine's own BRDF differs a little from the ray tracer's, so that gives only the share that arrives."""
     arriving = sum(truth(room)[0] for room in casting) + sum(truth(room)[1] for room in others)
-    return unshadowed * arriving / np.maximum(sum(truth(room)[1] for room in [*casting, *others]), 1e-20)
+    return unshadowed * share_of(arriving, sum(truth(room)[1] for room in [*casting, *others]))
 
 
 def test_rooms_are_within_6_percent_and_twice_as_near_as_with_a_spot_light_s_shadow():
     """The spot light stands at the light's centre. Its shadow darkens the area light, with the blur that suits best."""
     radii = (1, 4, 8)
-    scenes = [scene(room, lamp(room, texels=1024, casts=casts)) for room in ROOMS.values() for casts in (True, False)]
+    scenes = [scene(room, lamp(room, texels=1024), receives=receives) for room in ROOMS.values() for receives in (True, False)]
     scenes += [scene(room, lamp(room, texels=1024, shape="spot", **shadow)) for room in ROOMS.values()
                for shadow in ({"intensity": 0}, *({"radius": radius} for radius in radii))]
     areas, spots = np.split(draw("threejs_shadows", scenes), [2 * len(ROOMS)])
     for (name, room), (ours, unshadowed), (bare, *shaded) in zip(ROOMS.items(), *(np.split(each, len(ROOMS)) for each in (areas, spots))):
         expected = with_true_shadows(unshadowed, [room])
-        by_spot = [error(unshadowed * np.divide(each, bare, out=np.ones_like(bare), where=bare > 0), expected) for each in shaded]
+        by_spot = [error(unshadowed * share_of(each, bare), expected) for each in shaded]
         print(f"{name}: ours {error(ours, expected):.4f}, none {error(unshadowed, expected):.4f}, spot", np.round(by_spot, 4))
         assert error(ours, expected) < min(0.06, 0.5 * min(by_spot))
         assert error(ours, truth(room)[0]) < 0.06
@@ -63,12 +67,14 @@ RECTANGLES = [replace(BALLS, center=(2.5, 3, 0.5), half_sizes=(0.5, 0.2)), BALLS
 SHAPES = [replace(RECTANGLES[0], shape="disk"), replace(BALLS, shape="tube", half_sizes=(0.6, 0.1)),
           replace(BALLS, shape="sphere", center=(0.5, 3, -2.5), half_sizes=(0.35, 0.35))]
 REVERSED, LOGARITHMIC = {"reversedDepthBuffer": True}, {"logarithmicDepthBuffer": True}
+COATED = {"clearcoat": 0.5, "clearcoatRoughness": 0.3, "flatShading": True}
 RENDERERS = {
     "WebGL": ("threejs_shadows", SHAPES, {"type": "VSMShadowMap", "settings": REVERSED}),
-    "WebGL, oldest": ("threejs_shadows", RECTANGLES, {"version": "three-oldest", "settings": {**LOGARITHMIC, "precision": "mediump"}}),
+    "WebGL, oldest": ("threejs_shadows", RECTANGLES, {"version": "three-oldest", "layers": COATED,
+                                                      "settings": {**LOGARITHMIC, "precision": "mediump"}}),
     "WebGPU": ("threejs_nodes_shadows", RECTANGLES, {"webgpu": True, "settings": REVERSED}),
     "WebGPU, oldest": ("threejs_nodes_shadows", RECTANGLES, {"webgpu": True, "version": "three-webgpu-oldest", "type": "VSMShadowMap"}),
-    "WebGPU's fallback": ("threejs_nodes_shadows", RECTANGLES, {"settings": LOGARITHMIC}),
+    "WebGPU's fallback": ("threejs_nodes_shadows", RECTANGLES, {"settings": LOGARITHMIC, "layers": COATED}),
 }
 
 

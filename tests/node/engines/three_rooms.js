@@ -14,11 +14,11 @@ function solidsOf(THREE, room, material) {
 }
 
 // `classes` holds the package's further lights, and `read` returns the RGBA floats of a render target.
-export async function drawRooms(THREE, classes, renderer, Target, read, { scenes, size, fov, type, webgpu }) {
+export async function drawRooms(THREE, classes, renderer, Target, read, { scenes, size, fov, type, layers, webgpu }) {
   Object.assign(renderer.shadowMap, { enabled: true }, type && { type: THREE[type] });
   const target = new Target(size, size, { type: THREE.FloatType });
   const camera = new THREE.PerspectiveCamera(fov, 1, 0.1, 100);
-  const material = new THREE.MeshStandardMaterial({ color: new THREE.Color(0.5, 0.5, 0.5) });
+  const material = new (layers ? THREE.MeshPhysicalMaterial : THREE.MeshStandardMaterial)({ color: new THREE.Color(0.5, 0.5, 0.5), ...layers });
   const world = new THREE.Scene(), kept = new Map(), pictures = [];
   const keep = (name, make) => (kept.has(name) ? kept : kept.set(name, make())).get(name);
   for (const room of scenes) {
