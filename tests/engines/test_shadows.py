@@ -1,11 +1,12 @@
 """Shadows of area lights in three.js, against ray-traced ones."""
+import json
 import sys
 from dataclasses import asdict, replace
 from functools import cache
 
 import numpy as np
 import pytest
-from browser import ROOT, run
+from browser import ROOT, new_project, output_of, run
 
 sys.path.append(str(ROOT / "tests/gpu"))
 import shadow_scenes  # noqa: E402
@@ -97,3 +98,22 @@ def test_shadows_follow_changes_to_the_lights_and_casters(name):
         assert error(picture, expected) < 0.1 * error(unshadowed, expected)
     floor = np.isclose(*(sum(truth(room)[1] for room in each) for each in (rooms, bare)))
     assert error(stale[floor], finer[floor]) < 0.005 and error(fresh[floor], unshadowed[floor]) < 0.005
+
+
+@pytest.mark.parametrize("entry, change, lack", [
+    ("three", 'THREE.ShaderChunk.lights_pars_begin = THREE.ShaderChunk.lights_pars_begin.replace("receiveShadow", "other")', "receiveShadow"),
+    ("three/webgpu", "delete THREE.ShadowNode.prototype.renderShadow", "renderShadow")], ids=["WebGL", "WebGPU"])
+def test_a_version_that_cannot_be_patched_keeps_its_lights_and_their_settings(entry, change, lack):
+    script = f"""import * as THREE from "{entry}"; import {{ installAreaLights }} from "ltcfit/{entry}";
+        import {{ installAreaLightShadows }} from "ltcfit/{entry}/shadows";
+        {change};
+        const warnings = [];
+        console.warn = (text) => warnings.push(text);
+        const outcomes = [installAreaLightShadows(), installAreaLightShadows(), installAreaLights()], light = new THREE.RectAreaLight();
+        Object.assign(light.shadow, {{ mapSize: new THREE.Vector2(300, 300), fov: 50 }});
+        const {{ mapSize, fov }} = light.clone().shadow;
+        console.log(JSON.stringify([...outcomes, warnings, [...mapSize, fov]]));"""
+    printed = output_of("node", "--input-type=module", "-e", script, cwd=new_project({"three": "three"}))
+    first, again, lights, warnings, settings = json.loads(printed)
+    assert not first["installed"] and lack in first["reason"] and again == first and lights["installed"]
+    assert warnings == [f"ltcfit: area lights cast no shadows, because {first['reason']}."] and settings == [256, 256, 50]
