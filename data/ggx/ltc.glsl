@@ -2029,6 +2029,7 @@ const highp float LTC_FAINT_SHADOW = 0.03;   // a shadow fades out where the mar
 const highp float LTC_CONE_TAIL = 0.01;      // cones reach past the light's edge by this share,
 const highp float LTC_TEXEL_TAIL = 0.13;     // and by this much more where a texel is wider than they are
 const highp float LTC_LEAST_SOFTNESS = 2.0;  // at which rays are sent
+const highp float LTC_AIMED_SIZE = 0.15;     // the light's squared size in cosine space at which they start to be aimed
 
 // Gaps, over the point's nearness.
 const highp float LTC_LEAST_GAP = 0.002; // halves round by a quarter of it
@@ -2188,16 +2189,9 @@ highp vec2 ltc_quantile(highp float peak, highp float squared_width, highp float
     return vec2(held + width * sine * secant, 0.5 * (ends.y - ends.x) * width * secant * secant * secant);
 }
 
-// The share of a lobe's light that is blocked, by the ratio estimator: the sum of weight x blocked share over
-// the sum of the weights, where a ray's weight is the lobe over its density. The rays are a Fibonacci lattice,
-// warped to follow the lobe, and each reads the map at the casters' gap. `heights` are those of the light's
-// center, u and v over the surface.
-highp float ltc_blocked_rays(LtcShadow shadow, highp sampler2DArray maps, LtcSpace space, highp vec3 heights, highp int rays) {
-    highp float depth = abs(heights.y) + abs(heights.z);
-    highp vec3 c = ltc_map(space, shadow.center);
-    highp vec3 x = ltc_map(space, shadow.u);
-    highp vec3 y = ltc_map(space, shadow.v);
-    // The lobe peaks where |c + a x + b y| is least. If it is narrow, b follows a along a ridge.
+// Where a lobe lies on the light c + a x + b y of its cosine space. It peaks where that is shortest. Returns
+// the peak's a and its squared width along a, and then the ridge b = z + w a that a narrow lobe follows.
+highp vec4 ltc_ridge(highp vec3 c, highp vec3 x, highp vec3 y) {
     highp float per_y = 1.0 / ltc_square(y, 1e-24);
     highp vec2 ridge = vec2(dot(c, y), dot(x, y)) * -per_y;
     highp vec3 along = x + y * ridge.y;
@@ -2206,34 +2200,48 @@ highp float ltc_blocked_rays(LtcShadow shadow, highp sampler2DArray maps, LtcSpa
     along = x + y * (ridge.y / (1.0 + dot(nearest, nearest) * per_y));
     highp float per_x = 1.0 / ltc_square(along, 1e-24);
     highp float past = dot(nearest, along) * per_x;
+    return vec4(a - past, dot(nearest, nearest) * per_x - past * past, ridge);
+}
 
+// The share of a lobe's light that is blocked, by the ratio estimator: the sum of weight x blocked share over
+// the sum of the weights, where a ray's weight is the lobe over its density. The rays are a Fibonacci lattice,
+// warped to follow the lobe unless that is much wider than the light, and each reads the map at the casters'
+// gap. `heights` are those of the light's center, u and v over the surface.
+highp float ltc_blocked_rays(LtcShadow shadow, highp sampler2DArray maps, LtcSpace space, highp vec3 heights, highp int rays) {
+    highp vec3 c = ltc_map(space, shadow.center);
+    highp vec3 x = ltc_map(space, shadow.u);
+    highp vec3 y = ltc_map(space, shadow.v);
+    highp float aim = space.matte ? 0.0 : ltc_saturate((dot(x, x) + dot(y, y)) / (LTC_AIMED_SIZE * ltc_square(c, 1e-24)) - 1.0);
+    highp vec4 ridge = vec4(0.0);
+    if (aim > 0.0) {
+        ridge = ltc_ridge(c, x, y);
+    }
     highp vec4 extents = shadow.extents * shadow.gap;
     highp vec2 reach = vec2(length(extents.xy), length(extents.zw));
     highp float count = float(rays);
-    highp float per_depth = 0.5 * count / (depth + 1e-12);
+    highp float per_depth = 1.0 / (abs(heights.y) + abs(heights.z) + 1e-12);
     // As the light sets, the tangent plane turns edge on in the map, and would rise over every caster.
-    highp float highest = LTC_OWN_GAP * shadow.nearness + max(heights.x, 0.0) / (depth + 1e-12) * shadow.gap;
+    highp float highest = LTC_OWN_GAP * shadow.nearness + max(heights.x, 0.0) * per_depth * shadow.gap;
     highp vec2 sums = vec2(0.0);
     for (highp int i = 0; i < rays; i++) {
         highp vec2 lattice = vec2(1.0, floor(0.382 * count + 0.5)) * ((float(i) + 0.5) / count - 0.5);
         lattice = 0.5 + (lattice - floor(lattice + 0.5)) * LTC_RAY_SPREAD;
-        highp vec2 first = vec2(2.0 * lattice.x - 1.0, 1.0);
-        highp vec2 second = vec2(2.0 * lattice.y - 1.0, 1.0);
-        if (!space.matte) {
-            first = ltc_quantile(a - past, dot(nearest, nearest) * per_x - past * past, lattice.x);
-            highp float peak = ridge.x + ridge.y * first.x;
-            second = ltc_quantile(peak, ltc_square(c + x * first.x + y * peak, 0.0) * per_y, lattice.y);
+        highp vec2 a = vec2(2.0 * lattice.x - 1.0, 1.0);
+        highp vec2 b = vec2(2.0 * lattice.y - 1.0, 1.0);
+        if (aim > 0.0) {
+            a = mix(a, ltc_quantile(ridge.x, ridge.y, lattice.x), aim);
+            highp float peak = ridge.z + ridge.w * a.x;
+            b = mix(b, ltc_quantile(peak, ltc_square(c + x * a.x + y * peak, 0.0) / ltc_square(y, 1e-24), lattice.y), aim);
         }
-        highp vec3 p = c + x * first.x + y * second.x;
-        highp float height = heights.x + heights.y * first.x + heights.z * second.x;
+        highp vec3 p = c + x * a.x + y * b.x;
+        highp float height = heights.x + heights.y * a.x + heights.z * b.x;
         highp float falloff = dot(c, c) / ltc_square(p, 1e-24);
-        highp float weight = clamp(0.5 + height * per_depth, 1e-4, 1.0) * first.y * second.y * falloff * falloff
+        highp float weight = clamp(0.5 + height * (0.5 * count * per_depth), 1e-4, 1.0) * a.y * b.y * falloff * falloff
             * max(space.matte ? height : p.z, 0.02 * length(c));
 
-        highp vec2 cell = reach * vec2(first.y, second.y);
-        highp float deviation = max(min(cell.x, cell.y) * (LTC_RAY_WIDTH * inversesqrt(count)),
-            max(cell.x, cell.y) * (LTC_RAY_LENGTH / count));
-        highp vec2 offset = extents.xy * first.x + extents.zw * second.x;
+        highp vec2 cell = reach * vec2(a.y, b.y);
+        highp float deviation = max(min(cell.x, cell.y) * (LTC_RAY_WIDTH * inversesqrt(count)), max(cell.x, cell.y) * (LTC_RAY_LENGTH / count));
+        highp vec2 offset = extents.xy * a.x + extents.zw * b.x;
         highp float ground = clamp(dot(shadow.slope, offset), 0.0, highest);
         sums += vec2(ltc_blocked_cone(shadow, maps, offset, deviation, ground), 1.0) * weight;
     }

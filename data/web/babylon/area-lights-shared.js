@@ -111,9 +111,10 @@ export function functionIn(source, name, count) {
  * Runs `install`, which checks all that it relies on before it changes anything, and says how that went.
  * @param {() => void} install
  * @param {() => void} [keepStockWorking] Does what the caller of a failed installation would now have to.
+ * @param {string} [loss] What area lights do then.
  * @returns {import("./area-lights.js").Installation}
  */
-export function attempt(install, keepStockWorking) {
+export function attempt(install, keepStockWorking, loss = "keep the engine's own shading") {
   try {
     install();
     return { installed: true };
@@ -124,7 +125,7 @@ export function attempt(install, keepStockWorking) {
     } catch (further) {
       reason += `, and its table could not be set (${further.message})`;
     }
-    console.warn(`ltcfit: area lights keep the engine's own shading, because ${reason}.`);
+    console.warn(`ltcfit: area lights ${loss}, because ${reason}.`);
     return { installed: false, reason };
   }
 }

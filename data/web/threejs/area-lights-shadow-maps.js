@@ -46,12 +46,12 @@ function fittedFov(light, camera) {
 export class AreaLightShadow extends LightShadow {
   /** @type {number | null} In degrees, or null to fit the casters. */
   fov = null;
-  /** Counts the times that the map has been drawn. */
+  /** Counts the times that the map has been drawn, or is 0 while there is none. */
   version = 0;
 
   constructor() {
     super(new PerspectiveCamera(90, 1, 0.1, 500));
-    Object.defineProperty(this, "mapSize", { get: squareSize });
+    Object.defineProperty(this, "mapSize", { get: squareSize, set: (/** @type {Vector2} */ size) => mapSize.copy(size) });
   }
 
   /** @param {any} light */
@@ -73,6 +73,11 @@ export class AreaLightShadow extends LightShadow {
   copy(source) {
     this.fov = source.fov;
     return super.copy(source);
+  }
+
+  dispose() {
+    super.dispose();
+    this.version = 0;
   }
 }
 
@@ -102,7 +107,7 @@ export function giveShadows(make) {
  * What ltc_caster_texel needs to read a camera's depths.
  * @param {any} camera
  * @param {boolean} reversed
- * @param {number[] | false} logarithmic With this [scale, shift], a depth is scale (ratio^value - shift) for a fixed ratio.
+ * @param {number[] | false} logarithmic The scale and shift of a buffer in which depth = scale (2^(c value) - shift).
  */
 export function depthDecoding({ near, far }, reversed, logarithmic) {
   const nearest = (FAR_NEARNESS * far) / near;
@@ -118,6 +123,12 @@ export function depthDecoding({ near, far }, reversed, logarithmic) {
  * @property {(shadow: any, renderer: any) => any} decoder The material that draws ltc_caster_texel for a shadow's map.
  * @property {(finer: any, pitch: number) => any} halver Makes one that draws ltc_shadow_texel, with `uniforms.zoom`.
  */
+
+/** @type {(light: any) => boolean} */
+const isCasting = ({ castShadow, parent, shadow }) => castShadow && parent && shadow.version > 0;
+
+/** @type {(shadow: AreaLightShadow) => number} */
+const zoomOf = ({ camera }) => 0.5 * camera.projectionMatrix.elements[0];
 
 /** One renderer's prefiltered maps. */
 export class ShadowMaps {
@@ -157,14 +168,14 @@ export class ShadowMaps {
     const layers = this.#layers, { shadow } = light;
     let layer = layers.findIndex((held) => held.light === light);
     if (layer < 0) {
-      layer = layers.findIndex((held) => !held.light.castShadow || !held.light.parent);
+      layer = layers.findIndex((held) => !isCasting(held.light));
       if (layer < 0) layer = layers.length;
       layers[layer] = { light, version: 0 };
     }
     if (this.#allocate()) layers.forEach((_, each) => this.#prefilter(renderer, each));
     else if (layers[layer].version !== shadow.version) this.#prefilter(renderer, layer);
     map.set(layer, this.levels.array.width, zoomOf(shadow), FAR_NEARNESS * shadow.camera.far);
-    look.x = shadow.version && light.width * light.height ? shadow.intensity : 0;
+    look.x = isCasting(light) && light.width * light.height ? shadow.intensity : 0;
     look.z = SHAPES[light.shape] ?? 0;
   }
 
@@ -174,8 +185,8 @@ export class ShadowMaps {
    */
   #prefilter(renderer, layer) {
     const held = this.#layers[layer], { shadow } = held.light, { levels } = this;
-    if (!shadow.map) return;
-    held.version = shadow.version;
+    held.version = isCasting(held.light) ? shadow.version : 0;
+    if (!held.version) return;
     levels.fill(renderer, layer, (level, finer = this.#casters.texture) => {
       if (!level) levels.draw(renderer, this.#backend.decoder(shadow, renderer), this.#casters);
       const halver = (this.#halvers[level] ??= this.#backend.halver(finer, 2 ** level / mapSize.x));
@@ -183,9 +194,4 @@ export class ShadowMaps {
       return halver;
     });
   }
-}
-
-/** @param {AreaLightShadow} shadow */
-function zoomOf({ camera }) {
-  return 0.5 * camera.projectionMatrix.elements[0];
 }

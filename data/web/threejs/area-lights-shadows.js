@@ -12,7 +12,7 @@ import * as glsl from "./area-lights-glsl.js";
 import { attempt, link, needWords } from "./area-lights-shared.js";
 import { AreaLightShadow, depthDecoding, giveShadows, RAYS, ShadowMaps } from "./area-lights-shadow-maps.js";
 import { beforeLighting, shareUniform } from "./area-lights-frame.js";
-import { extend } from "./area-lights.js";
+import { extend, installAreaLights } from "./area-lights.js";
 
 /** @type {WeakSet<object>} Those of area lights' shadows. */
 const cameras = new WeakSet();
@@ -140,16 +140,20 @@ function update(lights, renderer) {
 /** @type {import("./area-lights-webgpu.js").Installation | undefined} */
 let outcome;
 
-function install() {
-  const checked = attempt(() => needWords(ShaderChunk.lights_pars_begin + ShaderChunk.normal_pars_fragment, "its chunks", "receiveShadow vNormal"));
-  const extended = checked.installed ? extend(feature) : checked;
-  if (!extended.installed) return extended;
-  giveShadows(() => new WebGLShadow());
+function patch() {
+  needWords(ShaderChunk.lights_pars_begin + ShaderChunk.normal_pars_fragment, "its chunks", "receiveShadow vNormal");
+  extend(feature);
   drawBothSides();
   shareUniform("ltcfit_casters", casters);
   shareUniform("ltcfit_shadow_maps", levels);
   beforeLighting(update);
-  return extended;
 }
 
-export const installAreaLightShadows = () => (outcome ??= install());
+export function installAreaLightShadows() {
+  if (!outcome) {
+    outcome = installAreaLights();
+    if (outcome.installed) outcome = attempt(patch, undefined, "cast no shadows");
+    giveShadows(() => Object.assign(new WebGLShadow(), { autoUpdate: outcome.installed }));
+  }
+  return outcome;
+}

@@ -8,7 +8,7 @@ import * as THREE from "three/webgpu";
 import * as glsl from "./area-lights-glsl.js";
 import { attempt, need } from "./area-lights-shared.js";
 import { AreaLightShadow, depthDecoding, giveShadows, RAYS, ShadowMaps } from "./area-lights-shadow-maps.js";
-import { extend, native } from "./area-lights-webgpu.js";
+import { extend, installAreaLights, native } from "./area-lights-webgpu.js";
 import * as wgsl from "./area-lights-wgsl.js";
 
 const { TSL } = THREE;
@@ -61,19 +61,18 @@ class MapNode extends THREE.ShadowNode {
   map = TSL.uniform(new THREE.Vector4()).setGroup(TSL.renderGroup);
   look = TSL.uniform(new THREE.Vector3()).setGroup(TSL.renderGroup);
 
-  /** @param {Node} builder */
-  setup({ renderer, camera }) {
-    const { shadow } = this;
-    if (!this.shadowMap) {
-      const depthTexture = new THREE.DepthTexture(1, 1), decoding = TSL.uniform(new THREE.Vector4());
-      this.shadowMap = shadow.map = new THREE.RenderTarget(1, 1, { depthTexture, format: THREE.RedFormat });
-      this.decoder?.dispose();
-      this.decoder = quadMaterial((builder) =>
-        native(builder, glsl.ltcfit_caster_texel, wgsl.ltcfit_caster_texel)(TSL.texture(depthTexture, TSL.uv().flipY()).r, decoding), { decoding });
-      shadow.needsUpdate = true;
-    }
-    Object.assign(shadow.camera, { coordinateSystem: camera.coordinateSystem, _reversedDepth: renderer.reversedDepthBuffer });
+  setup() {
     return TSL.float(1);
+  }
+
+  /** The engine disposes of the map whenever the light stops casting. */
+  #makeMap() {
+    const depthTexture = new THREE.DepthTexture(1, 1), decoding = TSL.uniform(new THREE.Vector4());
+    this.shadowMap = new THREE.RenderTarget(1, 1, { depthTexture, format: THREE.RedFormat });
+    this.decoder?.dispose();
+    this.decoder = quadMaterial((builder) =>
+      native(builder, glsl.ltcfit_caster_texel, wgsl.ltcfit_caster_texel)(TSL.texture(depthTexture, TSL.uv().flipY()).r, decoding), { decoding });
+    Object.assign(this.shadow, { map: this.shadowMap, needsUpdate: true });
   }
 
   /**
@@ -95,8 +94,10 @@ class MapNode extends THREE.ShadowNode {
 
   /** @param {{renderer: any}} frame */
   updateBefore(frame) {
-    const drawn = super.updateBefore(frame), { renderer } = frame, { maps, texture } = mapsOf(renderer);
-    if (drawn === false) return false; // the engine is only compiling
+    const { renderer } = frame, { maps, texture } = mapsOf(renderer);
+    if (!this.shadowMap) this.#makeMap();
+    Object.assign(this.shadow.camera, { coordinateSystem: renderer.coordinateSystem, _reversedDepth: renderer.reversedDepthBuffer });
+    if (super.updateBefore(frame) === false) return false; // the engine is only compiling
     maps.update(renderer, this.light, { map: this.map.value, look: this.look.value });
     this.look.value.y = renderer.backend.isWebGPUBackend ? -1 : 1;
     texture.value = maps.levels.texture;
@@ -117,21 +118,26 @@ function feature({ light }, builder) {
   };
 }
 
-/** @param {any} light */
-function shadowOf(light) {
-  const shadow = new AreaLightShadow();
-  return Object.assign(shadow, { shadowNode: new MapNode(light, shadow) });
-}
-
 /** @type {import("./area-lights-webgpu.js").Installation | undefined} */
 let outcome;
 
-function install() {
-  const { prototype } = THREE.ShadowNode;
-  const checked = attempt(() => need(prototype.renderShadow && prototype.updateBefore && TSL.normalViewGeometry, "ShadowNode's renderShadow and updateBefore"));
-  const extended = checked.installed ? extend(feature) : checked;
-  if (extended.installed) giveShadows(shadowOf);
-  return extended;
+/** @param {any} light */
+function shadowOf(light) {
+  const shadow = new AreaLightShadow();
+  return Object.assign(shadow, { shadowNode: outcome.installed ? new MapNode(light, shadow) : TSL.float(1) });
 }
 
-export const installAreaLightShadows = () => (outcome ??= install());
+function patch() {
+  const { renderShadow, updateBefore } = THREE.ShadowNode.prototype;
+  need(renderShadow && updateBefore && TSL.normalViewGeometry, "ShadowNode's renderShadow and updateBefore, or normalViewGeometry");
+  extend(feature);
+}
+
+export function installAreaLightShadows() {
+  if (!outcome) {
+    outcome = installAreaLights();
+    if (outcome.installed) outcome = attempt(patch, undefined, "cast no shadows");
+    giveShadows(shadowOf);
+  }
+  return outcome;
+}
