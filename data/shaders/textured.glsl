@@ -3,8 +3,9 @@
 // reads the right way round from the side that cross(u, v) points to.
 LtcTaps ltc_rect_taps(LtcSurface surface, int k, vec2 size, vec3 center, vec3 u, vec3 v,
         bool two_sided) {
+    vec3 color = ltc_rect(surface, center, u, v, two_sided); // first, while the taps hold no registers
     LtcTaps taps = ltc_lobe_taps(surface.space[k], size, center, u, v, two_sided);
-    taps.color = ltc_rect(surface, center, u, v, two_sided);
+    taps.color = color;
 @if second_lobe
     if (surface.lobes > 1) {
         // Two lobes share that as the table would have them.

@@ -74,36 +74,35 @@ LtcBox ltc_tube_box(LtcSpace space, vec3 center, vec3 half_axis, float radius, b
     return box;
 }
 
-// Adds the arc center + x cos t + y sin t, for |t| <= spread, as a chain of corners. They stand off
-// the rim by just enough to keep the arc's area.
-LtcOutline ltc_outline_arc(LtcOutline outline, vec3 center, vec3 x, vec3 y, float spread,
-        int corners) {
-    float turn = spread / float(corners);
+// How far the corners of a chain must stand off an arc of this half-angle, to keep its area.
+float ltc_bulge(float spread, float corners) {
+    float turn = spread / corners;
     float sine = sin(turn);
-    float root = sqrt(sine * sine + 2.0 * spread * float(corners - 1) * abs(sin(2.0 * turn)));
-    float bulge = spread > 1e-3 ? 2.0 * spread / (sine + root) : 1.0;
-    LtcOutline next = outline;
-    for (int i = -1; i <= corners; i++) {
-        float t = clamp(float(2 * i + 1) * turn - spread, -spread, spread);
-        float radius = i < 0 || i == corners ? 1.0 : bulge;
-        next = ltc_outline_add(next, center + (x * cos(t) + y * sin(t)) * radius);
-    }
-    return next;
+    float root = sqrt(sine * sine + 2.0 * spread * (corners - 1.0) * abs(sin(2.0 * turn)));
+    return spread > 1e-3 ? 2.0 * spread / (sine + root) : 1.0;
 }
 
 // The true silhouette: the two tangent lines, joined at each end by the rim's near arc, or by the
-// far arc where the cap shows.
+// far arc where the cap shows. Each arc is a chain of corners between its ends. One loop walks it all
+// and comes back to the start, since more state would spill a GPU's registers.
 vec3 ltc_round_tube(LtcSpace space, LtcTube tube, vec3 center, float radius) {
     float spread = ltc_angle(radius, tube.tangent);
+    float first = tube.beyond > 0.0 ? 11.0 : 4.0; // corners at the nearer end
+    vec2 bulges = vec2(ltc_bulge(spread, 4.0), ltc_bulge(LTC_PI - spread, 11.0));
     LtcOutline outline = ltc_outline_start(space);
-    for (int i = -1; i <= 1; i += 2) {
-        float end = float(i);
-        bool cap = i < 0 && tube.beyond > 0.0;
-        outline = ltc_outline_arc(outline, center + tube.axis * (tube.reach * end),
-            tube.inward * (cap ? radius : -radius), tube.across * (end * radius),
-            cap ? LTC_PI - spread : spread, cap ? 11 : 4);
+    for (float i = -1.0; i < first + 7.5; i += 1.0) {
+        bool far = i > first && i < first + 6.5;
+        bool cap = !far && first > 4.0;
+        float corner = far ? i - first - 2.0 : (i > first ? -1.0 : i);
+        float corners = cap ? 11.0 : 4.0;
+        float share = (2.0 * corner + 1.0) / corners - 1.0;
+        float t = clamp(share, -1.0, 1.0) * (cap ? LTC_PI - spread : spread);
+        float away = radius * (abs(share) > 1.0 ? 1.0 : (cap ? bulges.y : bulges.x));
+        float end = far ? 1.0 : -1.0;
+        outline = ltc_outline_add(outline, center + tube.axis * (tube.reach * end)
+            + tube.inward * (cos(t) * (cap ? away : -away)) + tube.across * (sin(t) * end * away));
     }
-    return ltc_outline_close(outline);
+    return outline.sum / (2.0 * LTC_PI);
 }
 
 // F of a small cap is det W r^2 beyond c / |c|^4, for its centre c in cosine space. Where the surface
@@ -133,14 +132,15 @@ vec4 ltc_tube_cover(LtcSpace space, vec3 center, vec3 half_axis, float radius, b
 @else
         float roundness = ltc_saturate(ltc_ramp(LTC_ROUND_END_SIZE, size));
 @end
+        vec3 f = vec3(0.0);
+        if (roundness > 0.0) {
+            f = ltc_round_tube(space, tube, center, radius) * roundness;
+        }
         cover = ltc_parallelogram(space, tube.inward * tube.depth + tube.axis * tube.along,
             tube.axis * tube.reach, tube.across * tube.width, 1.0, tube.tangent > 0.0);
-        vec3 f = cover.xyz;
+        f += cover.xyz * (1.0 - roundness);
         if (tube.beyond > 0.0 && roundness < 1.0) {
-            f += ltc_small_cap(space, tube, center - tube.axis * tube.reach, radius);
-        }
-        if (roundness > 0.0) {
-            f = mix(f, ltc_round_tube(space, tube, center, radius), roundness);
+            f += ltc_small_cap(space, tube, center - tube.axis * tube.reach, radius) * (1.0 - roundness);
         }
         cover = vec4(f, max(cover.w, 1.0 - 1.0 / (1.0 + 0.75 * size)));
     }
