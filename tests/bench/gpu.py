@@ -199,7 +199,9 @@ def main():
     print(f"| Shader | {' | '.join(scenes)} | Seconds to compile | Mean red |\n|---|{'--:|' * (len(scenes) + 2)}")
     for name, source in sources.items():
         programs, seconds = zip(*(device.compile(source) for _ in range(3)))
-        device.frame_time(programs[0], *scenes["1 light"], 4 * asked.frames)  # the driver may still be optimising
+        warm = time.perf_counter() + 0.5  # while it compiled, the GPU's clocks fell
+        while time.perf_counter() < warm:
+            device.frame_time(programs[0], *scenes["16 large"], asked.frames)
         times, means = zip(*(device.frame_time(programs[0], *scene, asked.frames) for scene in scenes.values()))
         print(f"| {name} | {' | '.join(f'{t:.3f}' for t in times)} | {min(seconds):.3f} | {means[1]:.3f} |", flush=True)
     if "shadowed" in asked.rows:
