@@ -124,15 +124,18 @@ def test_a_point_on_a_sphere_is_inside_it(ltcfit, fitted):
 
 
 def test_sides_caps_and_horizons(ltcfit, fitted):
+    def shade(*words):
+        return ltcfit.json("shade", fitted(), "--roughness", 0.6, "--cos-theta", 0.1, *words)
+
     def value(*words):
-        return ltcfit.json("shade", fitted(), "--shader", "ltcfit", "--roughness", 0.6, "--cos-theta", 0.1,
-                           *words)["ltc"]
+        return shade(*words)["ltc"]
 
     assert value("--polygon", SQUARE, "--one-sided") == 0 < value("--polygon", SQUARE)
     end_on = ("--tube", "0,0,1 0,0,2", "--radius", 0.5)
     assert value(*end_on, "--no-caps") == 0 < value(*end_on)
     below = ("--sphere", "-1,0,-0.3", "--radius", 0.29)
-    assert value(*below) == 0 < value(*below, "--ignore-surface", "--horizon", "clip")
+    cut, whole = (shade(*below, *words)["lobes"][0]["form_factor"] for words in ((), ("--ignore-surface",)))
+    assert value(*below) == cut == 0 < whole
     assert len({value("--polygon", SQUARE, "--shader", "stock", "--horizon", method)
                 for method in ("clip", "sphere", "ratio")}) == 3
 
