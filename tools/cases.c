@@ -210,7 +210,7 @@ ltc_shader_scores judge_results(const arguments *call, const ltcfit_loaded *load
     LTC_OWNED ltc_case *cases = allocate(count, sizeof *cases);
     const ltcfit_status status =
         ltc_read_cases(brdf, rows.texels, count, rows.shape[1], &runner, cases, &fault);
-    if (status == LTCFIT_BAD_FILE)
+    if (status == LTCFIT_BAD_FILE && arg_given(call, &cases_option))
         die(EXIT_BAD_FILE, "%s: %s", arg_text(call, &cases_option), fault.message);
     must(status);
     const shader_list shaders = list_shaders(call, scored->integrator);

@@ -67,9 +67,12 @@ static bool is_known_sound(const arguments *call, const brdf_set *set,
         return !arg_given(call, &brdf_option) && !storing->formats;
     const ltcfit_axis *axes = storing->layout.grid.axes;
     const int side = axes[0].size;
-    return !chosen || (chosen == &table_size_option && !set->anisotropic &&
-                       !ltc_is_simulated(&set->members[0].brdf) && axes[1].size == side &&
-                       side >= 32 && side <= 256 && (side & (side - 1)) == 0);
+    bool simulated = false;
+    for (size_t i = 0; i < set->count; i++)
+        simulated |= ltc_is_simulated(&set->members[i].brdf);
+    return !chosen ||
+           (chosen == &table_size_option && !set->anisotropic && !simulated &&
+            axes[1].size == side && side >= 32 && side <= 256 && (side & (side - 1)) == 0);
 }
 
 static int run(const arguments *call) {
@@ -105,7 +108,8 @@ static int run(const arguments *call) {
         memcpy(tables[i]->brdf.role, member->role, sizeof member->role);
         for (int layer = 0; layer < ltc_grid_layers(&fitting.grid); layer++, count++) {
             layers[count] = ltc_table_layer(tables[i], layer);
-            stored[count] = &layers[count];
+            /* Mending frees a closed form, so it must be given the table that owns one. */
+            stored[count] = tables[i]->closed_form ? tables[i] : &layers[count];
         }
     }
     if (!is_known_sound(call, &set, &storing))

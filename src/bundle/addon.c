@@ -37,7 +37,7 @@ ltcfit_status ltc_bundle_add_addon(ltc_bundle *bundle, ltcfit_error *error) {
         return ltc_names_add(
             &bundle->notes, error,
             "there is no add-on for this table; a fit of ggx on the engine's axes, "
-            "with the default objective and refinement, has one");
+            "with the default objective and refinement, has one unless it had to be mended");
     for (size_t i = 0; (file = ltc_addon_file_of(target, i)); i++)
         LTC_TRY(add_file(bundle, file, error));
     return ltc_names_add(&bundle->notes, error,

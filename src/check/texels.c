@@ -395,7 +395,7 @@ ltcfit_status ltc_mend_texels(ltcfit_table *table, const ltcfit_brdf *brdf,
         memcpy(table->lobes, before, size);
         LTC_TRY(mend(table, heat, brdf, runner, &more, error));
     }
-    /* A singular texel is for the verdict to name. */
-    const ltcfit_status status = ltc_table_make_filterable(table, runner, error);
+    /* A singular texel or blend is for the verdict to name. */
+    const ltcfit_status status = ltc_table_make_filterable(table, true, runner, error);
     return status == LTCFIT_BAD_CALL ? LTCFIT_OK : status;
 }

@@ -158,7 +158,8 @@ static ltcfit_status run_stages(ltc_fitting *fitting, const ltcfit_fit_options *
     if (table->lobe_count == 2)
         LTC_TRY(ltc_visit_cells(fitting, true, ltc_share_fresnel, NULL, &last, error));
     LTC_TRY(put_in_form(table, options->form, &last, error));
-    LTC_TRY(ltc_table_make_filterable(table, &last, error));
+    /* The verdict fails an isotropic table's singular blends, so such a table can be studied. */
+    LTC_TRY(ltc_table_make_filterable(table, table->symmetry == LTCFIT_ANISOTROPIC, &last, error));
     *result = table;
     fitting->table = NULL;
     return LTCFIT_OK;

@@ -152,7 +152,7 @@ ltcfit_status ltc_fit_layers(const ltcfit_brdf *brdf, const ltcfit_fit_options *
     ltcfit_table *stack;
     LTC_TRY(fit_stack(&job, &axis, &stack, error));
     const ltc_runner last = ltc_runner_stage(runner, 1, 1);
-    const ltcfit_status status = ltc_table_make_filterable(stack, &last, error);
+    const ltcfit_status status = ltc_table_make_filterable(stack, true, &last, error);
     if (status == LTCFIT_OK)
         *table = stack;
     else

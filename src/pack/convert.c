@@ -107,7 +107,7 @@ ltcfit_status ltcfit_table_convert(const ltcfit_table *table, const ltcfit_grid 
         convert_cell(table, cell, same_cells, made);
     const ltc_runner runner = ltc_runner_of(&(ltcfit_runtime){.threads = 1});
     if (status == LTCFIT_OK && (!same || table->closed_form))
-        status = ltc_table_make_filterable(made, &runner, error);
+        status = ltc_table_make_filterable(made, true, &runner, error);
     if (status != LTCFIT_OK) {
         ltcfit_table_free(made);
         *converted = NULL;

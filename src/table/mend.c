@@ -8,6 +8,9 @@ enum { MOST_ROUNDED_BOXES = 256 };
 #define MENDED_TILT 0.2       /* the share of its tilt that a lobe loses at full strength */
 #define MENDED_WIDTH 0.25     /* and of its width that it gains */
 #define MENDED_THICKNESS 0.05 /* the share of a round lobe, for each pass past the gentle ones */
+#define BLENDS_LEFT                                                                          \
+    "in %zu places, neighbouring lobes differ so much that filtering them gives a singular " \
+    "matrix; choose more texels or another form of matrix"
 
 typedef struct job {
     const ltc_matrices *in;
@@ -144,7 +147,7 @@ ltcfit_status ltc_mend_blends(const ltc_matrices *matrices, const ltc_runner *ru
     return status;
 }
 
-ltcfit_status ltc_table_make_filterable(ltcfit_table *table, const ltc_runner *runner,
+ltcfit_status ltc_table_make_filterable(ltcfit_table *table, bool strict, const ltc_runner *runner,
                                         ltcfit_error *error) {
     size_t left = 0;
     for (size_t i = 0, count = ltc_table_lobes(table); i < count; i++)
@@ -159,11 +162,9 @@ ltcfit_status ltc_table_make_filterable(ltcfit_table *table, const ltc_runner *r
         }
         LTC_TRY(ltc_mend_blends(&matrices, runner, &left, error));
     }
+    if (left > 0 && strict)
+        return LTC_FAIL(error, LTCFIT_BAD_CALL, BLENDS_LEFT, left);
     if (left > 0)
-        return LTC_FAIL(
-            error, LTCFIT_BAD_CALL,
-            "in %zu places, neighbouring lobes differ so much that filtering them gives "
-            "a singular matrix; choose more texels or another form of matrix",
-            left);
+        ltc_warn(runner, BLENDS_LEFT, left);
     return LTCFIT_OK;
 }

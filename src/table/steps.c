@@ -45,8 +45,32 @@ static ltc_mat3 steadied(const ltcfit_table *table, size_t cell, int lobe) {
                             ltc_mat3_transpose(from_mirror(table, cell)));
 }
 
+/* The first of two parts over their sum. */
+static double first_share(float a, float b) { return a + b > 0 ? a / ((double)a + b) : 0.5; }
+
+/* How two lobes share their light makes steps, as their matrices do. The totals stay. */
+static void relax_shares(ltcfit_table *table, size_t cell, size_t stride, double share) {
+    ltcfit_lobe *own = ltc_cell_lobes(table, cell);
+    const ltcfit_lobe *a = ltc_cell_lobes(table, cell - stride),
+                      *b = ltc_cell_lobes(table, cell + stride);
+    const double magnitude = (double)own[0].magnitude + own[1].magnitude,
+                 fresnel = (double)own[0].fresnel + own[1].fresnel,
+                 was = first_share(own[0].magnitude, own[1].magnitude),
+                 before = first_share(a[0].magnitude, a[1].magnitude),
+                 after = first_share(b[0].magnitude, b[1].magnitude),
+                 move = share * ((before + after) / 2 - was),
+                 of_fresnel = fmin(fmax(first_share(own[0].fresnel, own[1].fresnel) + move, 0), 1);
+    for (int k = 0; k < 2; k++) {
+        own[k].magnitude = (float)(magnitude * (k ? 1 - was - move : was + move));
+        own[k].fresnel =
+            fminf((float)(fresnel * (k ? 1 - of_fresnel : of_fresnel)), own[k].magnitude);
+    }
+}
+
 /* Moves a texel by this share towards the mean of the two beside it. */
 static void relax(ltcfit_table *table, size_t cell, size_t stride, double share) {
+    if (table->lobe_count == 2)
+        relax_shares(table, cell, stride, share);
     for (int lobe = 0; lobe < table->lobe_count; lobe++) {
         ltc_mat3 w = steadied(table, cell, lobe);
         const ltc_mat3 a = steadied(table, cell - stride, lobe),

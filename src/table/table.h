@@ -231,8 +231,9 @@ static inline void ltc_matrices_set(const ltc_matrices *in, size_t cell, const f
 ltcfit_status ltc_mend_blends(const ltc_matrices *matrices, const ltc_runner *runner, size_t *left,
                               ltcfit_error *error);
 
-/* That for a table whose matrices are new. Fails if a texel is singular or a box is left. */
-ltcfit_status ltc_table_make_filterable(ltcfit_table *table, const ltc_runner *runner,
+/* That for a table whose matrices are new. Fails if a texel is singular. A box that is left fails
+ * it too if it is `strict`, and otherwise gives a warning. */
+ltcfit_status ltc_table_make_filterable(ltcfit_table *table, bool strict, const ltc_runner *runner,
                                         ltcfit_error *error);
 
 /* steps.c. Of four texels in a line, puts the matrices of `at` and the next on the line through the

@@ -91,7 +91,7 @@ TEST(a_singular_blend_is_found_and_mended) {
     assert_true(ltc_find_singular_blend(corners, 2, position));
     assert_true(9 * position[0] * (1 - position[0]) >= 1);
     const ltc_runner runner = ltc_runner_of(NULL);
-    assert_ok(ltc_table_make_filterable(table, &runner, NULL));
+    assert_ok(ltc_table_make_filterable(table, true, &runner, NULL));
     assert_blends_regular(table);
     ltcfit_table_free(table);
 }
@@ -105,7 +105,7 @@ TEST(what_cannot_be_mended_is_an_error) {
     }
     const ltc_runner runner = ltc_runner_of(NULL);
     ltcfit_error error;
-    assert_int_equal(ltc_table_make_filterable(table, &runner, &error), LTCFIT_BAD_CALL);
+    assert_int_equal(ltc_table_make_filterable(table, true, &runner, &error), LTCFIT_BAD_CALL);
     assert_non_null(strstr(error.message, "singular"));
     ltcfit_table_free(table);
 }
