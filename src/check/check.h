@@ -128,15 +128,8 @@ ltcfit_status ltc_score_all(const ltc_candidate *candidates, size_t count, const
                             ltcfit_scores *scores, ltcfit_error *error);
 
 /* Their errors at the caller's points, whose indices choose the lights. Candidate k's start at
- * errors[k * point_count]. */
-ltcfit_status ltc_check_points_all(const ltc_candidate *candidates, size_t count,
-                                   const ltcfit_brdf *brdf, const ltcfit_point *points,
-                                   size_t point_count, const ltcfit_check_options *options,
-                                   const ltc_runner *runner, ltcfit_errors *errors,
-                                   ltcfit_error *error);
-
-/* The same, less the errors of the parts in `skipped`: `lobe` and `leak`, the lighting errors, and
- * of those just `clipless` and `representative`. */
+ * errors[k * point_count]. Those of the parts in `skipped` are left out: `lobe` and `leak`, the
+ * lighting errors, and of those just `clipless` and `representative`. */
 enum { LTC_SHAPE_ERRORS = 1, LTC_LIGHTING_ERRORS = 2, LTC_RIVAL_ERRORS = 4 };
 ltcfit_status ltc_errors_at(const ltc_candidate *candidates, size_t count, const ltcfit_brdf *brdf,
                             const ltcfit_point *points, size_t point_count,

@@ -208,12 +208,3 @@ ltcfit_status ltc_errors_at(const ltc_candidate *candidates, size_t count, const
     free(job.numbers);
     return status;
 }
-
-ltcfit_status ltc_check_points_all(const ltc_candidate *candidates, size_t count,
-                                   const ltcfit_brdf *brdf, const ltcfit_point *points,
-                                   size_t point_count, const ltcfit_check_options *options,
-                                   const ltc_runner *runner, ltcfit_errors *errors,
-                                   ltcfit_error *error) {
-    return ltc_errors_at(candidates, count, brdf, points, point_count, options, 0, runner, errors,
-                         error);
-}

@@ -1,7 +1,21 @@
-/* Writing a JSON object of flat arrays. source_read.c reads it. */
-#include <jansson.h>
+/* Building JSON, and writing an object of flat arrays. source_read.c reads that. */
+#include "io/json.h"
 
 #include "io/formats.h"
+
+json_t *ltc_json_push(json_t *array, json_t *item) {
+    if (json_array_append_new(array, item) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
+json_t *ltc_json_put(json_t *object, const char *key, json_t *item) {
+    if (json_object_set_new(object, key, item) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
 
 /* The note as a list of strings, one for each line. */
 static int add_note(json_t *root, const char *note) {

@@ -14,8 +14,8 @@ ltcfit_status ltc_study_errors(const ltc_study *study, const ltc_candidate *cand
         return LTC_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < cells; i++)
         points[i] = ltcfit_grid_point(grid, i);
-    return ltc_check_points_all(candidates, count, study->brdf, points, cells, &options,
-                                &study->runner, *errors, error);
+    return ltc_errors_at(candidates, count, study->brdf, points, cells, &options, 0, &study->runner,
+                         *errors, error);
 }
 
 static json_t *row_json(const ltcfit_grid *grid, size_t cell, const ltcfit_errors *at) {

@@ -73,8 +73,8 @@ ltcfit_status ltc_study_maps(ltc_study *study, ltcfit_error *error) {
         LTC_OWNED ltcfit_errors *errors = ltc_allocate(study->count * CELLS, sizeof *errors);
         if (!errors)
             return LTC_OUT_OF_MEMORY(error);
-        LTC_TRY(ltc_check_points_all(study->candidates, study->count, study->brdf, points, CELLS,
-                                     &options, &study->runner, errors, error));
+        LTC_TRY(ltc_errors_at(study->candidates, study->count, study->brdf, points, CELLS, &options,
+                              0, &study->runner, errors, error));
         json_t *maps = json_array();
         for (size_t i = 0; maps && i < study->count; i++)
             maps = ltc_json_push(maps, maps_json(errors + i * CELLS));

@@ -39,20 +39,6 @@ json_t *ltc_json_axis(const ltc_plot_axis *axis) {
                      axis->count);
 }
 
-json_t *ltc_json_push(json_t *array, json_t *item) {
-    if (json_array_append_new(array, item) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
-json_t *ltc_json_put(json_t *object, const char *key, json_t *item) {
-    if (json_object_set_new(object, key, item) == 0)
-        return object;
-    json_decref(object);
-    return NULL;
-}
-
 ltcfit_status ltc_json_set(json_t *object, const char *key, json_t *item, ltcfit_error *error) {
     return json_object_set_new(object, key, item) == 0 ? LTCFIT_OK : LTC_OUT_OF_MEMORY(error);
 }

@@ -95,8 +95,8 @@ static void draw_fit(const ltcfit_table *table, ltcfit_point point, double magni
 static ltcfit_status add_lobe(ltc_study *study, const char *kind, ltcfit_point point,
                               ltcfit_error *error) {
     ltcfit_errors errors[LTC_MAX_SUBJECTS];
-    LTC_TRY(ltc_check_points_all(study->candidates, study->count, study->brdf, &point, 1, NULL,
-                                 &study->runner, errors, error));
+    LTC_TRY(ltc_errors_at(study->candidates, study->count, study->brdf, &point, 1, NULL, 0,
+                          &study->runner, errors, error));
     ltc_closure closure;
     ltc_closure_init(&closure, study->brdf, point, study->runner.runtime.isa);
     const window view = window_for(&closure, point);
@@ -133,8 +133,8 @@ static ltcfit_status add_ranked(ltc_study *study, const char *kind, double rough
     for (int i = 0; i < TRIES; i++)
         points[i] = (ltcfit_point){roughness, (i + 0.7) / TRIES, roughness * (1 - 0.4 * anisotropy),
                                    anisotropy * 30 * LTC_DEGREE};
-    LTC_TRY(ltc_check_points_all(study->candidates, 1, study->brdf, points, TRIES, NULL,
-                                 &study->runner, errors, error));
+    LTC_TRY(ltc_errors_at(study->candidates, 1, study->brdf, points, TRIES, NULL, 0, &study->runner,
+                          errors, error));
     double lobes[TRIES];
     size_t order[TRIES];
     for (int i = 0; i < TRIES; i++)

@@ -1,17 +1,15 @@
 /* The report's sections. Each measures one thing and adds it to the JSON that the page draws. */
 #pragma once
 
-#include <jansson.h>
-
 #include "base/vmath.h"
+#include "io/json.h"
 #include "report/picture.h"
 
 #define LTC_MAX_SUBJECTS 2
 #define LTC_DEGREE (LTC_PI / 180)
 #define LTC_DEGREE_SIGN "\xc2\xb0"
 
-/* As in jansson, a value is NULL if memory runs out. json_pack and ltc_json_push pass that on, so
- * one check where a value is stored is enough. What is not finite becomes null. */
+/* What is not finite becomes null. */
 json_t *ltc_json_number(double value);
 
 /* Bytes that are not UTF-8, as a file's name may hold, become '?'. */
@@ -29,9 +27,7 @@ typedef struct ltc_plot_axis {
 double ltc_plot_axis_at(const ltc_plot_axis *axis, int cell);
 json_t *ltc_json_axis(const ltc_plot_axis *axis);
 
-/* These take over the item. The first two return the container, or release it and return NULL. */
-json_t *ltc_json_push(json_t *array, json_t *item);
-json_t *ltc_json_put(json_t *object, const char *key, json_t *item);
+/* These take over the item. */
 ltcfit_status ltc_json_set(json_t *object, const char *key, json_t *item, ltcfit_error *error);
 ltcfit_status ltc_json_append(json_t *object, const char *key, json_t *item, ltcfit_error *error);
 

@@ -85,8 +85,8 @@ TEST(the_grazing_corner_is_near_its_best) {
         const ltcfit_point point = {.roughness = 0.02 * step, .cos_theta = 0.007};
         ltcfit_errors errors;
         const ltc_runner runner = ltc_runner_of(NULL);
-        assert_ok(ltc_check_points_all(&(ltc_candidate){table, .integrator.stock = true}, 1, &brdf,
-                                       &point, 1, NULL, &runner, &errors, NULL));
+        assert_ok(ltc_errors_at(&(ltc_candidate){table, .integrator.stock = true}, 1, &brdf, &point,
+                                1, NULL, 0, &runner, &errors, NULL));
         assert_at_most(errors.lobe, 0.75);
     }
     ltcfit_table_free(table);

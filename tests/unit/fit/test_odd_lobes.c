@@ -101,8 +101,8 @@ TEST(a_jump_stays_where_it_is_and_is_reported) {
     for (int i = 0; i < POINTS; i++)
         points[i] = (ltcfit_point){.roughness = (i + 0.5) / POINTS, .cos_theta = 0.6};
     const ltc_runner runner = ltc_runner_of(NULL);
-    assert_ok(ltc_check_points_all(&(ltc_candidate){table, .integrator.stock = true}, 1, &brdf,
-                                   points, POINTS, NULL, &runner, errors, NULL));
+    assert_ok(ltc_errors_at(&(ltc_candidate){table, .integrator.stock = true}, 1, &brdf, points,
+                            POINTS, NULL, 0, &runner, errors, NULL));
     double mean = 0;
     for (int i = FIRST_LIT; i < POINTS; i++) { /* a black point's relative error has no bound */
         mean += errors[i].lobe / (POINTS - FIRST_LIT);
