@@ -88,6 +88,8 @@ static void examine(const arguments *call, size_t index, const double *limits, f
     ltcfit_loaded *loaded = &found->subject.loaded;
     const ltcfit_brdf *brdf = &found->subject.brdf;
     const ltcfit_integrator integrator = integrator_of(call, loaded, brdf);
+    if (!arg_given(call, &results_option)) /* which are held against each kind of shader */
+        refuse_unread_samples(call, &integrator);
     options.integrator = &integrator;
     if (options.points == 0 && found->subject.label.layer_count > 0)
         options.points = POINTS_A_LAYER;

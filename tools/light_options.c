@@ -34,6 +34,12 @@ ltcfit_integrator integrator_of(const arguments *call, ltcfit_loaded *loaded,
     return integrator;
 }
 
+void refuse_unread_samples(const arguments *call, const ltcfit_integrator *integrator) {
+    if (integrator->stock && arg_given(call, &brdf_samples_option))
+        die(EXIT_WRONG_CALL,
+            "--brdf-samples does not apply to a stock shader; give --shader ltcfit with it");
+}
+
 void print_shader(const ltcfit_integrator *integrator) {
     printf("Shader  %s, with the %s horizon", shaders[integrator->stock],
            ltc_horizon_name(integrator->horizon));

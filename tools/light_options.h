@@ -8,11 +8,15 @@ extern const option_spec shader_option, horizon_option, ignore_surface_option, m
     &shader_option, &horizon_option, &ignore_surface_option, &brdf_samples_option
 
 /* The shader that the call asks for, or else the one that will read these files. It corrects each
- * light by `brdf` if that is built in, and then refers to it. Labels the table with `brdf`. */
+ * light by `brdf` if a shader can hold that, and then refers to it. Labels the table with `brdf`.
+ */
 ltcfit_integrator integrator_of(const arguments *call, ltcfit_loaded *loaded,
                                 const ltcfit_brdf *brdf);
 
-/* Prints a line such as "Shader  stock, horizon by clip, ...". */
+/* Ends the command if it was given --brdf-samples, and would run only a stock shader. */
+void refuse_unread_samples(const arguments *call, const ltcfit_integrator *integrator);
+
+/* Prints a line such as "Shader  stock, with the clip horizon; ...". */
 void print_shader(const ltcfit_integrator *integrator);
 
 /* The value of --f0, or 1. */

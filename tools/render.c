@@ -53,6 +53,7 @@ static int run(const arguments *call) {
     LTC_LOCAL(ltcfit_loaded) loaded = load_table(call);
     const ltcfit_brdf brdf = brdf_for_table(call, loaded.table);
     options.integrator = integrator_of(call, &loaded, &brdf);
+    refuse_unread_samples(call, &options.integrator);
     options.f0 = f0_of(call, &brdf);
     if (arg_given(call, &picture_option) && !arg_given(call, &shape_option))
         options.light = LTCFIT_TEST_TEXTURED;

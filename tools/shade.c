@@ -159,6 +159,7 @@ static void shade(const arguments *call, ltcfit_loaded *loaded, const ltcfit_brd
     light.texture = picture;
     point.azimuth = anisotropic ? point.azimuth : 0;
     ltcfit_integrator integrator = integrator_of(call, loaded, brdf);
+    refuse_unread_samples(call, &integrator);
     integrator.table = table;
 
     /* Every sample is tested against every edge, so large polygons get fewer. */

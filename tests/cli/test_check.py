@@ -132,6 +132,14 @@ def test_the_integrator_can_be_chosen(ltcfit, fitted):
     assert ltcfit.metrics(fitted(), *QUICK, "--f0", 0.04)["light"] == ltcfit.metrics(fitted(), *QUICK)["dielectric"]
 
 
+@pytest.mark.parametrize("words", ["check", "render -o a.png",
+                                   "shade --roughness 0.5 --cos-theta 0.5 --sphere 0,0,2 --radius 1"])
+def test_samples_are_refused_for_a_stock_shader(ltcfit, fitted, tmp_path, words):
+    command, *more = [tmp_path / word if word == "a.png" else word for word in words.split()]
+    refusal = ltcfit(command, fitted("--size", "16"), *more, "--shader", "stock", "--brdf-samples", 5, status=2)
+    assert "does not apply to a stock shader" in refusal.stderr
+
+
 @pytest.mark.parametrize("words, files", [("--size 16", "."), ("--size 16 --format h", "ltc.h"),
                                           ("--format analytic", ".")])
 def test_a_table_is_scored_with_the_samples_that_its_shader_takes(ltcfit, fitted, tmp_path, words, files):
