@@ -169,8 +169,9 @@ static float *copy_of(const ltc_image *image) {
 static ltc_image cases_for(const arguments *call, const ltcfit_brdf *brdf,
                            const ltcfit_check_options *scored, bool runs) {
     if (runs && !arg_given(call, &cases_option)) {
-        if (scored->light == LTCFIT_TEST_TEXTURED)
-            die(EXIT_WRONG_CALL, "textured lights have no cases for --results");
+        if (scored->light == LTCFIT_TEST_TEXTURED || scored->light == LTCFIT_TEST_BARN_DOORS)
+            die(EXIT_WRONG_CALL, "--light %s has no cases for --results",
+                ltc_test_light_name(scored->light));
         return make_cases(brdf, &(ltc_case_options){.count = DEFAULT_CASES,
                                                     .seed = scored->seed,
                                                     .light = scored->light});

@@ -174,3 +174,10 @@ def test_cases_are_replaced_until_they_are_edited(ltcfit, tmp_path, extension):
 def test_a_black_or_scaled_shader_gets_one_true_cause(check, cases, factor, cause):
     output = check(lines(factor * columns(cases)["truth"]), status=1).stdout
     assert output.count("FAIL") == 1 and cause in output
+
+
+@pytest.mark.parametrize("light", ["textured", "barn-doors"])
+def test_a_shader_is_not_run_on_lights_that_no_case_can_hold(ltcfit, fitted, tmp_path, light):
+    (tmp_path / "mine.glsl").write_text("float shade(vec4 row[5]) { return 0.0; }")
+    done = ltcfit("check", fitted(), "--points", 16, "--light", light, "--results", tmp_path / "mine.glsl", status=2)
+    assert f"--light {light} has no cases" in done.stderr
