@@ -113,7 +113,7 @@ static int run(const arguments *call) {
         drop_blank_sphere(tables[i]);
         complete(call, &own.layout, tables[i]);
     }
-    pass_gate(call, tables, loaded, count, &options);
+    pass_gate(&(gate){call, &options, .trusts_formulas = false}, tables, loaded, count);
     store_tables(call, (const ltcfit_table *const *)tables, originals, count, &options);
     for (size_t i = 0; i < count; i++) {
         ltcfit_table_free(tables[i]);

@@ -48,11 +48,9 @@ static bool changes_no_texel(const option_spec *option) {
     return option->unrecorded;
 }
 
-/* Whether these tables are among the few that test_sound_fits.py checks, so that a fit need not: a
- * target's, a preset's, GGX with two lobes, or a built-in formula at a power of two from 32 to 256.
- */
-static bool is_known_sound(const arguments *call, const brdf_set *set,
-                           const ltcfit_store_options *storing) {
+/* Whether this call is among the few that test_sound_fits.py checks: built-in models with default
+ * options, a target, a preset, or GGX with two lobes or at a power of two from 32 to 256. */
+static bool is_known_sound(const arguments *call, const ltcfit_store_options *storing) {
     const option_spec *chosen = NULL;
     for (const given_option *use = call->options; use < call->options + call->option_count; use++) {
         if (changes_no_texel(use->spec) || (use->spec == &brdf_option && !strchr(use->value, ':')))
@@ -61,18 +59,15 @@ static bool is_known_sound(const arguments *call, const brdf_set *set,
             return false;
         chosen = use->spec;
     }
-    if (storing->closed_form || storing->formats >> LTCFIT_FORMAT_PNG & 1)
+    if (storing->closed_form || storing->formats >> LTCFIT_FORMAT_PNG & 1 ||
+        (chosen && arg_given(call, &brdf_option)))
         return false;
     if (chosen == &target_option || chosen == &preset_option || chosen == &lobes_option)
-        return !arg_given(call, &brdf_option) && !storing->formats;
+        return !storing->formats;
     const ltcfit_axis *axes = storing->layout.grid.axes;
     const int side = axes[0].size;
-    bool simulated = false;
-    for (size_t i = 0; i < set->count; i++)
-        simulated |= ltc_is_simulated(&set->members[i].brdf);
-    return !chosen ||
-           (chosen == &table_size_option && !set->anisotropic && !simulated &&
-            axes[1].size == side && side >= 32 && side <= 256 && (side & (side - 1)) == 0);
+    return !chosen || (chosen == &table_size_option && axes[1].size == side && side >= 32 &&
+                       side <= 256 && (side & (side - 1)) == 0);
 }
 
 static int run(const arguments *call) {
@@ -100,8 +95,10 @@ static int run(const arguments *call) {
     static ltcfit_table layers[LTCFIT_MAX_TABLES];
     ltcfit_table *stored[LTCFIT_MAX_TABLES];
     size_t count = 0;
+    bool simulated = false;
     for (size_t i = 0; i < set.count; i++) {
         const set_member *member = &set.members[i];
+        simulated |= ltc_is_simulated(&member->brdf);
         shape_member(&set, i, &storing.layout, &fitting);
         fitting.f0 = takes_f0(member->brdf.model) ? f0 : 0;
         must(ltcfit_fit(&member->brdf, &fitting, &runner.runtime, &tables[i], &fault));
@@ -112,8 +109,9 @@ static int run(const arguments *call) {
             stored[count] = tables[i]->closed_form ? tables[i] : &layers[count];
         }
     }
-    if (!is_known_sound(call, &set, &storing))
-        pass_gate(call, stored, NULL, count, &storing);
+    const gate rules = {call, &storing, .trusts_formulas = is_known_sound(call, &storing)};
+    if (simulated || !rules.trusts_formulas)
+        pass_gate(&rules, stored, NULL, count);
     store_tables(call, (const ltcfit_table *const *)stored, NULL, count, &storing);
     for (size_t i = 0; i < set.count; i++)
         ltcfit_table_free(tables[i]);

@@ -25,16 +25,21 @@ static bool find_brdf(const arguments *call, const ltcfit_table *table, ltcfit_b
     return true;
 }
 
-static ltcfit_verdict judge(const arguments *call, const ltcfit_store_options *options,
-                            ltcfit_table table, bool blend) {
+static bool is_trusted(const gate *rules, const ltcfit_brdf *brdf) {
+    return rules->trusts_formulas && !ltc_is_simulated(brdf);
+}
+
+static ltcfit_verdict judge(const gate *rules, ltcfit_table table, bool blend) {
     ltcfit_verdict verdict = {0};
     ltcfit_brdf brdf;
-    if (find_brdf(call, &table, &brdf)) {
+    if (find_brdf(rules->call, &table, &brdf)) {
+        if (is_trusted(rules, &brdf))
+            return verdict;
         ltcfit_loaded stored = {.table = &table,
-                                .layout = options->layout,
-                                .target = options->target,
+                                .layout = rules->options->layout,
+                                .target = rules->options->target,
                                 .from_manifest = true};
-        const ltc_candidate candidate = {&table, integrator_of(call, &stored, &brdf)};
+        const ltc_candidate candidate = {&table, integrator_of(rules->call, &stored, &brdf)};
         must((blend ? ltc_judge_blend : ltc_find_failures)(&candidate, &brdf, &runner.runtime,
                                                            &verdict, &fault));
         return verdict;
@@ -51,15 +56,14 @@ static ltcfit_verdict judge(const arguments *call, const ltcfit_store_options *o
 
 static char failure[1024];
 
-static bool blends_fail(const arguments *call, const ltcfit_store_options *options,
-                        const ltcfit_table *stack) {
+static bool blends_fail(const gate *rules, const ltcfit_table *stack) {
     const ltcfit_span *span = ltc_grid_span(&stack->grid);
     const int gaps = ltc_grid_layers(&stack->grid) - 1;
     for (int gap = 0; gap < gaps; gap++) {
         const double value = ltc_span_value(span, (gap + 0.5) / gaps);
         ltcfit_table *blend;
         must(ltcfit_table_slice(stack, value, &blend, &fault));
-        const ltcfit_verdict verdict = judge(call, options, *blend, true);
+        const ltcfit_verdict verdict = judge(rules, *blend, true);
         ltcfit_table_free(blend);
         if (verdict.failure_count == 0)
             continue;
@@ -71,8 +75,9 @@ static bool blends_fail(const arguments *call, const ltcfit_store_options *optio
     return false;
 }
 
-static bool bundle_fails(const arguments *call, ltc_bundle *bundle, bool named, bool halfway) {
+static bool bundle_fails(const gate *rules, ltc_bundle *bundle, bool named, bool halfway) {
     const ltcfit_store_options *options = &bundle->request.options;
+    const gate as_bundled = {rules->call, options, rules->trusts_formulas};
     ltc_packed packed;
     if (!options->closed_form)
         must(ltc_bundle_texels(bundle, ltc_request_first_encoding(&bundle->request), &packed,
@@ -88,7 +93,7 @@ static bool bundle_fails(const arguments *call, ltc_bundle *bundle, bool named, 
         ltcfit_table stored = rounded ? *rounded : *exact;
         stored.brdf = *label;
         stored.f0 = exact->f0;
-        const ltcfit_verdict verdict = judge(call, options, stored, false);
+        const ltcfit_verdict verdict = judge(&as_bundled, stored, false);
         const int last = verdict.failure_count - 1; /* that one names a remedy, if any does */
         if ((fails = last >= 0))
             ltc_format(failure, sizeof failure, "%s%s%s%s%s", named ? table_title(label) : "",
@@ -99,7 +104,7 @@ static bool bundle_fails(const arguments *call, ltc_bundle *bundle, bool named, 
             must(ltc_stack_layer(&stack, &axis, label->layer, &stored, &fault));
         ltcfit_table_free(rounded);
         if (stack && (fails || label->layer + 1 == label->layer_count)) {
-            fails = fails || blends_fail(call, options, stack);
+            fails = fails || blends_fail(&as_bundled, stack);
             ltcfit_table_free(stack);
             stack = NULL;
         }
@@ -107,20 +112,20 @@ static bool bundle_fails(const arguments *call, ltc_bundle *bundle, bool named, 
     return fails;
 }
 
-static const char *first_failure(const arguments *call, const ltcfit_table *const *tables,
-                                 size_t count, const ltcfit_store_options *options, bool halfway) {
+static const char *first_failure(const gate *rules, const ltcfit_table *const *tables, size_t count,
+                                 bool halfway) {
     ltc_bundle *bundle = allocate(1, sizeof *bundle);
-    must(ltc_bundle_open(tables, count, options, bundle, &fault));
-    const bool fails = bundle_fails(call, bundle, count > 1, halfway) ||
-                       (bundle->second && bundle_fails(call, bundle->second, true, halfway));
+    must(ltc_bundle_open(tables, count, rules->options, bundle, &fault));
+    const bool fails = bundle_fails(rules, bundle, count > 1, halfway) ||
+                       (bundle->second && bundle_fails(rules, bundle->second, true, halfway));
     ltc_bundle_free(bundle);
     return fails ? failure : NULL;
 }
 
 /* Returns how many texels changed. */
-static size_t mend_table(const arguments *call, ltcfit_table *table) {
+static size_t mend_table(const gate *rules, ltcfit_table *table) {
     ltcfit_brdf brdf;
-    if (!find_brdf(call, table, &brdf))
+    if (!find_brdf(rules->call, table, &brdf) || is_trusted(rules, &brdf))
         return 0;
     free(table->closed_form); /* the mended texels no longer follow it */
     table->closed_form = NULL;
@@ -140,22 +145,23 @@ static size_t mend_table(const arguments *call, ltcfit_table *table) {
 /* Another program's table is mended only of the flaws that converting it has added. */
 static bool may_mend(const arguments *call, const ltcfit_loaded *source) {
     const ltcfit_store_options as_read = {.target = source->target, .layout = source->layout};
-    return source->from_manifest || judge(call, &as_read, *source->table, false).failure_count == 0;
+    const gate rules = {call, &as_read, .trusts_formulas = false};
+    return source->from_manifest || judge(&rules, *source->table, false).failure_count == 0;
 }
 
-void pass_gate(const arguments *call, ltcfit_table *const *tables, const ltcfit_loaded *sources,
-               size_t count, const ltcfit_store_options *options) {
+void pass_gate(const gate *rules, ltcfit_table *const *tables, const ltcfit_loaded *sources,
+               size_t count) {
     const ltcfit_table *const *judged = (const ltcfit_table *const *)tables;
     const bool halfway = !sources;
-    if (arg_given(call, &unchecked_option) || !first_failure(call, judged, count, options, halfway))
+    if (arg_given(rules->call, &unchecked_option) || !first_failure(rules, judged, count, halfway))
         return;
     char flaw[sizeof failure];
     memcpy(flaw, failure, sizeof flaw);
     size_t mended = 0;
-    for (size_t i = 0; !options->closed_form && i < count; i++)
-        if (!sources || may_mend(call, &sources[i]))
-            mended += mend_table(call, tables[i]);
-    if (mended == 0 || first_failure(call, judged, count, options, halfway))
+    for (size_t i = 0; !rules->options->closed_form && i < count; i++)
+        if (!sources || may_mend(rules->call, &sources[i]))
+            mended += mend_table(rules, tables[i]);
+    if (mended == 0 || first_failure(rules, judged, count, halfway))
         die(EXIT_FAILED_CHECK,
             "nothing was written, as check would fail the result: %s (--unchecked writes it for "
             "study)",

@@ -148,10 +148,11 @@ def test_our_tables_pass(ltcfit, fitted, tmp_path, words):
 @pytest.mark.parametrize("words", ["", "--objective paper", "--f0 1"])
 def test_our_tables_of_every_model_pass(ltcfit, fitted, tmp_path_factory, words):
     for name in [line.split()[0] for line in ltcfit("list", "brdfs").stdout.splitlines()]:
-        if "paper" in words and name in ("beckmann", "ward", "blinn-phong"):  # it misses a Gaussian's peak
-            assert "highlight off" in ltcfit("fit", "--brdf", name, "--size", 32, *words.split(), "-o",
+        # It misses a Gaussian's peak at low roughness, by more than a fine table is allowed.
+        if "paper" in words and name in ("beckmann", "ward", "blinn-phong"):
+            assert "highlight off" in ltcfit("fit", "--brdf", name, "--size", 96, *words.split(), "-o",
                                              tmp_path_factory.mktemp("none"), status=1).stderr
-        elif "aniso" not in name and "volume" not in name:
+        if "aniso" not in name and "volume" not in name:
             table = fitted("--brdf", name, "--size", 32, *words.split())
             assert_passes(ltcfit, table, tmp_path_factory.mktemp("bare"), "--brdf", name)
 
