@@ -538,10 +538,10 @@ LtcBox ltc_flat_box(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 
     return box;
 }
 
-// Its spot has the factor of ltc_second_order for a light that faces the point.
-LtcBox ltc_flat_spot(LtcBox box) {
+// Lambert's cosine is otherwise exact, so its spot has ltc_second_order's factor for a light that faces it.
+LtcBox ltc_flat_spot(LtcSpace space, LtcBox box) {
     LtcBox spot = box;
-    spot.solid_angle /= 1.0 + (box.is_round ? 0.5 : 2.0 / 3.0) * box.size;
+    spot.solid_angle /= space.matte ? 1.0 + (box.is_round ? 0.5 : 2.0 / 3.0) * box.size : 1.0;
     return spot;
 }
 
@@ -1104,7 +1104,7 @@ LtcBox ltc_rect_box(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 
 }
 
 LtcBox ltc_rect_spot(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 v, bool two_sided) {
-    return ltc_flat_spot(ltc_rect_box(space, center, u, v, two_sided));
+    return ltc_flat_spot(space, ltc_rect_box(space, center, u, v, two_sided));
 }
 
 highp vec4 ltc_rect_cover(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 v, bool two_sided) {
@@ -1143,7 +1143,7 @@ LtcBox ltc_barn_rect_box(LtcSpace space, highp vec3 center, highp vec3 u, highp 
 }
 
 LtcBox ltc_barn_rect_spot(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 v, highp float angle, highp float reach) {
-    return ltc_flat_spot(ltc_barn_rect_box(space, center, u, v, angle, reach));
+    return ltc_flat_spot(space, ltc_barn_rect_box(space, center, u, v, angle, reach));
 }
 
 highp vec4 ltc_barn_rect_cover(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 v, highp float angle, highp float reach) {
@@ -1253,7 +1253,7 @@ LtcBox ltc_disk_box(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 
 }
 
 LtcBox ltc_disk_spot(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 v, bool two_sided) {
-    return ltc_flat_spot(ltc_disk_box(space, center, u, v, two_sided));
+    return ltc_flat_spot(space, ltc_disk_box(space, center, u, v, two_sided));
 }
 
 highp vec4 ltc_disk_cover(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 v, bool two_sided) {
@@ -1359,36 +1359,35 @@ LtcBox ltc_tube_box(LtcSpace space, highp vec3 center, highp vec3 half_axis, hig
     return box;
 }
 
-// Adds the arc center + x cos t + y sin t, for |t| <= spread, as a chain of corners. They stand off
-// the rim by just enough to keep the arc's area.
-LtcOutline ltc_outline_arc(LtcOutline outline, highp vec3 center, highp vec3 x, highp vec3 y, highp float spread,
-        highp int corners) {
-    highp float turn = spread / float(corners);
+// How far the corners of a chain must stand off an arc of this half-angle, to keep its area.
+highp float ltc_bulge(highp float spread, highp float corners) {
+    highp float turn = spread / corners;
     highp float sine = sin(turn);
-    highp float root = sqrt(sine * sine + 2.0 * spread * float(corners - 1) * abs(sin(2.0 * turn)));
-    highp float bulge = spread > 1e-3 ? 2.0 * spread / (sine + root) : 1.0;
-    LtcOutline next = outline;
-    for (highp int i = -1; i <= corners; i++) {
-        highp float t = clamp(float(2 * i + 1) * turn - spread, -spread, spread);
-        highp float radius = i < 0 || i == corners ? 1.0 : bulge;
-        next = ltc_outline_add(next, center + (x * cos(t) + y * sin(t)) * radius);
-    }
-    return next;
+    highp float root = sqrt(sine * sine + 2.0 * spread * (corners - 1.0) * abs(sin(2.0 * turn)));
+    return spread > 1e-3 ? 2.0 * spread / (sine + root) : 1.0;
 }
 
 // The true silhouette: the two tangent lines, joined at each end by the rim's near arc, or by the
-// far arc where the cap shows.
+// far arc where the cap shows. Each arc is a chain of corners between its ends. One loop walks it all
+// and comes back to the start, since more state would spill a GPU's registers.
 highp vec3 ltc_round_tube(LtcSpace space, LtcTube tube, highp vec3 center, highp float radius) {
     highp float spread = ltc_angle(radius, tube.tangent);
+    highp float first = tube.beyond > 0.0 ? 11.0 : 4.0; // corners at the nearer end
+    highp vec2 bulges = vec2(ltc_bulge(spread, 4.0), ltc_bulge(LTC_PI - spread, 11.0));
     LtcOutline outline = ltc_outline_start(space);
-    for (highp int i = -1; i <= 1; i += 2) {
-        highp float end = float(i);
-        bool cap = i < 0 && tube.beyond > 0.0;
-        outline = ltc_outline_arc(outline, center + tube.axis * (tube.reach * end),
-            tube.inward * (cap ? radius : -radius), tube.across * (end * radius),
-            cap ? LTC_PI - spread : spread, cap ? 11 : 4);
+    for (highp float i = -1.0; i < first + 7.5; i += 1.0) {
+        bool far = i > first && i < first + 6.5;
+        bool cap = !far && first > 4.0;
+        highp float corner = far ? i - first - 2.0 : (i > first ? -1.0 : i);
+        highp float corners = cap ? 11.0 : 4.0;
+        highp float share = (2.0 * corner + 1.0) / corners - 1.0;
+        highp float t = clamp(share, -1.0, 1.0) * (cap ? LTC_PI - spread : spread);
+        highp float away = radius * (abs(share) > 1.0 ? 1.0 : (cap ? bulges.y : bulges.x));
+        highp float end = far ? 1.0 : -1.0;
+        outline = ltc_outline_add(outline, center + tube.axis * (tube.reach * end)
+            + tube.inward * (cos(t) * (cap ? away : -away)) + tube.across * (sin(t) * end * away));
     }
-    return ltc_outline_close(outline);
+    return outline.sum / (2.0 * LTC_PI);
 }
 
 // F of a small cap is det W r^2 beyond c / |c|^4, for its centre c in cosine space. Where the surface
@@ -1414,14 +1413,15 @@ highp vec4 ltc_tube_cover(LtcSpace space, highp vec3 center, highp vec3 half_axi
         highp vec3 nearer = c - axis * (tube.reach * ltc_sign(dot(c, axis)));
         highp float size = radius * radius * max(norm - dot(axis, axis), 0.0) / ltc_square(nearer, 1e-30);
         highp float roundness = ltc_saturate(ltc_ramp(LTC_ROUND_END_SIZE, size));
+        highp vec3 f = vec3(0.0);
+        if (roundness > 0.0) {
+            f = ltc_round_tube(space, tube, center, radius) * roundness;
+        }
         cover = ltc_parallelogram(space, tube.inward * tube.depth + tube.axis * tube.along,
             tube.axis * tube.reach, tube.across * tube.width, 1.0, tube.tangent > 0.0);
-        highp vec3 f = cover.xyz;
+        f += cover.xyz * (1.0 - roundness);
         if (tube.beyond > 0.0 && roundness < 1.0) {
-            f += ltc_small_cap(space, tube, center - tube.axis * tube.reach, radius);
-        }
-        if (roundness > 0.0) {
-            f = mix(f, ltc_round_tube(space, tube, center, radius), roundness);
+            f += ltc_small_cap(space, tube, center - tube.axis * tube.reach, radius) * (1.0 - roundness);
         }
         cover = vec4(f, max(cover.w, 1.0 - 1.0 / (1.0 + 0.75 * size)));
     }
@@ -2726,8 +2726,9 @@ highp vec3 ltc_barn_rect(LtcSurface surface, highp vec3 center, highp vec3 u, hi
 // reads the right way round from the side that cross(u, v) points to.
 LtcTaps ltc_rect_taps(LtcSurface surface, highp int k, highp vec2 size, highp vec3 center, highp vec3 u, highp vec3 v,
         bool two_sided) {
+    highp vec3 color = ltc_rect(surface, center, u, v, two_sided); // first, while the taps hold no registers
     LtcTaps taps = ltc_lobe_taps(surface.space[k], size, center, u, v, two_sided);
-    taps.color = ltc_rect(surface, center, u, v, two_sided);
+    taps.color = color;
     return taps;
 }
 

@@ -367,7 +367,7 @@ static ltcfit_status mend(ltcfit_table *table, float *heat, const ltcfit_brdf *b
             const texel *found = &job.texels[cell];
             *more |= found->faults[STEP].excess > DOUBT;
             if (heat)
-                heat[cell] = found->faults[STEP].excess > DOUBT;
+                heat[cell] = found->faults[STEP].excess > DOUBT ? 1.0f : 0.0f;
             if (found->faults[MAGNITUDE].excess > DOUBT || found->faults[FRESNEL].excess > DOUBT)
                 ltc_lobes_fill(ltc_cell_lobes(table, cell), table->lobe_count, &found->whole, true,
                                true);
