@@ -20,8 +20,8 @@ LtcBox ltc_polygon_spot(LtcSpace space, vec3 corners[LTC_MAX_VERTICES], int coun
     vec3 center = origin + first * (ltc_sign(away) / (3.0 * abs(away) + 1e-30));
     float squares = 0.0;
     float depth = 0.0;
-    for (int i = 0; i < min(count, LTC_MAX_VERTICES); i++) {
-        vec3 offset = corners[i] - center;
+    for (int j = 0; j < min(count, LTC_MAX_VERTICES); j++) {
+        vec3 offset = corners[j] - center;
         squares = max(squares, dot(offset, offset));
         depth = max(depth, abs(dot(space.up, offset)));
     }

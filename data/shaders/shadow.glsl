@@ -68,8 +68,8 @@ vec4 ltc_shadow_texel(sampler2D finer, sampler filtering, vec2 uv, float pitch, 
     float split = max(LTC_SHEET_SPLIT * (range.y - range.x), LTC_SHEET_SLOPE * pitch / zoom * range.x);
     float sharpness = 1.0 / (LTC_SHEET_BLEND * split + 1e-20);
     vec4 sum = vec4(0.0);
-    for (int i = 0; i < 16; i++) {
-        vec2 offset = vec2(float(i % 4), float(i / 4)) - 1.5;
+    for (int j = 0; j < 16; j++) {
+        vec2 offset = vec2(float(j % 4), float(j / 4)) - 1.5;
         vec2 weights = 0.5 - 0.25 * abs(offset);
         vec4 texel = textureLod(finer, filtering, uv + offset * pitch, 0.0);
         vec2 nearer = clamp((ltc_sheets(texel) - (range.x + split)) * sharpness + 0.5, vec2(0.0), vec2(1.0));

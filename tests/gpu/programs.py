@@ -157,7 +157,7 @@ def compiled_hlsl(program, scratch):
 def desktop_glsl(binary):
     """SPIR-V turned back into desktop GLSL, so that Mesa can run it."""
     text = tool("spirv-cross", "--version", "330", "--no-es", "--no-420pack-extension", binary)
-    combined = r"SPIRV_Cross_Combined(\w+?)((?:SceneSrg_)?filtering|SPIRV_Cross_DummySampler)"
+    combined = r"SPIRV_Cross_Combined(\w+?)(filtering|SceneSrg_LtcSampler|SPIRV_Cross_DummySampler)"
     return re.sub(combined, r"\1", text.split("\n", 1)[1])
 
 

@@ -62,6 +62,18 @@ static ltcfit_response truth_of(const ltcfit_table *table, ltcfit_point point,
     return truth;
 }
 
+/* As ltc_with_correction(surface, LTC_FRESNEL) leaves the material. */
+static ltcfit_response shade_by_fresnel(const ltcfit_table *table, ltcfit_point point,
+                                        const ltcfit_light *light, ltcfit_integrator integrator) {
+    ltcfit_lobe lobes[LTCFIT_MAX_LOBES];
+    expect(ltcfit_table_lookup(table, point, lobes) == LTCFIT_OK, "the point is off the table");
+    ltc_material material;
+    ltc_material_init(&material, table, lobes, point, &integrator);
+    material.traits[3] = 1;
+    ltc_shader_prepare(&material);
+    return ltc_shade(&material, light);
+}
+
 static ltcfit_vec3 shade(const ltcfit_table *table, const ltcfit_pyramid *pyramid, const row *r) {
     const frame f =
         frame_of(r->normal, table->symmetry == LTCFIT_ANISOTROPIC ? r->tangent : r->view);
@@ -91,16 +103,14 @@ static ltcfit_vec3 shade(const ltcfit_table *table, const ltcfit_pyramid *pyrami
     const ltcfit_integrator integrator = {.horizon = (ltcfit_horizon)r->horizon,
                                           .ignore_surface = r->clip_to_surface == 0,
                                           .stock = (int)r->material == STOCK};
-    ltcfit_table read = *table;
-    if ((int)r->material == FRESNEL_ONLY)
-        read.brdf.name[0] = 0;
     const ltcfit_response response =
-        (int)r->material == TRUTH ? truth_of(table, point, &light)
+        (int)r->material == TRUTH          ? truth_of(table, point, &light)
+        : (int)r->material == FRESNEL_ONLY ? shade_by_fresnel(table, point, &light, integrator)
         : (int)r->material == LAMBERT
             ? ltc_shade_lambert(&light, integrator.horizon == LTCFIT_HORIZON_CLIP
                                             ? LTCFIT_HORIZON_CLIP
                                             : LTCFIT_HORIZON_SMOOTH)
-            : ltcfit_shade(&read, point, &light, &integrator);
+            : ltcfit_shade(table, point, &light, &integrator);
     double rgb[3];
     for (int i = 0; i < 3; i++)
         rgb[i] = r->f0[i] * response.value[i] + (r->f90 - r->f0[i]) * response.fresnel[i];

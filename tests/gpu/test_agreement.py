@@ -93,7 +93,7 @@ def test_every_layout(shade, table, runner, layout):
                                      "--format analytic"])
 @pytest.mark.parametrize("runner", ["gles", "wgsl"])
 def test_several_brdfs_in_one_set(shade, table, runner, options):
-    names = ["ggx", "ggx-transmit", "charlie", "oren-nayar"]
+    names = ["ggx", "ggx-transmit", "ward", "oren-nayar"]
     folder = table("--brdf", ",".join(names), *options.split())
     cases = np.stack([lights.seeded(1024, lights.RECT, seed=4, side=-1 if "transmit" in name else 1)
                       for name in names])

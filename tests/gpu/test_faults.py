@@ -35,8 +35,8 @@ def test_a_light_under_the_surface_gives_exactly_zero(run):
     cases = np.concatenate([facing(below, 0.1, shape, horizon=horizon, view=lights.direction(0.1, 0.0))
                             for shape in SHAPES for horizon in range(4)])
     assert np.all(run(cases) == 0)
-    cases["clip_to_surface"] = 0
-    assert run(cases).max() > 0, "without clipping these lights do leak"
+    cases["clip_to_surface"], cases["material"] = 0, lights.STOCK
+    assert run(cases).max() > 0, "under a stock shader these lights do leak"
 
 
 @pytest.mark.parametrize("shape", [lights.RECT, lights.DISK, lights.SPHERE, lights.TUBE])

@@ -1,7 +1,6 @@
 // The names in LtcQuadEvaluate of O3DE's Ltc.azsli, at 354a2ac, and the corners that QuadLight.azsli gives
 // it. World space. A light shines along cross(left, up).
 #define PI 3.14159265
-#define LtcSampler filtering
 INCLUDE
 Texture2D ltc_1, ltc_2;
 namespace SceneSrg { SamplerState LtcSampler; }
