@@ -199,6 +199,9 @@ const highp vec2 LTC_MEETING_MARGIN = vec2(3e-4, 0.1);
 const highp float LTC_SERIES_SIZE = 0.018;
 // The table's estimate of a light counts as at most this multiple of what the BRDF's reads give.
 const highp float LTC_MOST_OVER_READS = 4.0;
+// A Fresnel term other than Schlick's is read to either side of a chord, by x times the light's area over
+// its length in cosine space, and by at most y.
+const highp vec2 LTC_ACROSS = vec2(1.1, 0.65);
 // Under twice this roughness, a lobe is aimed at the mirror direction.
 const highp float LTC_MIRROR_ROUGHNESS = 0.025;
 
@@ -635,6 +638,7 @@ highp float ltc_second_order(LtcSurface surface, LtcBox box) {
 struct LtcChord {
     highp vec3 foot; // in the table's frame, a node lies along foot sqrt(1 - s^2) + along s
     highp vec3 along;
+    highp vec3 across;  // foot +- across are the feet of two more chords, which span the light's width
     highp float middle; // s runs over middle +- reach
     highp float reach;
     highp float weight; // of the mean over the nodes
@@ -756,7 +760,9 @@ LtcChord ltc_chord(LtcSurface surface, highp int k, LtcBox box, highp vec3 mean,
 
     // One chord cannot stand for a light that is wide across it, near the lobe's axis, nor for one
     // that takes in a rough lobe's rim.
-    highp float width = ltc_saturate(ltc_tuned(surface, LTC_WIDTH_SCALE) * size / (sides.x + sides.y + 1e-12));
+    highp float breadth = size / (sides.x + sides.y + 1e-12);
+    highp float width = ltc_saturate(ltc_tuned(surface, LTC_WIDTH_SCALE) * breadth);
+    chord.across = ltc_unwarp(surface, k, cross(foot, along)) * min(LTC_ACROSS.x * breadth, LTC_ACROSS.y);
     chord.doubt = ltc_tuned(surface, LTC_DOUBT_BY_WIDTH) * width * width * max(mean.z, 0.0)
         + size * (ltc_tuned(surface, LTC_DOUBT_BY_SIZE) * size + ltc_tuned(surface, LTC_DOUBT_BY_ROUNDNESS) * (1.0 - elongation));
     chord.doubt += ltc_tuned(surface, LTC_DOUBT_BY_ALPHA) * surface.alpha.x * (size * size) * (size * size);
@@ -771,6 +777,7 @@ LtcChord ltc_one_read(LtcSurface surface, highp int k, highp vec3 mean, highp fl
     LtcChord chord;
     chord.foot = ltc_unwarp(surface, k, mean);
     chord.along = vec3(0.0);
+    chord.across = vec3(0.0);
     chord.middle = 0.0;
     chord.reach = 0.0;
     chord.weight = size;
@@ -1449,8 +1456,8 @@ LtcBox ltc_polygon_spot(LtcSpace space, highp vec3 corners[LTC_MAX_VERTICES], hi
     highp vec3 center = origin + first * (ltc_sign(away) / (3.0 * abs(away) + 1e-30));
     highp float squares = 0.0;
     highp float depth = 0.0;
-    for (highp int i = 0; i < min(count, LTC_MAX_VERTICES); i++) {
-        highp vec3 offset = corners[i] - center;
+    for (highp int j = 0; j < min(count, LTC_MAX_VERTICES); j++) {
+        highp vec3 offset = corners[j] - center;
         squares = max(squares, dot(offset, offset));
         depth = max(depth, abs(dot(space.up, offset)));
     }
@@ -2078,8 +2085,8 @@ highp vec4 ltc_shadow_texel(highp sampler2D finer, highp vec2 uv, highp float pi
     highp float split = max(LTC_SHEET_SPLIT * (range.y - range.x), LTC_SHEET_SLOPE * pitch / zoom * range.x);
     highp float sharpness = 1.0 / (LTC_SHEET_BLEND * split + 1e-20);
     highp vec4 sum = vec4(0.0);
-    for (highp int i = 0; i < 16; i++) {
-        highp vec2 offset = vec2(float(i % 4), float(i / 4)) - 1.5;
+    for (highp int j = 0; j < 16; j++) {
+        highp vec2 offset = vec2(float(j % 4), float(j / 4)) - 1.5;
         highp vec2 weights = 0.5 - 0.25 * abs(offset);
         highp vec4 texel = textureLod(finer, uv + offset * pitch, 0.0);
         highp vec2 nearer = clamp((ltc_sheets(texel) - (range.x + split)) * sharpness + 0.5, vec2(0.0), vec2(1.0));
@@ -2477,6 +2484,20 @@ highp float ltc_step_blur(LtcSurface surface, highp int k, LtcChord chord, LtcBo
     return surface.samples > 1 ? across + LTC_STEP_BLUR.z * abs(along) + 1e-9 : 2.0 * sqrt(box.size) + 1e-9;
 }
 
+// The surface's Fresnel term, and then (1 - V.H)^5, as the means of two reads to either side of node i. The
+// BRDF's own (1 - V.H)^5 at the node is `schlick`; glass has no other.
+highp vec4 ltc_fresnel_across(LtcSurface surface, highp int k, LtcChord chord, highp int i, highp float schlick) {
+    highp vec4 sum = vec4(0.0);
+    for (highp float side = -1.0; side < 2.0; side += 2.0) {
+        LtcChord beside = chord;
+        beside.foot += chord.across * side;
+        highp vec3 light = ltc_node(surface, k, beside, i, surface.samples).xyz;
+        highp float weight = surface.side > 0.0 ? ltc_schlick(surface.view, light) : schlick;
+        sum += vec4(ltc_fresnel_at(surface, weight), weight);
+    }
+    return 0.5 * sum;
+}
+
 // What lobe k reflects of a light with this cover, by a ratio estimator. With the nodes w_i, their
 // weights a_i, and J_i = det M / |M w_i|^3, the integral of the BRDF f over the light is about
 //
@@ -2484,7 +2505,7 @@ highp float ltc_step_blur(LtcSurface surface, highp int k, LtcChord chord, LtcBo
 //
 // That is exact wherever f is a multiple of the lobe and the nodes' mean points along F. For any f on a
 // thin light it is Gauss's rule. The chord's `doubt` mixes in the table's estimate. Another Fresnel term
-// than Schlick's scales the result by the ratio of the two over the same reads.
+// than Schlick's scales the result by the ratio of the two, read on both sides of each node.
 highp vec3 ltc_reflected(LtcSurface surface, highp int k, highp vec4 cover, LtcBox box) {
     highp vec3 color = vec3(0.0);
     if (surface.correction == LTC_STOCK) {
@@ -2502,7 +2523,7 @@ highp vec3 ltc_reflected(LtcSurface surface, highp int k, highp vec4 cover, LtcB
             chord = ltc_chord(surface, k, box, mean.xyz, size);
         }
         highp vec2 sums = vec2(0.0);
-        highp vec3 fresnel = vec3(0.0);
+        highp vec4 fresnel = vec4(0.0);
         highp float lit = 0.0;
         highp float blur = ltc_step_blur(surface, k, chord, box);
         for (highp int i = 0; i < surface.samples; i++) {
@@ -2514,15 +2535,17 @@ highp vec3 ltc_reflected(LtcSurface surface, highp int k, highp vec4 cover, LtcB
             highp float weight = value + 1e-20; // so that Fresnel's term has a mean where the BRDF is 0
             sums += vec2(value, weight * brdf.y);
             if (!surface.schlick) {
-                fresnel += ltc_fresnel_at(surface, brdf.y) * weight;
+                fresnel += ltc_fresnel_across(surface, k, chord, i, brdf.y) * weight;
             }
         }
         highp float weights = sums.x + 1e-20 * float(surface.samples);
         highp float schlick = sums.y / weights;
         highp float reads = min(chord.weight * sums.x, ltc_most_read(surface.lobe[k].magnitude, size));
-        highp float whole = (size * size) * (size * size);
-        highp float trust = ltc_saturate(1.0 - max(chord.doubt, whole));
         highp vec2 table = ltc_table_integrals(surface, k, cover, schlick);
+        // At a grazing view a light can hold all of a mirror's lobe while |F| is well under 1.
+        highp float held = max(size, ltc_saturate(4.0 * table.x / (surface.lobe[k].magnitude + 1e-20) - 3.0));
+        highp float whole = (held * held) * (held * held);
+        highp float trust = ltc_saturate(1.0 - max(chord.doubt, whole));
         if (surface.correction != LTC_BRDF) {
             trust = 0.0;
         } else if (surface.side < 0.0) {
@@ -2539,7 +2562,7 @@ highp vec3 ltc_reflected(LtcSurface surface, highp int k, highp vec4 cover, LtcB
         }
         color = ltc_schlick_color(surface, table * (1.0 - trust) + vec2(1.0, schlick) * (reads * trust));
         if (!surface.schlick) {
-            color *= fresnel / (mix(surface.head_on, surface.grazing, schlick) * weights + 1e-30);
+            color *= fresnel.xyz / (mix(surface.head_on, surface.grazing, fresnel.w / weights) * weights + 1e-30);
         }
     }
     return color;

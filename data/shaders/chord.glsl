@@ -8,6 +8,7 @@
 struct LtcChord {
     vec3 foot; // in the table's frame, a node lies along foot sqrt(1 - s^2) + along s
     vec3 along;
+    vec3 across;  // foot +- across are the feet of two more chords, which span the light's width
     float middle; // s runs over middle +- reach
     float reach;
     float weight; // of the mean over the nodes
@@ -129,7 +130,9 @@ LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size)
 
     // One chord cannot stand for a light that is wide across it, near the lobe's axis, nor for one
     // that takes in a rough lobe's rim.
-    float width = ltc_saturate(ltc_tuned(surface, LTC_WIDTH_SCALE) * size / (sides.x + sides.y + 1e-12));
+    float breadth = size / (sides.x + sides.y + 1e-12);
+    float width = ltc_saturate(ltc_tuned(surface, LTC_WIDTH_SCALE) * breadth);
+    chord.across = ltc_unwarp(surface, k, cross(foot, along)) * min(LTC_ACROSS.x * breadth, LTC_ACROSS.y);
     chord.doubt = ltc_tuned(surface, LTC_DOUBT_BY_WIDTH) * width * width * max(mean.z, 0.0)
         + size * (ltc_tuned(surface, LTC_DOUBT_BY_SIZE) * size + ltc_tuned(surface, LTC_DOUBT_BY_ROUNDNESS) * (1.0 - elongation));
     chord.doubt += ltc_tuned(surface, LTC_DOUBT_BY_ALPHA) * surface.alpha.x * (size * size) * (size * size);
@@ -144,6 +147,7 @@ LtcChord ltc_one_read(LtcSurface surface, int k, vec3 mean, float size, float sp
     LtcChord chord;
     chord.foot = ltc_unwarp(surface, k, mean);
     chord.along = vec3(0.0);
+    chord.across = vec3(0.0);
     chord.middle = 0.0;
     chord.reach = 0.0;
     chord.weight = size;

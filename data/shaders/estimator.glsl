@@ -56,6 +56,20 @@ float ltc_step_blur(LtcSurface surface, int k, LtcChord chord, LtcBox box) {
     return surface.samples > 1 ? across + LTC_STEP_BLUR.z * abs(along) + 1e-9 : 2.0 * sqrt(box.size) + 1e-9;
 }
 
+// The surface's Fresnel term, and then (1 - V.H)^5, as the means of two reads to either side of node i. The
+// BRDF's own (1 - V.H)^5 at the node is `schlick`; glass has no other.
+vec4 ltc_fresnel_across(LtcSurface surface, int k, LtcChord chord, int i, float schlick) {
+    vec4 sum = vec4(0.0);
+    for (float side = -1.0; side < 2.0; side += 2.0) {
+        LtcChord beside = chord;
+        beside.foot += chord.across * side;
+        vec3 light = ltc_node(surface, k, beside, i, surface.samples).xyz;
+        float weight = surface.side > 0.0 ? ltc_schlick(surface.view, light) : schlick;
+        sum += vec4(ltc_fresnel_at(surface, weight), weight);
+    }
+    return 0.5 * sum;
+}
+
 // What lobe k reflects of a light with this cover, by a ratio estimator. With the nodes w_i, their
 // weights a_i, and J_i = det M / |M w_i|^3, the integral of the BRDF f over the light is about
 //
@@ -63,7 +77,7 @@ float ltc_step_blur(LtcSurface surface, int k, LtcChord chord, LtcBox box) {
 //
 // That is exact wherever f is a multiple of the lobe and the nodes' mean points along F. For any f on a
 // thin light it is Gauss's rule. The chord's `doubt` mixes in the table's estimate. Another Fresnel term
-// than Schlick's scales the result by the ratio of the two over the same reads.
+// than Schlick's scales the result by the ratio of the two, read on both sides of each node.
 vec3 ltc_reflected(LtcSurface surface, int k, vec4 cover, LtcBox box) {
     vec3 color = vec3(0.0);
     if (surface.correction == LTC_STOCK) {
@@ -81,7 +95,7 @@ vec3 ltc_reflected(LtcSurface surface, int k, vec4 cover, LtcBox box) {
             chord = ltc_chord(surface, k, box, mean.xyz, size);
         }
         vec2 sums = vec2(0.0);
-        vec3 fresnel = vec3(0.0);
+        vec4 fresnel = vec4(0.0);
         float lit = 0.0;
         float blur = ltc_step_blur(surface, k, chord, box);
         for (int i = 0; i < surface.samples; i++) {
@@ -93,7 +107,7 @@ vec3 ltc_reflected(LtcSurface surface, int k, vec4 cover, LtcBox box) {
             float weight = value + 1e-20; // so that Fresnel's term has a mean where the BRDF is 0
             sums += vec2(value, weight * brdf.y);
             if (!surface.schlick) {
-                fresnel += ltc_fresnel_at(surface, brdf.y) * weight;
+                fresnel += ltc_fresnel_across(surface, k, chord, i, brdf.y) * weight;
             }
         }
         float weights = sums.x + 1e-20 * float(surface.samples);
@@ -120,7 +134,7 @@ vec3 ltc_reflected(LtcSurface surface, int k, vec4 cover, LtcBox box) {
         }
         color = ltc_schlick_color(surface, table * (1.0 - trust) + vec2(1.0, schlick) * (reads * trust));
         if (!surface.schlick) {
-            color *= fresnel / (mix(surface.head_on, surface.grazing, schlick) * weights + 1e-30);
+            color *= fresnel.xyz / (mix(surface.head_on, surface.grazing, fresnel.w / weights) * weights + 1e-30);
         }
     }
     return color;

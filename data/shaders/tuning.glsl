@@ -24,6 +24,9 @@ const vec2 LTC_MEETING_MARGIN = vec2(3e-4, 0.1);
 const float LTC_SERIES_SIZE = 0.018;
 // The table's estimate of a light counts as at most this multiple of what the BRDF's reads give.
 const float LTC_MOST_OVER_READS = 4.0;
+// A Fresnel term other than Schlick's is read to either side of a chord, by x times the light's area over
+// its length in cosine space, and by at most y.
+const vec2 LTC_ACROSS = vec2(1.1, 0.65);
 // Under twice this roughness, a lobe is aimed at the mirror direction.
 const float LTC_MIRROR_ROUGHNESS = 0.025;
 
