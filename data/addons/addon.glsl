@@ -34,6 +34,7 @@ struct LtcBrushing {
     vec3 y;
     vec3 z;
     vec2 alpha;
+    float most_visibility;
     LtcPoint at; // the true frame and roughness in which its facets are distributed alike
 };
 
@@ -45,6 +46,7 @@ LtcBrushing ltc_brushing(vec3 normal, vec3 tangent, vec3 bitangent, vec3 view, v
     brushing.y = bitangent;
     brushing.z = normal;
     brushing.alpha = max(roughness * roughness, vec2(1e-4, 1e-4));
+    brushing.most_visibility = 1e9;
     vec3 up = cross(tangent, bitangent);
     up = normalize(up * ltc_sign(dot(up, normal)) + normal * 1e-6);
     vec3 first = ltc_tangent(up, tangent);
@@ -60,6 +62,13 @@ LtcBrushing ltc_brushing(vec3 normal, vec3 tangent, vec3 bitangent, vec3 view, v
     return brushing;
 }
 
+// For an engine that clamps its visibility term.
+LtcBrushing ltc_with_most_visibility(LtcBrushing brushing, float most) {
+    LtcBrushing next = brushing;
+    next.most_visibility = most;
+    return next;
+}
+
 // The engine's BRDF over the surface's, for a direction in the surface's frame. It is 1 for true axes.
 float ltc_brushing_gain(LtcBrushing brushing, LtcSurface surface, vec3 direction) {
     LtcPoint at = surface.at;
@@ -71,7 +80,8 @@ float ltc_brushing_gain(LtcBrushing brushing, LtcSurface surface, vec3 direction
     vec3 h = normalize(surface.view + direction);
     float stretched = ltc_square(vec3(vec2(dot(x, h), dot(y, h)) / brushing.alpha, dot(z, h)), 1e-6);
     vec2 facets = vec2(1.0 / stretched, LTC_PI * brushing.alpha.x * brushing.alpha.y * stretched);
-    float engine = ltc_facets(facets, ltc_v_anisotropic(view, light, brushing.alpha));
+    vec2 visibility = ltc_v_anisotropic(view, light, brushing.alpha);
+    float engine = ltc_facets(facets, vec2(visibility.x, max(visibility.y, 1.0 / brushing.most_visibility)));
     return min(engine / (ltc_brdf(surface, direction).x + 1e-20), 8.0);
 }
 

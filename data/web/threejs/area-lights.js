@@ -121,6 +121,8 @@ LtcfitLayers ltcfit_layers(${geometry}) {
   #ifdef USE_ANISOTROPY
     vec2 roughness = vec2(sqrt(material.alphaT), material.roughness);
     layers.brushing = ltcfit_brushing(normal, material.anisotropyT, material.anisotropyB, view, roughness);
+    // Older versions clamp this term to 1, which a grazing view and light show.
+    layers.brushing = ltcfit_with_most_visibility(layers.brushing, V_GGX_SmithCorrelated_Anisotropic(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.01, 0.01));
     vec2 uv = ltcfit_brushed_uv(layers.brushing);
     layers.base = ltcfit_brushed(LTCFIT_TEXELS, layers.brushing, f0, f90);
   #else
@@ -228,10 +230,11 @@ function patchChunks() {
   if (!revision) stock = { functions: ShaderChunk.lights_physical_pars_fragment, loops: ShaderChunk.lights_fragment_begin };
   needWords(ShaderChunk.lights_pars_begin, "lights_pars_begin", "ltc_1 ltc_2 rectAreaLights halfWidth halfHeight");
   needWords(stock.functions, "lights_physical_pars_fragment", "RE_Direct_RectArea clearcoatSpecularDirect sheenSpecularDirect");
+  functionIn(stock.functions, "V_GGX_SmithCorrelated_Anisotropic", 8);
   const library = link([
     glsl.ltcfit_glossy_uv, glsl.ltcfit_glossy, glsl.ltcfit_brushing, glsl.ltcfit_brushed_uv, glsl.ltcfit_brushed, glsl.ltcfit_sheen,
     glsl.ltcfit_lambert, glsl.ltcfit_matte_point, glsl.ltcfit_matte_vector, glsl.ltcfit_rect, glsl.ltcfit_brushed_rect, glsl.ltcfit_sheen_rect,
-    ...Array.from(features, ({ needs = [] }) => needs).flat(),
+    glsl.ltcfit_with_most_visibility, ...Array.from(features, ({ needs = [] }) => needs).flat(),
   ]);
   const code = library + highp(featureCode() + layeringCode(stock.functions) + shadingCode(stock.functions));
   const loops = withRolledLoop(stock.loops);
