@@ -10,7 +10,7 @@ const vec2 LTC_BAND_BEND = vec2(0.25, 0.5);
 // there are more: by the second factor in the plane of V and L, and by the third across it.
 const vec3 LTC_PIECE_DENSITY = vec3(3.0, 1.2, 4.2);
 const float LTC_MOST_PIECES = 4.0; // along each side
-const float LTC_LOWEST_AIM = 0.05; // the least height of the direction that a lobe is made for
+const float LTC_LOWEST_AIM = 0.1; // the least height of the direction that a lobe is made for
 // A band is blurred to this share of how far it bends within a piece, which would otherwise leave streaks.
 const float LTC_BAND_BLUR = 0.28;
 const int LTC_STRIPS = 7;

@@ -242,7 +242,7 @@ export const ltcfit_matte_point = ["highp vec4 ltcfit_matte_point(highp vec3 nor
 export const LTCFIT_BAND_BEND = ["const highp vec2 LTCFIT_BAND_BEND=vec2(0.25,0.5);"];
 export const LTCFIT_PIECE_DENSITY = ["const highp vec3 LTCFIT_PIECE_DENSITY=vec3(3.0,1.2,4.2);"];
 export const LTCFIT_MOST_PIECES = ["const highp float LTCFIT_MOST_PIECES=4.0;"];
-export const LTCFIT_LOWEST_AIM = ["const highp float LTCFIT_LOWEST_AIM=0.05;"];
+export const LTCFIT_LOWEST_AIM = ["const highp float LTCFIT_LOWEST_AIM=0.1;"];
 export const LTCFIT_BAND_BLUR = ["const highp float LTCFIT_BAND_BLUR=0.28;"];
 export const LTCFIT_STRIPS = ["const highp int LTCFIT_STRIPS=7;"];
 export const LTCFIT_STRIP_SIZE = ["const highp vec2 LTCFIT_STRIP_SIZE=vec2(0.02,0.04);"];

@@ -108,6 +108,8 @@ class MapNode extends THREE.ShadowNode {
 /** @type {import("./area-lights-webgpu.js").Feature} */
 function feature({ light }, builder) {
   if (!light.castShadow || !builder.object.receiveShadow || !builder.renderer.shadowMap.enabled) return undefined;
+  // The engine would skip objects that have not changed, and leave them bound to maps that have been replaced.
+  builder.observer.hasNode = true;
   const { map, look } = light.shadow.shadowNode, maps = () => textureArguments(builder, mapsOf(builder.renderer).texture);
   let marched;
   return {

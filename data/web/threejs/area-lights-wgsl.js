@@ -242,7 +242,7 @@ export const ltcfit_matte_point = ["fn ltcfit_matte_point(normal:vec3f,f:vec3f)-
 export const LTCFIT_BAND_BEND = ["const LTCFIT_BAND_BEND:vec2f=vec2f(0.25,0.5);"];
 export const LTCFIT_PIECE_DENSITY = ["const LTCFIT_PIECE_DENSITY:vec3f=vec3f(3.0,1.2,4.2);"];
 export const LTCFIT_MOST_PIECES = ["const LTCFIT_MOST_PIECES:f32=4.0;"];
-export const LTCFIT_LOWEST_AIM = ["const LTCFIT_LOWEST_AIM:f32=0.05;"];
+export const LTCFIT_LOWEST_AIM = ["const LTCFIT_LOWEST_AIM:f32=0.1;"];
 export const LTCFIT_BAND_BLUR = ["const LTCFIT_BAND_BLUR:f32=0.28;"];
 export const LTCFIT_STRIPS = ["const LTCFIT_STRIPS:i32=7;"];
 export const LTCFIT_STRIP_SIZE = ["const LTCFIT_STRIP_SIZE:vec2f=vec2f(0.02,0.04);"];
