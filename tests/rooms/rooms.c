@@ -161,7 +161,7 @@ static void rank(ranked worst[WORST], ranked picture) {
 }
 
 static void score_room(const study *s, uint64_t seed, int index, FILE *kept,
-                       score totals[MATERIALS], ranked worst[WORST]) {
+                       score totals[MATERIALS], score stock[MATERIALS], ranked worst[WORST]) {
     static pictures drawn[SOURCES];
     const room scene = room_of(seed, index, s->shape);
     const long offset = index * (long)sizeof(pictures);
@@ -181,21 +181,23 @@ static void score_room(const study *s, uint64_t seed, int index, FILE *kept,
             rank(worst, (ranked){ours, exposure, index, level, m});
             totals[m].over_stock =
                 fmax(totals[m].over_stock,
-                     ours - compare(drawn[STOCK][level][m], truth, exposure, &(score){0}));
+                     ours - compare(drawn[STOCK][level][m], truth, exposure, &stock[m]));
         }
     }
     if (!scene.bumpy)
         find_seams(s, &scene, exposures, totals);
 }
 
-static void print(const score totals[MATERIALS]) {
+static void print(const score totals[MATERIALS], const score stock[MATERIALS]) {
     for (int m = 0; m < MATERIALS; m++) {
         const score *t = &totals[m];
         printf("%s\"%s\": {\"error\": %.4f, \"mean\": %.4f, \"visible\": %.5f, \"glaring\": %.6f, "
-               "\"worst\": %.2f, \"over_stock\": %.2f, \"seams\": %.3f}",
+               "\"worst\": %.2f, \"over_stock\": %.2f, \"seams\": %.3f, "
+               "\"stock\": {\"visible\": %.5f, \"glaring\": %.6f, \"worst\": %.2f}}",
                m ? ",\n " : "{", m == METAL ? "metal" : "dielectric", t->error / t->truth,
                t->difference / t->pixels, t->visible / t->pixels, t->glaring / t->pixels, t->worst,
-               t->over_stock, t->seams / fmax(t->rows, 1));
+               t->over_stock, t->seams / fmax(t->rows, 1), stock[m].visible / t->pixels,
+               stock[m].glaring / t->pixels, stock[m].worst);
     }
     puts("}");
 }
@@ -213,11 +215,11 @@ int main(int count, char **words) {
         return 2;
     const uint64_t seed = strtoull(words[4], NULL, 10);
     FILE *kept = count > 7 ? fopen(words[7], "a+b") : NULL;
-    score totals[MATERIALS] = {{0}};
+    score totals[MATERIALS] = {{0}}, stock[MATERIALS] = {{0}};
     ranked worst[WORST] = {{0}};
     for (int index = 0; index < strtol(words[5], NULL, 10); index++)
-        score_room(&s, seed, index, kept, totals, worst);
-    print(totals);
+        score_room(&s, seed, index, kept, totals, stock, worst);
+    print(totals, stock);
     const bool written = (count <= 7 || (kept && !fclose(kept))) &&
                          (count <= 6 || !*words[6] || write_sheet(&s, seed, worst, words[6]));
     ltcfit_loaded_free(&s.loaded);
