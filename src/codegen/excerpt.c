@@ -41,23 +41,27 @@ static const char *name_of(const char *declaration) {
     return name;
 }
 
-static bool mentions(const char *text, const char *end, const char *name) {
-    const size_t length = ltc_word_length(name);
-    char word[128];
-    ltc_format(word, sizeof word, "%.*s", (int)length, name);
-    const char *first = strstr(text, word); /* far quicker than the walk over tokens */
-    if (!first || first >= end)
-        return false;
-    for (; text < end; text += ltc_token_length(text))
-        if (*text == *name && ltc_word_length(text) == length && strncmp(text, name, length) == 0)
-            return true;
-    return false;
+enum { MOST_DECLARATIONS = 512 };
+
+typedef struct declarations {
+    const char *starts[MOST_DECLARATIONS + 1], *names[MOST_DECLARATIONS];
+    size_t lengths[MOST_DECLARATIONS]; /* of the names */
+} declarations;
+
+/* Sets `used` for each of the first `count` declarations that the text names. */
+static void mark_used(const declarations *all, size_t count, const char *text, const char *end,
+                      bool *used) {
+    for (; text < end; text += ltc_token_length(text)) {
+        const size_t length = ltc_word_length(text);
+        for (size_t i = 0; length > 0 && i < count; i++)
+            used[i] |= all->lengths[i] == length && memcmp(text, all->names[i], length) == 0;
+    }
 }
 
 /* Writes declaration i on one line, with spaces only between two words or two operators. */
-static void write_export(const char *const starts[], size_t i, ltc_text *out) {
-    const char *name = name_of(starts[i]);
-    ltc_text_printf(out, "export const %.*s = [\"", (int)ltc_word_length(name), name);
+static void write_export(const declarations *all, size_t i, ltc_text *out) {
+    const char *const *starts = all->starts;
+    ltc_text_printf(out, "export const %.*s = [\"", (int)all->lengths[i], all->names[i]);
     for (const char *at = starts[i]; at + 1 < starts[i + 1]; at++)
         if (*at != ' ' && *at != '\n')
             ltc_text_append(out, at, 1);
@@ -65,36 +69,36 @@ static void write_export(const char *const starts[], size_t i, ltc_text *out) {
                  (strchr("+-*/<>=", at[-1]) && strchr("+-*/<>=", at[1])))
             ltc_text_puts(out, " ");
     ltc_text_puts(out, "\"");
-    for (size_t used = 0; used < i; used++) {
-        name = name_of(starts[used]);
-        if (mentions(starts[i], starts[i + 1], name))
-            ltc_text_printf(out, ", %.*s", (int)ltc_word_length(name), name);
-    }
+    bool used[MOST_DECLARATIONS] = {0};
+    mark_used(all, i, starts[i], starts[i + 1], used);
+    for (size_t k = 0; k < i; k++)
+        if (used[k])
+            ltc_text_printf(out, ", %.*s", (int)all->lengths[k], all->names[k]);
     ltc_text_puts(out, "];\n");
 }
 
 /* Each declaration uses only earlier ones, so the last is decided first. */
 void ltc_write_needed(const char *code, const char *caller, bool as_module, ltc_text *out) {
-    const char *starts[512] = {code};
+    declarations all = {.starts = {code}};
+    const char **starts = all.starts;
     size_t count = 0;
-    for (; *starts[count] && count + 1 < LTC_COUNT(starts); count++)
+    for (; *starts[count] && count < MOST_DECLARATIONS; count++) {
         starts[count + 1] = declaration_end(starts[count]);
-    bool needed[LTC_COUNT(starts)];
-    LTC_LOCAL(ltc_text) users = {.failed = *starts[count] != '\0'};
-    ltc_text_puts(&users, caller);
-    for (size_t i = count; i-- > 0;) {
-        needed[i] =
-            !users.failed && mentions(users.data, users.data + users.size, name_of(starts[i]));
-        if (needed[i])
-            ltc_text_append(&users, starts[i], (size_t)(starts[i + 1] - starts[i]));
+        all.names[count] = name_of(starts[count]);
+        all.lengths[count] = ltc_word_length(all.names[count]);
     }
+    bool needed[MOST_DECLARATIONS] = {0};
+    mark_used(&all, count, caller, caller + strlen(caller), needed);
+    for (size_t i = count; i-- > 0;)
+        if (needed[i])
+            mark_used(&all, i, starts[i], starts[i + 1], needed);
     for (size_t i = 0; i < count; i++)
         if (needed[i] && as_module)
-            write_export(starts, i, out);
+            write_export(&all, i, out);
         else if (needed[i])
             ltc_text_printf(out, "%s%.*s", *starts[i] == '\n' ? "" : "\n",
                             (int)(starts[i + 1] - starts[i]), starts[i]);
-    out->failed |= users.failed;
+    out->failed |= *starts[count] != '\0';
 }
 
 void ltc_write_excerpt(const char *code, const char *caller, bool as_module, ltc_text *out) {
