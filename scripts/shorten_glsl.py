@@ -1,7 +1,7 @@
 #!/usr/bin/python3
-"""Copies an add-on's module of GLSL from standard input, with short names for each function's own numbers and vectors.
+"""Copies an add-on's module of GLSL from standard input, with short names for constants and local variables.
 
-Bundlers do not minify strings, and the npm package would be 1.4 kB larger, gzipped, without this.
+Bundlers do not minify strings, and the npm package would be 2.6 kB larger, gzipped, without this.
 """
 import itertools
 import re
@@ -9,17 +9,20 @@ import string
 import sys
 
 WORD = re.compile(r"(?<![\w.])[A-Za-z_]\w*\b(?!\()")  # but the name of a member or a function
+SOURCE = sys.stdin.read()
+# patch.js finds the loops over lobes by their constant's name.
+CONSTANTS = {name: f"LTCFIT_{i}" for i, name in enumerate(re.findall(r"const (LTCFIT_(?!LOBES)\w+) =", SOURCE))}
 
 
 def shortened(declaration: re.Match[str]) -> str:
-    code = declaration[0]
+    code = WORD.sub(lambda word: CONSTANTS.get(word[0], word[0]), declaration[0])
     if "){" not in code:  # a struct or a constant
         return code
-    own = dict.fromkeys(re.findall(r"highp (?:float|vec\d|mat\d) (\w+)(?=[=,;)[])", code))
+    own = dict.fromkeys(re.findall(r"\b(?:float|int|bool|vec\d|mat\d|Ltcfit\w+) (\w+)(?=[=,;)[])", code))
     taken = set(WORD.findall(code)) - own.keys()
     names = (letter + digit for digit, letter in itertools.product(["", *string.digits], string.ascii_lowercase))
     short = dict(zip(own, (name for name in names if name not in taken)))
     return WORD.sub(lambda word: short.get(word[0], word[0]), code)
 
 
-sys.stdout.write(re.sub(r'(?<=\[")[^"]*', shortened, sys.stdin.read()))
+sys.stdout.write(re.sub(r'(?<=\[")[^"]*', shortened, SOURCE))

@@ -34,7 +34,7 @@ struct LtcBrushing {
     vec3 y;
     vec3 z;
     vec2 alpha;
-    float most_visibility;
+    float most_visibility; // lower it for an engine that clamps that term
     LtcPoint at; // the true frame and roughness in which its facets are distributed alike
 };
 
@@ -60,13 +60,6 @@ LtcBrushing ltc_brushing(vec3 normal, vec3 tangent, vec3 bitangent, vec3 view, v
     vec2 alpha = max(dot(up, normal), 0.1) * vec2(larger / (abs(a.x * b.y - a.y * b.x) + 1e-12), 1.0 / larger);
     brushing.at = ltc_anisotropic_point(up, first * way.x + second * way.y, view, sqrt(min(alpha, vec2(1.0, 1.0))));
     return brushing;
-}
-
-// For an engine that clamps its visibility term.
-LtcBrushing ltc_with_most_visibility(LtcBrushing brushing, float most) {
-    LtcBrushing next = brushing;
-    next.most_visibility = most;
-    return next;
 }
 
 // The engine's BRDF over the surface's, for a direction in the surface's frame. It is 1 for true axes.

@@ -2542,8 +2542,9 @@ highp vec3 ltc_reflected(LtcSurface surface, highp int k, highp vec4 cover, LtcB
         highp float schlick = sums.y / weights;
         highp float reads = min(chord.weight * sums.x, ltc_most_read(surface.lobe[k].magnitude, size));
         highp vec2 table = ltc_table_integrals(surface, k, cover, schlick);
-        // At a grazing view a light can hold all of a mirror's lobe while |F| is well under 1.
-        highp float held = max(size, ltc_saturate(4.0 * table.x / (surface.lobe[k].magnitude + 1e-20) - 3.0));
+        // Seen edge on, a light can hold all of a mirror's lobe while |F| is well under 1.
+        highp float share = table.x / (surface.lobe[k].magnitude + 1e-20);
+        highp float held = max(size, ltc_saturate(4.0 * share - (2.3 + 200.0 * surface.view.z)));
         highp float whole = (held * held) * (held * held);
         highp float trust = ltc_saturate(1.0 - max(chord.doubt, whole));
         if (surface.correction != LTC_BRDF) {

@@ -114,8 +114,9 @@ vec3 ltc_reflected(LtcSurface surface, int k, vec4 cover, LtcBox box) {
         float schlick = sums.y / weights;
         float reads = min(chord.weight * sums.x, ltc_most_read(surface.lobe[k].magnitude, size));
         vec2 table = ltc_table_integrals(surface, k, cover, schlick);
-        // At a grazing view a light can hold all of a mirror's lobe while |F| is well under 1.
-        float held = max(size, ltc_saturate(4.0 * table.x / (surface.lobe[k].magnitude + 1e-20) - 3.0));
+        // Seen edge on, a light can hold all of a mirror's lobe while |F| is well under 1.
+        float share = table.x / (surface.lobe[k].magnitude + 1e-20);
+        float held = max(size, ltc_saturate(4.0 * share - (2.3 + 200.0 * surface.view.z)));
         float whole = (held * held) * (held * held);
         float trust = ltc_saturate(1.0 - max(chord.doubt, whole));
         if (surface.correction != LTC_BRDF) {

@@ -162,6 +162,12 @@ def test_a_light_behind_a_grazing_view_does_not_glow(ltcfit, fitted, shader, rou
     assert found["ltc"] == pytest.approx(found["truth"], abs=0.005)
 
 
+@pytest.mark.parametrize("cos_theta", [0, 0.0007, 0.003])
+def test_a_mirror_that_is_seen_edge_on_keeps_its_highlight(ltcfit, fitted, cos_theta):
+    found = ltcfit.json("shade", fitted(), "--roughness", 0, "--cos-theta", cos_theta, "--rect", "-4,0,0 0,1,0 0,0,0.4")
+    assert found["ltc"] == pytest.approx(found["truth"], rel=0.08)
+
+
 @pytest.mark.parametrize("away", [0.15, 0.25, 0.5, 1, 3])
 def test_an_upright_tube_has_no_ring(ltcfit, fitted, away):
     """The view factor from the floor to a cylinder that stands on it, by quadrature over the side that shows."""

@@ -92,6 +92,8 @@ function shadingCode(chunk) {
   // The engine works this out only if the scene has punctual lights.
   const compensates = hasWord(members, "multiScatteringCompensation");
   if (compensates) needWords(members, "PhysicalMaterial", "dfg");
+  // Older versions clamp this to 1.
+  const grazingVisibility = "V_GGX_SmithCorrelated_Anisotropic(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.01, 0.01)";
   const geometry = "vec3 position, vec3 normal, vec3 view, vec3 coatNormal, PhysicalMaterial material";
   return /* glsl */ `
 struct LtcfitLayers {
@@ -121,8 +123,7 @@ LtcfitLayers ltcfit_layers(${geometry}) {
   #ifdef USE_ANISOTROPY
     vec2 roughness = vec2(sqrt(material.alphaT), material.roughness);
     layers.brushing = ltcfit_brushing(normal, material.anisotropyT, material.anisotropyB, view, roughness);
-    // Older versions clamp this term to 1, which a grazing view and light show.
-    layers.brushing = ltcfit_with_most_visibility(layers.brushing, V_GGX_SmithCorrelated_Anisotropic(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.01, 0.01));
+    layers.brushing.most_visibility = ${grazingVisibility};
     vec2 uv = ltcfit_brushed_uv(layers.brushing);
     layers.base = ltcfit_brushed(LTCFIT_TEXELS, layers.brushing, f0, f90);
   #else
@@ -234,7 +235,7 @@ function patchChunks() {
   const library = link([
     glsl.ltcfit_glossy_uv, glsl.ltcfit_glossy, glsl.ltcfit_brushing, glsl.ltcfit_brushed_uv, glsl.ltcfit_brushed, glsl.ltcfit_sheen,
     glsl.ltcfit_lambert, glsl.ltcfit_matte_point, glsl.ltcfit_matte_vector, glsl.ltcfit_rect, glsl.ltcfit_brushed_rect, glsl.ltcfit_sheen_rect,
-    glsl.ltcfit_with_most_visibility, ...Array.from(features, ({ needs = [] }) => needs).flat(),
+    ...Array.from(features, ({ needs = [] }) => needs).flat(),
   ]);
   const code = library + highp(featureCode() + layeringCode(stock.functions) + shadingCode(stock.functions));
   const loops = withRolledLoop(stock.loops);
