@@ -9,7 +9,8 @@ UNSOUND = ["--brdf", "ggx-transmit", "--vary", "ior=0.4:0.95:2", "--size", 16]
 KNOWN_SOUND = [*(["--brdf", model, "--size", str(size)] for model in ISOTROPIC for size in (32, 64, 128, 256)
                  if model != "sheen-volume"),
                ["--lobes", "2"], ["--brdf", "sheen-volume"], ["--brdf", "ggx-aniso"], ["--brdf", "ggx,ggx-aniso"],
-               *(["--target", target] for target in [*TARGETS, "openpbr-fuzz", "aniso", "aniso2022"]),
+               *(["--target", target] for target in [*TARGETS, "openpbr-fuzz"]),
+               *(["--brdf", "ggx-aniso", "--target", target] for target in ("aniso", "aniso2022")),
                ["--preset", "openpbr"], ["--preset", "gltf"]]
 # A mirror lobe and a retro-reflective one, between which the best single lobe flips.
 EQUAL_PEAKS = """#include "ltcfit.h"
