@@ -541,10 +541,10 @@ LtcBox ltc_flat_box(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 
     return box;
 }
 
-// Lambert's cosine is otherwise exact, so its spot has ltc_second_order's factor for a light that faces it.
-LtcBox ltc_flat_spot(LtcSpace space, LtcBox box) {
+// Its spot has the factor of ltc_second_order for a light that faces the point.
+LtcBox ltc_flat_spot(LtcBox box) {
     LtcBox spot = box;
-    spot.solid_angle /= space.matte ? 1.0 + (box.is_round ? 0.5 : 2.0 / 3.0) * box.size : 1.0;
+    spot.solid_angle /= 1.0 + (box.is_round ? 0.5 : 2.0 / 3.0) * box.size;
     return spot;
 }
 
@@ -1111,7 +1111,7 @@ LtcBox ltc_rect_box(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 
 }
 
 LtcBox ltc_rect_spot(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 v, bool two_sided) {
-    return ltc_flat_spot(space, ltc_rect_box(space, center, u, v, two_sided));
+    return ltc_flat_spot(ltc_rect_box(space, center, u, v, two_sided));
 }
 
 highp vec4 ltc_rect_cover(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 v, bool two_sided) {
@@ -1150,7 +1150,7 @@ LtcBox ltc_barn_rect_box(LtcSpace space, highp vec3 center, highp vec3 u, highp 
 }
 
 LtcBox ltc_barn_rect_spot(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 v, highp float angle, highp float reach) {
-    return ltc_flat_spot(space, ltc_barn_rect_box(space, center, u, v, angle, reach));
+    return ltc_flat_spot(ltc_barn_rect_box(space, center, u, v, angle, reach));
 }
 
 highp vec4 ltc_barn_rect_cover(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 v, highp float angle, highp float reach) {
@@ -1260,7 +1260,7 @@ LtcBox ltc_disk_box(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 
 }
 
 LtcBox ltc_disk_spot(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 v, bool two_sided) {
-    return ltc_flat_spot(space, ltc_disk_box(space, center, u, v, two_sided));
+    return ltc_flat_spot(ltc_disk_box(space, center, u, v, two_sided));
 }
 
 highp vec4 ltc_disk_cover(LtcSpace space, highp vec3 center, highp vec3 u, highp vec3 v, bool two_sided) {

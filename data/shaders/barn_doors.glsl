@@ -28,7 +28,7 @@ LtcBox ltc_barn_rect_box(LtcSpace space, vec3 center, vec3 u, vec3 v, float angl
 }
 
 LtcBox ltc_barn_rect_spot(LtcSpace space, vec3 center, vec3 u, vec3 v, float angle, float reach) {
-    return ltc_flat_spot(space, ltc_barn_rect_box(space, center, u, v, angle, reach));
+    return ltc_flat_spot(ltc_barn_rect_box(space, center, u, v, angle, reach));
 }
 
 vec4 ltc_barn_rect_cover(LtcSpace space, vec3 center, vec3 u, vec3 v, float angle, float reach) {

@@ -58,10 +58,10 @@ LtcBox ltc_flat_box(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided,
     return box;
 }
 
-// Lambert's cosine is otherwise exact, so its spot has ltc_second_order's factor for a light that faces it.
-LtcBox ltc_flat_spot(LtcSpace space, LtcBox box) {
+// Its spot has the factor of ltc_second_order for a light that faces the point.
+LtcBox ltc_flat_spot(LtcBox box) {
     LtcBox spot = box;
-    spot.solid_angle /= space.matte ? 1.0 + (box.is_round ? 0.5 : 2.0 / 3.0) * box.size : 1.0;
+    spot.solid_angle /= 1.0 + (box.is_round ? 0.5 : 2.0 / 3.0) * box.size;
     return spot;
 }
 

@@ -100,7 +100,7 @@ LtcBox ltc_disk_box(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided)
 }
 
 LtcBox ltc_disk_spot(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided) {
-    return ltc_flat_spot(space, ltc_disk_box(space, center, u, v, two_sided));
+    return ltc_flat_spot(ltc_disk_box(space, center, u, v, two_sided));
 }
 
 vec4 ltc_disk_cover(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided) {

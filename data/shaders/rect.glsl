@@ -99,7 +99,7 @@ LtcBox ltc_rect_box(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided)
 }
 
 LtcBox ltc_rect_spot(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided) {
-    return ltc_flat_spot(space, ltc_rect_box(space, center, u, v, two_sided));
+    return ltc_flat_spot(ltc_rect_box(space, center, u, v, two_sided));
 }
 
 vec4 ltc_rect_cover(LtcSpace space, vec3 center, vec3 u, vec3 v, bool two_sided) {
