@@ -1,6 +1,7 @@
 """The npm package, as installed from its tarball, without a browser."""
 import gzip
 import json
+import re
 import shutil
 
 import pytest
@@ -57,6 +58,7 @@ def test_no_loop_over_lobes_is_left_to_the_compiler(language):
                  console.log(link(Object.values(all)));"""
     code = output_of("node", "--input-type=module", "-e", script, cwd=ROOT / "data/web/lib")
     assert "k=0;" in code and "<LTCFIT_LOBES;" not in code and "k<1;" not in code
+    assert not re.search(r"\.schlick\b(?!=)|\.lobe\[[a-z]", code)
 
 
 def test_type_declarations(project):
