@@ -46,7 +46,7 @@ export class AreaLightShadow extends LightShadow {
 
   constructor() {
     super(new PerspectiveCamera(90, 1, 0.1, 500));
-    Object.defineProperty(this, "mapSize", { get: squareSize, set: (/** @type {Vector2} */ size) => mapSize.copy(size) });
+    Object.defineProperty(this, "mapSize", { get: squareSize, set: (/** @type {Vector2} */ size) => { mapSize.copy(size); } });
   }
 
   /** @param {any} light */

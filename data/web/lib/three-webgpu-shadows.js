@@ -7,6 +7,8 @@ import { extend, installAreaLights, native } from "./three-webgpu.js";
 import * as wgsl from "./wgsl.js";
 
 const { TSL } = THREE;
+/** @type {any} */
+const ShadowNode = THREE.ShadowNode;
 
 /** @typedef {import("./three-webgpu.js").Node} Node */
 
@@ -18,6 +20,7 @@ const { TSL } = THREE;
 function textureArguments(builder, texture) {
   if (builder.renderer.backend.isWebGPUBackend) return [texture, TSL.sampler(texture)];
   // The engine would name a sampler for any type whose name starts as GLSL's do.
+  // eslint-disable-next-line no-unused-vars -- the engine treats a function of one parameter differently
   return [Object.assign(new THREE.Node("texture"), { texture, generate: (/** @type {Node} */ writer, /** @type {string} */ _) => texture.build(writer, "texture") })];
 }
 
@@ -52,7 +55,7 @@ function mapsOf(renderer) {
 }
 
 /** Has the engine draw a light's depths. Its value is 1, since each layer gets a shadow of its own. */
-class MapNode extends THREE.ShadowNode {
+class MapNode extends ShadowNode {
   map = TSL.uniform(new THREE.Vector4()).setGroup(TSL.renderGroup);
   look = TSL.uniform(new THREE.Vector3()).setGroup(TSL.renderGroup);
 
@@ -125,7 +128,7 @@ function shadowOf(light) {
 }
 
 function patch() {
-  const { renderShadow, updateBefore } = THREE.ShadowNode.prototype;
+  const { renderShadow, updateBefore } = ShadowNode.prototype;
   need(renderShadow && updateBefore && TSL.normalViewGeometry, "ShadowNode's renderShadow and updateBefore, or normalViewGeometry");
   extend(feature);
 }

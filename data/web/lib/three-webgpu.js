@@ -232,6 +232,7 @@ function setTable() {
   THREE.RectAreaLightNode?.setLTC?.({ ...table });
 }
 
+/** @returns {import("./install.js").Installation} */
 export function installAreaLights() {
   return revision ? { installed: true } : attempt(patchModel, setTable);
 }

@@ -248,6 +248,7 @@ function patchChunks() {
 
 const install = () => attempt(patchChunks, () => setTable(false));
 
+/** @returns {import("./install.js").Installation} */
 export function installAreaLights() {
   return revision ? { installed: true } : install();
 }

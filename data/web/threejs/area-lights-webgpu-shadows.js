@@ -12,6 +12,8 @@ import { extend, installAreaLights, native } from "./area-lights-webgpu.js";
 import * as wgsl from "./area-lights-wgsl.js";
 
 const { TSL } = THREE;
+/** @type {any} */
+const ShadowNode = THREE.ShadowNode;
 
 /** @typedef {import("./area-lights-webgpu.js").Node} Node */
 
@@ -23,6 +25,7 @@ const { TSL } = THREE;
 function textureArguments(builder, texture) {
   if (builder.renderer.backend.isWebGPUBackend) return [texture, TSL.sampler(texture)];
   // The engine would name a sampler for any type whose name starts as GLSL's do.
+  // eslint-disable-next-line no-unused-vars -- the engine treats a function of one parameter differently
   return [Object.assign(new THREE.Node("texture"), { texture, generate: (/** @type {Node} */ writer, /** @type {string} */ _) => texture.build(writer, "texture") })];
 }
 
@@ -57,7 +60,7 @@ function mapsOf(renderer) {
 }
 
 /** Has the engine draw a light's depths. Its value is 1, since each layer gets a shadow of its own. */
-class MapNode extends THREE.ShadowNode {
+class MapNode extends ShadowNode {
   map = TSL.uniform(new THREE.Vector4()).setGroup(TSL.renderGroup);
   look = TSL.uniform(new THREE.Vector3()).setGroup(TSL.renderGroup);
 
@@ -130,7 +133,7 @@ function shadowOf(light) {
 }
 
 function patch() {
-  const { renderShadow, updateBefore } = THREE.ShadowNode.prototype;
+  const { renderShadow, updateBefore } = ShadowNode.prototype;
   need(renderShadow && updateBefore && TSL.normalViewGeometry, "ShadowNode's renderShadow and updateBefore, or normalViewGeometry");
   extend(feature);
 }

@@ -237,6 +237,7 @@ function setTable() {
   THREE.RectAreaLightNode?.setLTC?.({ ...table });
 }
 
+/** @returns {import("./area-lights-webgpu.js").Installation} */
 export function installAreaLights() {
   return revision ? { installed: true } : attempt(patchModel, setTable);
 }

@@ -253,6 +253,7 @@ function patchChunks() {
 
 const install = () => attempt(patchChunks, () => setTable(false));
 
+/** @returns {import("./area-lights-webgpu.js").Installation} */
 export function installAreaLights() {
   return revision ? { installed: true } : install();
 }
