@@ -84,7 +84,8 @@ layout(rgba16f, binding = 1) writeonly uniform image2D level;
 layout(binding = 15) uniform sampler2D finer;
 void main() {
     float pitch = 0.5 / float(imageSize(level).x);
-    imageStore(level, ivec2(gl_GlobalInvocationID.xy), ltc_shadow_texel(finer, (2.0 * vec2(gl_GlobalInvocationID.xy) + 1.0) * pitch, pitch, 0.3));
+    imageStore(level, ivec2(gl_GlobalInvocationID.xy),
+               ltc_shadow_texel(finer, (2.0 * vec2(gl_GlobalInvocationID.xy) + 1.0) * pitch, pitch, 0.3));
 }
 """
 
@@ -104,7 +105,8 @@ def shadow_maps(context, library):
     """A layer for each high light, and then for each low one. Every light has the same twelve balls before it."""
     balls = tuple((x, 0.7, z, 0.7) for x in (-6, -2, 2, 6) for z in (-4, 0, 4))
     rooms = [shadow_scenes.Room((-3.16, height, -10.54), (1, 1), balls, floor_casts=False) for height in (5, 0.7)]
-    return [np.concatenate(pair).repeat(16, 0) for pair in zip(*(shadow_scenes.shadow_map(context, library, room) for room in rooms))]
+    maps = [shadow_scenes.shadow_map(context, library, room) for room in rooms]
+    return [np.concatenate(pair).repeat(16, 0) for pair in zip(*maps)]
 
 
 class Device:
@@ -205,7 +207,8 @@ def main():
         times, means = zip(*(device.frame_time(programs[0], *scene, asked.frames) for scene in scenes.values()))
         print(f"| {name} | {' | '.join(f'{t:.3f}' for t in times)} | {min(seconds):.3f} | {means[1]:.3f} |", flush=True)
     if "shadowed" in asked.rows:
-        print(f"\nPrefiltering a shadow map takes {device.prefilter_time(shaders.source('glsl'), asked.frames):.3f} more, whenever it changes.")
+        milliseconds = device.prefilter_time(shaders.source("glsl"), asked.frames)
+        print(f"\nPrefiltering a shadow map takes {milliseconds:.3f} more, whenever it changes.")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,8 @@ def truth(room, size=SIZE):
 
 
 def lamp(room, casts=True, texels=512, shape=None, **shadow):
-    return {"shape": shape or room.shape, "center": room.center, "up": list(room.axes()[1]), "half_sizes": room.half_sizes,
+    return {"shape": shape or room.shape, "center": room.center, "up": list(room.axes()[1]),
+            "half_sizes": room.half_sizes,
             "casts": casts, "texels": texels, "shadow": {"intensity": 1, "autoUpdate": True, "fov": None, **shadow}}
 
 
@@ -51,14 +52,17 @@ def with_true_shadows(unshadowed, casting, others=()):
 def test_rooms_are_within_6_percent_and_twice_as_near_as_with_a_spot_light_s_shadow():
     """The spot light stands at the light's centre. Its shadow darkens the area light, with the blur that suits best."""
     radii = (1, 4, 8)
-    scenes = [scene(room, lamp(room, texels=1024), receives=receives) for room in ROOMS.values() for receives in (True, False)]
+    scenes = [scene(room, lamp(room, texels=1024), receives=receives)
+              for room in ROOMS.values() for receives in (True, False)]
     scenes += [scene(room, lamp(room, texels=1024, shape="spot", **shadow)) for room in ROOMS.values()
                for shadow in ({"intensity": 0}, *({"radius": radius} for radius in radii))]
     areas, spots = np.split(draw("threejs_shadows", scenes), [2 * len(ROOMS)])
-    for (name, room), (ours, unshadowed), (bare, *shaded) in zip(ROOMS.items(), *(np.split(each, len(ROOMS)) for each in (areas, spots))):
+    by_room = (np.split(each, len(ROOMS)) for each in (areas, spots))
+    for (name, room), (ours, unshadowed), (bare, *shaded) in zip(ROOMS.items(), *by_room):
         expected = with_true_shadows(unshadowed, [room])
         by_spot = [error(unshadowed * share_of(each, bare), expected) for each in shaded]
-        print(f"{name}: ours {error(ours, expected):.4f}, none {error(unshadowed, expected):.4f}, spot", np.round(by_spot, 4))
+        print(f"{name}: ours {error(ours, expected):.4f}, none {error(unshadowed, expected):.4f}, spot",
+              np.round(by_spot, 4))
         assert error(ours, expected) < min(0.06, 0.5 * min(by_spot))
         assert error(ours, truth(room)[0]) < 0.06
 
@@ -74,7 +78,8 @@ RENDERERS = {
     "WebGL, oldest": ("threejs_shadows", RECTANGLES, {"version": "three-oldest", "layers": COATED,
                                                       "settings": {**LOGARITHMIC, "precision": "mediump"}}),
     "WebGPU": ("threejs_nodes_shadows", RECTANGLES, {"webgpu": True, "settings": REVERSED}),
-    "WebGPU, oldest": ("threejs_nodes_shadows", RECTANGLES, {"webgpu": True, "version": "three-webgpu-oldest", "type": "VSMShadowMap"}),
+    "WebGPU, oldest": ("threejs_nodes_shadows", RECTANGLES,
+                       {"webgpu": True, "version": "three-webgpu-oldest", "type": "VSMShadowMap"}),
     "WebGPU's fallback": ("threejs_nodes_shadows", RECTANGLES, {"settings": LOGARITHMIC, "layers": COATED}),
 }
 
@@ -89,8 +94,9 @@ def test_shadows_follow_changes_to_the_lights_and_casters(name):
 
     bare = [replace(room, balls=()) for room in rooms]
     some, every, faint, finer, stale, fresh = draw(driver, [
-        scene(BALLS, lamp(rooms[0], casts=False), *lamps()[1:]), scene(BALLS, *lamps()), scene(BALLS, *lamps(intensity=0.5)),
-        scene(BALLS, *lamps(600, fov=70)), scene(bare[0], *lamps(600, autoUpdate=False)), scene(bare[0], *lamps())], **job)
+        scene(BALLS, lamp(rooms[0], casts=False), *lamps()[1:]), scene(BALLS, *lamps()),
+        scene(BALLS, *lamps(intensity=0.5)), scene(BALLS, *lamps(600, fov=70)),
+        scene(bare[0], *lamps(600, autoUpdate=False)), scene(bare[0], *lamps())], **job)
     unshadowed = 2 * faint - every
     for picture, casting in (some, 1), (every, 0), (finer, 0):
         expected = with_true_shadows(unshadowed, rooms[casting:], rooms[:casting])
@@ -101,7 +107,8 @@ def test_shadows_follow_changes_to_the_lights_and_casters(name):
 
 
 @pytest.mark.parametrize("entry, change, lack", [
-    ("three", 'THREE.ShaderChunk.lights_pars_begin = THREE.ShaderChunk.lights_pars_begin.replace("receiveShadow", "other")', "receiveShadow"),
+    ("three", 'THREE.ShaderChunk.lights_pars_begin = '
+              'THREE.ShaderChunk.lights_pars_begin.replace("receiveShadow", "other")', "receiveShadow"),
     ("three/webgpu", "delete THREE.ShadowNode.prototype.renderShadow", "renderShadow")], ids=["WebGL", "WebGPU"])
 def test_a_version_that_cannot_be_patched_keeps_its_lights_and_their_settings(entry, change, lack):
     script = f"""import * as THREE from "{entry}"; import {{ installAreaLights }} from "ltcfit/{entry}";
@@ -109,11 +116,13 @@ def test_a_version_that_cannot_be_patched_keeps_its_lights_and_their_settings(en
         {change};
         const warnings = [];
         console.warn = (text) => warnings.push(text);
-        const outcomes = [installAreaLightShadows(), installAreaLightShadows(), installAreaLights()], light = new THREE.RectAreaLight();
+        const outcomes = [installAreaLightShadows(), installAreaLightShadows(), installAreaLights()];
+        const light = new THREE.RectAreaLight();
         Object.assign(light.shadow, {{ mapSize: new THREE.Vector2(300, 300), fov: 50 }});
         const {{ mapSize, fov }} = light.clone().shadow;
         console.log(JSON.stringify([...outcomes, warnings, [...mapSize, fov]]));"""
     printed = output_of("node", "--input-type=module", "-e", script, cwd=new_project({"three": "three"}))
     first, again, lights, warnings, settings = json.loads(printed)
     assert not first["installed"] and lack in first["reason"] and again == first and lights["installed"]
-    assert warnings == [f"ltcfit: area lights cast no shadows, because {first['reason']}."] and settings == [256, 256, 50]
+    assert warnings == [f"ltcfit: area lights cast no shadows, because {first['reason']}."]
+    assert settings == [256, 256, 50]

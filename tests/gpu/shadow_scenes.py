@@ -36,8 +36,9 @@ TABLE = (((-0.7, 0.7, -0.5), (0.7, 0.76, 0.5)),
 ROOMS = {
     "balls": Room((-2, 3.2, -1.4), (0.67, 0.67), floor_casts=False,
                   balls=((-0.6, 0.5, 0, 0.5), (0.8, 1.0, -0.5, 0.3), (0.5, 0.15, 0.8, 0.15))),
-    "blocks": Room((-3, 2.4, -1), (0.66, 0.45), boxes=(((-1, 0, -0.9), (-0.5, 1.2, -0.4)), ((-0.6, 0, 0.5), (0.2, 0.25, 1)),
-                                                      ((0.6, 0, -0.9), (0.68, 1.3, -0.82)))),
+    "blocks": Room((-3, 2.4, -1), (0.66, 0.45),
+                   boxes=(((-1, 0, -0.9), (-0.5, 1.2, -0.4)), ((-0.6, 0, 0.5), (0.2, 0.25, 1)),
+                          ((0.6, 0, -0.9), (0.68, 1.3, -0.82)))),
     "table": Room((1.6, 3.6, -1), (0.68, 0.68), boxes=TABLE, balls=((0.1, 0.91, 0, 0.15), (-1.1, 0.12, 0.8, 0.12))),
     "metal": Room((-0.7, 2.6, -3), (0.67, 0.5), roughness=0.2, metalness=1, floor_casts=False,
                   balls=((0.35, 0.7, -0.4, 0.25),), boxes=(((-0.4, 0, -0.5), (-0.25, 1.3, -0.35)),)),
@@ -45,7 +46,7 @@ ROOMS = {
 
 
 def random_room(seed):
-    """Five solids, some of them floating, and in every third room a wall. The constants were tuned on seeds under 20."""
+    """Five solids, some floating, and in every third room a wall. The constants were tuned on seeds under 20."""
     random = np.random.default_rng(seed)
     azimuth, elevation, balls, boxes = random.uniform(0, 6.28), random.uniform(0.45, 1.3), [], []
     for _ in range(5):
@@ -55,7 +56,8 @@ def random_room(seed):
             balls.append((x, radius + lift, z, radius))
         else:
             boxes.append(((x, lift, z), tuple((x, lift, z) + np.exp(random.uniform(np.log(0.07), np.log(1.1), 3)))))
-    center = 4 * np.array([np.cos(azimuth) * np.cos(elevation), np.sin(elevation), -abs(np.sin(azimuth)) * np.cos(elevation)])
+    center = 4 * np.array([np.cos(azimuth) * np.cos(elevation), np.sin(elevation),
+                           -abs(np.sin(azimuth)) * np.cos(elevation)])
     if seed % 3 == 0:
         x = -1.7 * np.sign(center[0])
         boxes.append(((x - 0.1, 0, -3), (x + 0.1, 2, 3)))
@@ -105,7 +107,8 @@ SEEN = f"""vec3 ahead = normalize(-eye), side = normalize(cross(ahead, vec3(0, 1
 TRUTH = SEEN + """result = vec4(0.0);
     float shape = ROOM(5).w, a2 = pow(roughness, 4.0), nv = dot(n, view);
     for (int i = 0; i < 233; i++) {
-        vec2 s = fract((float(i) * vec2(1.0, 144.0) + 0.5) / 233.0), ring = vec2(cos(6.2831853 * s.y), sin(6.2831853 * s.y));
+        vec2 s = fract((float(i) * vec2(1.0, 144.0) + 0.5) / 233.0);
+        vec2 ring = vec2(cos(6.2831853 * s.y), sin(6.2831853 * s.y));
         float along = 2.0 * s.x - 1.0;
         vec3 around = up * ring.x + forward * ring.y, faces = forward, spot = u * along + v * (2.0 * s.y - 1.0);
         if (shape == 1.0) spot = (u * ring.x + v * ring.y) * sqrt(s.x);
@@ -121,10 +124,12 @@ TRUTH = SEEN + """result = vec4(0.0);
     }
     result.z = result.y * float(trace(p + n * 1e-4, normalize(c), false).w > length(c));"""
 # Shadowed, unshadowed, with the diffuse layer's shadow on both layers, and the share that reaches that layer.
-OURS = SEEN + """LtcSurface glossy = ltc_surface(TABLES, n, view, roughness, vec3(f0), vec3(1.0)), matte = ltc_lambert(n, vec3(albedo));
+OURS = SEEN + """LtcSurface glossy = ltc_surface(TABLES, n, view, roughness, vec3(f0), vec3(1.0));
+    LtcSurface matte = ltc_lambert(n, vec3(albedo));
     LtcShadow shadow = ltc_shadow(maps, 0, given.z, right * zoom, up * zoom, forward, n, c, u, v);
     vec2 lit = vec2(ltc_rect(matte, c, u, v, false).x, ltc_rect(glossy, c, u, v, false).x);
-    vec2 shares = vec2(ltc_unshadowed(shadow, maps, matte, int(given.w)), ltc_unshadowed(shadow, maps, glossy, int(given.w)));
+    vec2 shares = vec2(ltc_unshadowed(shadow, maps, matte, int(given.w)),
+        ltc_unshadowed(shadow, maps, glossy, int(given.w)));
     result = vec4(dot(lit, shares), lit.x + lit.y, (lit.x + lit.y) * shares.x, shares.x);"""
 HALVING = f"""uniform sampler2D cases, finer;
 out vec4 result;
@@ -138,7 +143,8 @@ def texels_of(room):
     right, up, forward = room.axes()
     rows = [(*room.center, 0), (*right, room.half_sizes[0]), (*up, room.half_sizes[1]), (*forward, 0), (*room.eye, 0),
             (room.roughness, room.metalness, room.floor_casts, ["rect", "disk", "sphere", "tube"].index(room.shape)),
-            *[row for ball in room.balls for row in (ball, (0, 0, 0, 0))], *[(*corner, 0) for box in room.boxes for corner in box]]
+            *[row for ball in room.balls for row in (ball, (0, 0, 0, 0))],
+            *[(*corner, 0) for box in room.boxes for corner in box]]
     return {"room": ("2d", [np.array([[rows]], np.float32)])}
 
 
@@ -166,7 +172,8 @@ def shadowed(context, shaders, room, size, levels, rays=5):
     tables = ", ".join(shaders.textures)
     source = f"{shaders.source('glsl')}uniform sampler2D {tables};\nuniform sampler2DArray maps;"
     textures = {**shaders.textures, **texels_of(room), "maps": ("array", levels)}
-    return square(context, source + HOST.replace("BODY", OURS.replace("TABLES", tables)), size, textures, (levels[0].shape[1], rays))
+    program = source + HOST.replace("BODY", OURS.replace("TABLES", tables))
+    return square(context, program, size, textures, (levels[0].shape[1], rays))
 
 
 def error(pixels, expected):

@@ -35,7 +35,8 @@ BODY = """
     color = c[9].xyz;
     if (c[3].w == 1.0) { color = c[9].www; }
     if (c[3].w == 2.0) { color = c[10].xxx; }
-""".replace("CORNERS", "".join(f"corners[{i}] = c[4].xyz + c[5].xyz * {a:.1f} + c[6].xyz * {b:.1f};" for i, (a, b) in enumerate(ELL)))
+""".replace("CORNERS", "".join(f"corners[{i}] = c[4].xyz + c[5].xyz * {a:.1f} + c[6].xyz * {b:.1f};"
+                               for i, (a, b) in enumerate(ELL)))
 POSITION, ITS_DENSITY, DENSITY = range(3)
 
 LIGHTS = {
@@ -116,16 +117,19 @@ def test_samples_pass_a_chi_square_test_against_their_density(run, name):
 def beyond_tube(light, points):
     """How far each point is outside the tube's side or its ends."""
     offsets, axis = points - light["center"], unit(np.array(light["u"]))
-    return np.maximum(np.linalg.norm(np.cross(offsets, axis), axis=-1) - light["radius"], abs(offsets @ axis) - np.linalg.norm(light["u"]))
+    return np.maximum(np.linalg.norm(np.cross(offsets, axis), axis=-1) - light["radius"],
+                      abs(offsets @ axis) - np.linalg.norm(light["u"]))
 
 
 @pytest.mark.parametrize("light", [
     {**LIGHTS["rect"], "shape": POLYGON}, dict(shape=TUBE, center=MIRROR, u=0.4 * VIEW, radius=0.15),
-    dict(shape=TUBE, center=2 * MIRROR + (0, 0.6, 0), u=0.5 * MIRROR, radius=0.35)], ids=["concave", "side", "side and cap"])
+    dict(shape=TUBE, center=2 * MIRROR + (0, 0.6, 0), u=0.5 * MIRROR, radius=0.35)],
+    ids=["concave", "side", "side and cap"])
 def test_samples_that_may_miss_follow_their_density(run, light):
     """The bins lie on a rectangle that hides the light. One more holds the misses and all that is rare."""
     is_tube = light["shape"] == TUBE
-    plane = plane_of({**light, "shape": SPHERE, "radius": np.linalg.norm(light["u"]) + light["radius"]} if is_tube else light)
+    plane = plane_of({**light, "shape": SPHERE, "radius": np.linalg.norm(light["u"]) + light["radius"]}
+                     if is_tube else light)
     a, b = (np.mgrid[:BINS * STEPS, :BINS * STEPS].reshape(2, -1) + 0.5) * (2 / (BINS * STEPS)) - 1
     points = np.stack([a, b, np.ones_like(a)], 1) @ plane.T
     density = run(DENSITY, light, points)

@@ -25,7 +25,8 @@ def pictures(shade, shaders):
 
     @cache
     def both(room, rays=5):
-        found = shadow_scenes.shadowed(context, shaders, room, SIZE, levels(room), rays), shadow_scenes.truth(context, room, SIZE)
+        found = (shadow_scenes.shadowed(context, shaders, room, SIZE, levels(room), rays),
+                 shadow_scenes.truth(context, room, SIZE))
         return [np.moveaxis(picture, -1, 0) for picture in found]
 
     both.levels = levels
@@ -53,7 +54,8 @@ def test_more_rays_shadow_a_strip_better(pictures):
 
 @pytest.mark.parametrize("room", [
     Room((-3.9, 0.8, 0), (0.66, 0.66)), Room((0.1, 3, 0), (0.02, 0.02)),
-    Room((1, 3, 2), (0.6, 0.6), boxes=(((-9, 0, -1.2), (9, 9, -1)), ((-1.2, 0, -9), (-1, 9, 9))))], ids=["grazing", "small", "corner"])
+    Room((1, 3, 2), (0.6, 0.6), boxes=(((-9, 0, -1.2), (9, 9, -1)), ((-1.2, 0, -9), (-1, 9, 9))))],
+    ids=["grazing", "small", "corner"])
 def test_surfaces_that_nothing_shadows_have_no_acne(pictures, room):
     (ours, unshadowed, *_), _ = pictures(room)
     assert np.all(ours >= unshadowed - 0.01 * unshadowed.max()) and error(ours, unshadowed) < 1e-3
@@ -62,7 +64,8 @@ def test_surfaces_that_nothing_shadows_have_no_acne(pictures, room):
 @pytest.mark.parametrize("floor_casts", [False, True])
 def test_no_light_leaks_in_where_a_wall_meets_the_floor(pictures, floor_casts):
     """The wall is 5 cm thick, and the eye is on its dark side."""
-    room = Room((0.4, 2.8, -2.8), (0.66, 0.66), boxes=(((-9, 0, -0.05), (9, 0.6, 0)),), eye=(0.2, 0.6, 0.9), floor_casts=floor_casts)
+    room = Room((0.4, 2.8, -2.8), (0.66, 0.66), boxes=(((-9, 0, -0.05), (9, 0.6, 0)),), eye=(0.2, 0.6, 0.9),
+                floor_casts=floor_casts)
     (ours, *_), (truth, lit, *_) = pictures(room)
     hidden = (truth == 0) & (lit > 0)
     foot = np.argmax(hidden, axis=0) + np.arange(12)[:, None]  # the first rows of floor under the wall
@@ -72,7 +75,8 @@ def test_no_light_leaks_in_where_a_wall_meets_the_floor(pictures, floor_casts):
 def test_hlsl_gives_what_glsl_gives(shade, shaders, pictures):
     """For points of the floor under a light that looks straight down, with its right along x."""
     body = f"""surface = ltc_surface(SOURCES, c[1].xyz, c[2].xyz, 0.3, c[1].yyy, c[1].yyy);
-        LtcShadow shadow = ltc_shadow(MAPS, 0, 512.0, c[3].xyz * {ZOOM}, c[4].xyz * {ZOOM}, -c[1].xyz, c[1].xyz, c[0].xyz, c[3].xyz * 0.5, c[4].xyz * 0.5);
+        LtcShadow shadow = ltc_shadow(MAPS, 0, 512.0, c[3].xyz * {ZOOM}, c[4].xyz * {ZOOM}, -c[1].xyz, c[1].xyz,
+            c[0].xyz, c[3].xyz * 0.5, c[4].xyz * 0.5);
         color = ltc_shadow_texel(FIRST, c[0].xz, 0.03, 0.3).xyz;
         color.x = ltc_unshadowed(shadow, MAPS, surface, 5);"""
     rows = np.zeros((2000, VECTORS, 4), np.float32)
@@ -82,7 +86,9 @@ def test_hlsl_gives_what_glsl_gives(shade, shaders, pictures):
     results = []
     for language, sampler in ("glsl", ""), ("hlsl", ", filtering"):
         text = body.replace("SOURCES", ", ".join(shaders.textures) + sampler).replace("MAPS", "maps" + sampler)
-        program = whole_program(language, shaders.source(language), {name: kind for name, (kind, _) in textures.items()},
+        kinds = {name: kind for name, (kind, _) in textures.items()}
+        program = whole_program(language, shaders.source(language), kinds,
                                 text.replace("FIRST", next(iter(shaders.textures)) + sampler))
-        results.append(shade.context(False).run(compiled_hlsl(program, shade.scratch) if sampler else program, textures, rows))
+        program = compiled_hlsl(program, shade.scratch) if sampler else program
+        results.append(shade.context(False).run(program, textures, rows))
     assert results[1] == pytest.approx(results[0], abs=2e-3) and 0.05 < np.mean(results[0][:, 0] < 0.9) < 0.9
