@@ -17,7 +17,7 @@ VARIABLES = {
     "samples": "material.samples",
     "horizon": "material.horizon",
     "traits": "return traits_of(material);",
-    "brdf_calls": "return read_brdf(material, view, light, alpha);",
+    "brdf_calls": "(void)table; return read_brdf(material, view, light, alpha);",
     "is_schlick": "!ltc_has_own_fresnel(material.brdf.model)",
     "own_fresnels": "fresnel = own_fresnel(material.brdf.model, v_dot_h, surface.head_on, fresnel);",
     "loss": "series_at(ltc_loss_series, x, r)",

@@ -681,6 +681,15 @@ highp vec2 ltc_chord_ends(LtcBox box, highp vec2 at, highp vec2 way) {
     return slope > 0.0 ? vec2(min(ends.x, to_surface), ends.y) : vec2(ends.x, min(ends.y, to_surface));
 }
 
+// One chord cannot stand for a light that is wide across it, near the lobe's axis, nor for one that takes
+// in a rough lobe's rim. `breadth` is the light's area over the chord's length.
+highp float ltc_chord_doubt(LtcSurface surface, highp vec3 mean, highp float size, highp float breadth, highp float elongation) {
+    highp float width = ltc_saturate(ltc_tuned(surface, LTC_WIDTH_SCALE) * breadth);
+    highp float doubt = ltc_tuned(surface, LTC_DOUBT_BY_WIDTH) * width * width * max(mean.z, 0.0)
+        + size * (ltc_tuned(surface, LTC_DOUBT_BY_SIZE) * size + ltc_tuned(surface, LTC_DOUBT_BY_ROUNDNESS) * (1.0 - elongation));
+    return doubt + ltc_tuned(surface, LTC_DOUBT_BY_ALPHA) * surface.alpha.x * (size * size) * (size * size);
+}
+
 // `mean` is the direction of F, and `size` its length.
 LtcChord ltc_chord(LtcSurface surface, highp int k, LtcBox box, highp vec3 mean, highp float size) {
     highp vec3 c = ltc_map(surface.space[k], box.center);
@@ -757,15 +766,9 @@ LtcChord ltc_chord(LtcSurface surface, highp int k, LtcBox box, highp vec3 mean,
     // Gaussian tails fall faster than the lobe does, across the chord and between the nodes.
     highp float excess = ltc_tuned(surface, surface.samples > 3 ? LTC_FINE_CHORD_EXCESS : LTC_CHORD_EXCESS);
     chord.weight *= 1.0 - excess * (1.0 - size) * (size * mean.z) * (size * mean.z);
-
-    // One chord cannot stand for a light that is wide across it, near the lobe's axis, nor for one
-    // that takes in a rough lobe's rim.
     highp float breadth = size / (sides.x + sides.y + 1e-12);
-    highp float width = ltc_saturate(ltc_tuned(surface, LTC_WIDTH_SCALE) * breadth);
     chord.across = ltc_unwarp(surface, k, cross(foot, along)) * min(LTC_ACROSS.x * breadth, LTC_ACROSS.y);
-    chord.doubt = ltc_tuned(surface, LTC_DOUBT_BY_WIDTH) * width * width * max(mean.z, 0.0)
-        + size * (ltc_tuned(surface, LTC_DOUBT_BY_SIZE) * size + ltc_tuned(surface, LTC_DOUBT_BY_ROUNDNESS) * (1.0 - elongation));
-    chord.doubt += ltc_tuned(surface, LTC_DOUBT_BY_ALPHA) * surface.alpha.x * (size * size) * (size * size);
+    chord.doubt = ltc_chord_doubt(surface, mean, size, breadth, elongation);
     return chord;
 }
 
@@ -1382,7 +1385,8 @@ highp vec3 ltc_round_tube(LtcSpace space, LtcTube tube, highp vec3 center, highp
     highp float first = tube.beyond > 0.0 ? 11.0 : 4.0; // corners at the nearer end
     highp vec2 bulges = vec2(ltc_bulge(spread, 4.0), ltc_bulge(LTC_PI - spread, 11.0));
     LtcOutline outline = ltc_outline_start(space);
-    for (highp float i = -1.0; i < first + 7.5; i += 1.0) {
+    for (highp int walked = -1; float(walked) < first + 7.5; walked++) {
+        highp float i = float(walked);
         bool far = i > first && i < first + 6.5;
         bool cap = !far && first > 4.0;
         highp float corner = far ? i - first - 2.0 : (i > first ? -1.0 : i);
@@ -2488,9 +2492,9 @@ highp float ltc_step_blur(LtcSurface surface, highp int k, LtcChord chord, LtcBo
 // BRDF's own (1 - V.H)^5 at the node is `schlick`; glass has no other.
 highp vec4 ltc_fresnel_across(LtcSurface surface, highp int k, LtcChord chord, highp int i, highp float schlick) {
     highp vec4 sum = vec4(0.0);
-    for (highp float side = -1.0; side < 2.0; side += 2.0) {
+    for (highp int side = -1; side < 2; side += 2) {
         LtcChord beside = chord;
-        beside.foot += chord.across * side;
+        beside.foot += chord.across * float(side);
         highp vec3 light = ltc_node(surface, k, beside, i, surface.samples).xyz;
         highp float weight = surface.side > 0.0 ? ltc_schlick(surface.view, light) : schlick;
         sum += vec4(ltc_fresnel_at(surface, weight), weight);

@@ -51,6 +51,15 @@ vec2 ltc_chord_ends(LtcBox box, vec2 at, vec2 way) {
     return slope > 0.0 ? vec2(min(ends.x, to_surface), ends.y) : vec2(ends.x, min(ends.y, to_surface));
 }
 
+// One chord cannot stand for a light that is wide across it, near the lobe's axis, nor for one that takes
+// in a rough lobe's rim. `breadth` is the light's area over the chord's length.
+float ltc_chord_doubt(LtcSurface surface, vec3 mean, float size, float breadth, float elongation) {
+    float width = ltc_saturate(ltc_tuned(surface, LTC_WIDTH_SCALE) * breadth);
+    float doubt = ltc_tuned(surface, LTC_DOUBT_BY_WIDTH) * width * width * max(mean.z, 0.0)
+        + size * (ltc_tuned(surface, LTC_DOUBT_BY_SIZE) * size + ltc_tuned(surface, LTC_DOUBT_BY_ROUNDNESS) * (1.0 - elongation));
+    return doubt + ltc_tuned(surface, LTC_DOUBT_BY_ALPHA) * surface.alpha.x * (size * size) * (size * size);
+}
+
 // `mean` is the direction of F, and `size` its length.
 LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size) {
     vec3 c = ltc_map(surface.space[k], box.center);
@@ -127,15 +136,9 @@ LtcChord ltc_chord(LtcSurface surface, int k, LtcBox box, vec3 mean, float size)
     // Gaussian tails fall faster than the lobe does, across the chord and between the nodes.
     float excess = ltc_tuned(surface, surface.samples > 3 ? LTC_FINE_CHORD_EXCESS : LTC_CHORD_EXCESS);
     chord.weight *= 1.0 - excess * (1.0 - size) * (size * mean.z) * (size * mean.z);
-
-    // One chord cannot stand for a light that is wide across it, near the lobe's axis, nor for one
-    // that takes in a rough lobe's rim.
     float breadth = size / (sides.x + sides.y + 1e-12);
-    float width = ltc_saturate(ltc_tuned(surface, LTC_WIDTH_SCALE) * breadth);
     chord.across = ltc_unwarp(surface, k, cross(foot, along)) * min(LTC_ACROSS.x * breadth, LTC_ACROSS.y);
-    chord.doubt = ltc_tuned(surface, LTC_DOUBT_BY_WIDTH) * width * width * max(mean.z, 0.0)
-        + size * (ltc_tuned(surface, LTC_DOUBT_BY_SIZE) * size + ltc_tuned(surface, LTC_DOUBT_BY_ROUNDNESS) * (1.0 - elongation));
-    chord.doubt += ltc_tuned(surface, LTC_DOUBT_BY_ALPHA) * surface.alpha.x * (size * size) * (size * size);
+    chord.doubt = ltc_chord_doubt(surface, mean, size, breadth, elongation);
     return chord;
 }
 

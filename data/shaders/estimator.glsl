@@ -60,9 +60,9 @@ float ltc_step_blur(LtcSurface surface, int k, LtcChord chord, LtcBox box) {
 // BRDF's own (1 - V.H)^5 at the node is `schlick`; glass has no other.
 vec4 ltc_fresnel_across(LtcSurface surface, int k, LtcChord chord, int i, float schlick) {
     vec4 sum = vec4(0.0);
-    for (float side = -1.0; side < 2.0; side += 2.0) {
+    for (int side = -1; side < 2; side += 2) {
         LtcChord beside = chord;
-        beside.foot += chord.across * side;
+        beside.foot += chord.across * float(side);
         vec3 light = ltc_node(surface, k, beside, i, surface.samples).xyz;
         float weight = surface.side > 0.0 ? ltc_schlick(surface.view, light) : schlick;
         sum += vec4(ltc_fresnel_at(surface, weight), weight);

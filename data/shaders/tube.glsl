@@ -90,7 +90,8 @@ vec3 ltc_round_tube(LtcSpace space, LtcTube tube, vec3 center, float radius) {
     float first = tube.beyond > 0.0 ? 11.0 : 4.0; // corners at the nearer end
     vec2 bulges = vec2(ltc_bulge(spread, 4.0), ltc_bulge(LTC_PI - spread, 11.0));
     LtcOutline outline = ltc_outline_start(space);
-    for (float i = -1.0; i < first + 7.5; i += 1.0) {
+    for (int walked = -1; float(walked) < first + 7.5; walked++) {
+        float i = float(walked);
         bool far = i > first && i < first + 6.5;
         bool cap = !far && first > 4.0;
         float corner = far ? i - first - 2.0 : (i > first ? -1.0 : i);

@@ -20,7 +20,7 @@ void ltc_traits_of(ltc_table_facts facts, float traits[4]) {
     traits[0] = facts.transmits ? -1.0f : 1.0f;
     traits[1] = (float)facts.f0;
     traits[2] = (float)peak_of(facts.model);
-    traits[3] = corrects ? (facts.model ? BRDF : FRESNEL) : STOCK;
+    traits[3] = (float)(corrects ? (facts.model ? BRDF : FRESNEL) : STOCK);
 }
 
 /* A lobe whose horizon is tilted by t against the surface loses (1 - cos t) / 2 under it. */

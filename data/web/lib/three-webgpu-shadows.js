@@ -59,6 +59,11 @@ class MapNode extends ShadowNode {
   map = TSL.uniform(new THREE.Vector4()).setGroup(TSL.renderGroup);
   look = TSL.uniform(new THREE.Vector3()).setGroup(TSL.renderGroup);
 
+  /** @param {any} light @param {AreaLightShadow} shadow */
+  constructor(light, shadow) {
+    super(light, shadow);
+  }
+
   setup() {
     return TSL.float(1);
   }
