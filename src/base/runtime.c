@@ -130,8 +130,6 @@ static bool start_thread(pthread_t *thread, void *(*run)(void *), void *argument
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
     const bool started = pthread_create(thread, &attributes, run, argument) == 0;
     pthread_attr_destroy(&attributes);
-    if (started)
-        ltc_thread_send_away(*thread);
     return started;
 }
 

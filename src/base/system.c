@@ -33,19 +33,6 @@ int ltc_core_count(void) {
     return online > 1 ? (int)online : 1;
 }
 
-void ltc_thread_send_away(pthread_t thread) {
-    (void)thread;
-#ifdef __linux__
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) != 0)
-        return;
-    cpu_set_t others = cores;
-    CPU_CLR((size_t)sched_getcpu(), &others);
-    if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
-        pthread_setaffinity_np(thread, sizeof cores, &cores);
-#endif
-}
-
 void *ltc_library_open(const char *path, ltcfit_error *error) {
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!library)
@@ -145,8 +132,6 @@ double ltc_parse_number(const char *text, char **end) {
 }
 
 int ltc_core_count(void) { return (int)GetActiveProcessorCount(ALL_PROCESSOR_GROUPS); }
-
-void ltc_thread_send_away(pthread_t thread) { (void)thread; }
 
 void *ltc_library_open(const char *path, ltcfit_error *error) {
     void *library = LoadLibraryW(WIDE(path, ""));

@@ -2,8 +2,6 @@
  * false or NULL leaves its reason in errno. */
 #pragma once
 
-#include <pthread.h>
-
 #include "base/common.h"
 
 /* strtod with a decimal point in every locale. */
@@ -11,10 +9,6 @@ double ltc_parse_number(const char *text, char **end);
 
 /* How many cores this process may run on. */
 int ltc_core_count(void);
-
-/* Moves a new thread off the caller's core, and leaves it free to run on any. Linux may otherwise
- * queue it behind the caller for a third of a default fit. */
-void ltc_thread_send_away(pthread_t thread);
 
 /* Loads a shared library, or returns NULL with the system's reason in `error`. */
 void *ltc_library_open(const char *path, ltcfit_error *error);

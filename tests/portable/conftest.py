@@ -41,7 +41,7 @@ def assert_same_files(run, fitted, tmp_path_factory):
     "--size 64",
     "--size 12 --lobes 2",
     "--size 3 --brdf ggx-aniso",
-    "--size 4 --objective paper",
+    "--size 6 --objective paper",
     "--size 6 --brdf ggx-separable,ggx-multiscatter,ggx-transmit,beckmann,cook-torrance,ward",
     "--size 6 --brdf blinn-phong,disney-diffuse,oren-nayar,charlie",
     "--size 8 --encoding float --format dds,ktx2,npy,csv,json,c,hlsl,wgsl",
