@@ -54,6 +54,19 @@ static ltcfit_verdict judge(const gate *rules, ltcfit_table table, bool blend) {
     return verdict;
 }
 
+/* An add-on evaluates the closed form at each texel, so it misses any mending of blends. */
+static ltcfit_verdict judge_addon(const gate *rules, const ltcfit_table *table) {
+    ltcfit_table *built;
+    must(ltc_closed_form_table(table->closed_form, &built, &fault));
+    ltcfit_table texels = *built;
+    texels.closed_form = NULL;
+    texels.brdf = table->brdf;
+    texels.f0 = table->f0;
+    const ltcfit_verdict verdict = judge(rules, texels, false);
+    ltcfit_table_free(built);
+    return verdict;
+}
+
 static char failure[1024];
 
 static bool blends_fail(const gate *rules, const ltcfit_table *stack) {
@@ -93,7 +106,9 @@ static bool bundle_fails(const gate *rules, ltc_bundle *bundle, bool named, bool
         ltcfit_table stored = rounded ? *rounded : *exact;
         stored.brdf = *label;
         stored.f0 = exact->f0;
-        const ltcfit_verdict verdict = judge(&as_bundled, stored, false);
+        ltcfit_verdict verdict = judge(&as_bundled, stored, false);
+        if (verdict.failure_count == 0 && ltc_bundle_has_addon(bundle))
+            verdict = judge_addon(&as_bundled, exact);
         const int last = verdict.failure_count - 1; /* that one names a remedy, if any does */
         if ((fails = last >= 0))
             ltc_format(failure, sizeof failure, "%s%s%s%s%s", named ? table_title(label) : "",

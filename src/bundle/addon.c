@@ -8,7 +8,7 @@ static const ltcfit_target *own_target(const ltc_bundle *bundle) {
     return bundle->request.own ? &bundle->request.own->public : NULL;
 }
 
-static bool has_addon(const ltc_bundle *bundle) {
+bool ltc_bundle_has_addon(const ltc_bundle *bundle) {
     const ltcfit_table *table = bundle->tables[0];
     ltcfit_brdf brdf;
     return table->closed_form && ltc_brdf_of_label(&table->brdf, &brdf) &&
@@ -16,7 +16,7 @@ static bool has_addon(const ltc_bundle *bundle) {
 }
 
 bool ltc_bundle_writes_coefficients(const ltc_bundle *bundle) {
-    return has_addon(bundle) && strcmp(own_target(bundle)->name, "threejs") == 0;
+    return ltc_bundle_has_addon(bundle) && strcmp(own_target(bundle)->name, "threejs") == 0;
 }
 
 static ltcfit_status add_file(ltc_bundle *bundle, const ltc_addon_file *file, ltcfit_error *error) {
@@ -33,7 +33,7 @@ ltcfit_status ltc_bundle_add_addon(ltc_bundle *bundle, ltcfit_error *error) {
     const ltc_addon_file *file = ltc_addon_file_of(target, 0);
     if (!file)
         return LTCFIT_OK;
-    if (!has_addon(bundle))
+    if (!ltc_bundle_has_addon(bundle))
         return ltc_names_add(
             &bundle->notes, error,
             "there is no add-on for this table; a fit of ggx on the engine's axes, "

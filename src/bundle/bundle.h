@@ -66,6 +66,9 @@ ltcfit_status ltc_bundle_add_formats(ltc_bundle *bundle, ltcfit_error *error);
 /* Adds the target's add-on, if it has one, and a note that says whether it did. */
 ltcfit_status ltc_bundle_add_addon(ltc_bundle *bundle, ltcfit_error *error);
 
+/* Whether the target's add-on is written, which builds its texels from the table's closed form. */
+bool ltc_bundle_has_addon(const ltc_bundle *bundle);
+
 /* Whether the target's own file holds the table's closed form, in place of its texels. */
 bool ltc_bundle_writes_coefficients(const ltc_bundle *bundle);
 

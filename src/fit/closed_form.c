@@ -43,6 +43,11 @@ static void weigh(sample *at, double brightness, double trust) {
     /* A turn moves a narrow lobe by its angle over its width, and a wide one's horizon likewise. */
     const double width = ltc_within(exp(at->fields[LTC_SPREAD]), 1e-3, LTC_WIDEST_WEIGHED);
     at->weights[LTC_TURN] *= 4 * sqrt(width * width + 1 / (width * width));
+    /* Add-ons filter texels of the closed form. Two neighbouring mirror lobes blend to a singular
+     * matrix if their skews differ by much more than their width, so theirs is held near 0. */
+    const double mirror = 1 / (1 + width * width / (LTC_MIRROR_WIDTH * LTC_MIRROR_WIDTH));
+    at->fields[LTC_SKEW] *= 1 - mirror;
+    at->weights[LTC_SKEW] *= 1 + LTC_MIRROR_SKEW_WEIGHT * mirror;
     /* Halfway between the magnitude's absolute error and its relative one. */
     at->weights[LTC_ROOT] = trust * sqrt(sqrt(brightness + 0.02));
 }

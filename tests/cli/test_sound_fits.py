@@ -47,8 +47,21 @@ def test_every_member_of_a_set_decides_whether_it_is_judged(ltcfit, tmp_path):
     ltcfit("check", tmp_path, "--points", 16)
 
 
-def test_a_mended_closed_form_is_written_as_texels(ltcfit, tmp_path):
-    assert "Mended" in ltcfit("fit", "--target", "threejs", "--param", "visibility=karis", "-o", tmp_path).stdout
+@pytest.mark.parametrize("words", [
+    pytest.param("--target threejs --param visibility=karis", id="wrong magnitudes"),
+    pytest.param("--target threejs --param visibility=implicit --f0 0.01", id="singular blends"),
+    pytest.param("--target babylon --param visibility=implicit --f0 0.01", id="singular blends in the add-on alone"),
+])
+def test_a_mended_closed_form_is_written_as_texels(ltcfit, tmp_path, words):
+    assert "Mended" in ltcfit("fit", *words.split(), "-o", tmp_path).stdout
+    assert not (tmp_path / "area-lights.js").exists()
+    ltcfit("check", tmp_path, "--points", 16)
+
+
+@pytest.mark.parametrize("f0", [0.01, 0.04, 0.759])
+def test_an_addon_for_any_f0_has_no_singular_blend(ltcfit, tmp_path, f0):
+    ltcfit("fit", "--target", "threejs", "--f0", f0, "-o", tmp_path)
+    assert (tmp_path / "area-lights.js").exists()
     ltcfit("check", tmp_path, "--points", 16)
 
 
