@@ -45,7 +45,7 @@ static void weigh(sample *at, double brightness, double trust) {
     at->weights[LTC_TURN] *= 4 * sqrt(width * width + 1 / (width * width));
     /* Add-ons filter texels of the closed form. Two neighbouring mirror lobes blend to a singular
      * matrix if their skews differ by much more than their width, so theirs is held near 0. */
-    const double mirror = 1 / (1 + width * width / (LTC_MIRROR_WIDTH * LTC_MIRROR_WIDTH));
+    const double mirror = 1 / (1 + width * width / (LTC_UNSKEWED_WIDTH * LTC_UNSKEWED_WIDTH));
     at->fields[LTC_SKEW] *= 1 - mirror;
     at->weights[LTC_SKEW] *= 1 + LTC_MIRROR_SKEW_WEIGHT * mirror;
     /* Halfway between the magnitude's absolute error and its relative one. */

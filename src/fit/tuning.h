@@ -73,5 +73,5 @@
 /* The closed form's terms are far from independent. This keeps them from cancelling in floats. */
 #define LTC_RIDGE 1e-3
 #define LTC_WIDEST_WEIGHED 2 /* the turn of a wider lobe is too noisy to count for more */
-#define LTC_MIRROR_WIDTH 0.003
+#define LTC_UNSKEWED_WIDTH 0.003
 #define LTC_MIRROR_SKEW_WEIGHT 40 /* GGX then blends safely at any F0; at 10 it does not */
