@@ -89,9 +89,9 @@ static double chance(const ltcfit_light *light, int drawn_lobes, int stated_lobe
         double density, again;
         assert_ok(ltcfit_light_sample(lobes, drawn_lobes, light, s, t, &position, &density, NULL));
         assert_ok(ltcfit_light_density(lobes, drawn_lobes, light, position, &again, NULL));
-        assert_near(again / density, 1, 1e-3);
+        assert_near(again / density, 1, 1e-4);
         if (light->shape == LTCFIT_SHAPE_SPHERE)
-            assert_near(ltc_length(ltc_sub(position, light->center)), light->radius, 1e-5);
+            assert_near(ltc_length(ltc_sub(position, light->center)), light->radius, 1e-6);
         counts[bin_of(light, position)]++;
     }
     for (int bin = 0; bin < BINS * BINS; bin++) {

@@ -28,7 +28,7 @@ TEST(the_sphere_method_is_exact_for_spheres) {
         const ltcfit_light light = cap(z, length);
         const double exact = ltc_form_factor(identity, &light, NULL);
         ltcfit_integrator integrator = {LTCFIT_HORIZON_SPHERE, .ignore_surface = true};
-        assert_near(length * ltc_sphere_channel(z, length), exact, 2e-6);
+        assert_near(length * ltc_sphere_channel(z, length), exact, 5e-7);
         assert_near(ltc_form_factor(identity, &light, &integrator), exact, 2e-6);
         integrator.horizon = LTCFIT_HORIZON_RATIO;
         assert_near(ltc_form_factor(identity, &light, &integrator),

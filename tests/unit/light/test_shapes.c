@@ -36,9 +36,9 @@ TEST(disks_and_spheres_match_closed_forms) {
     }
     const ltcfit_light sphere = {LTCFIT_SHAPE_SPHERE, {3, 0, 4}, .radius = 2};
     const ltcfit_vec3 vector = ltc_vector_form_factor(NULL, &sphere, NULL);
-    assert_near(vector.x, 0.16 * 0.6, 1e-7);
-    assert_near(vector.y, 0, 1e-7);
-    assert_near(vector.z, 0.16 * 0.8, 1e-7);
+    assert_near(vector.x, 0.16 * 0.6, 1e-9);
+    assert_near(vector.y, 0, 1e-9);
+    assert_near(vector.z, 0.16 * 0.8, 2e-8);
 }
 
 /* Above the horizon and across it. */
@@ -53,7 +53,7 @@ TEST(every_shape_matches_lambert_ground_truth) {
             const double found = ltc_form_factor(identity, &light, NULL);
             /* A tube's rims are chains of straight edges. */
             assert_near(found, truth, shape == LTCFIT_SHAPE_TUBE ? 5e-3 : 2e-4);
-            assert_near(ltcfit_shade_lambert(&light).value[0], found, 1e-6);
+            assert_near(ltcfit_shade_lambert(&light).value[0], found, 3e-7);
             worst = fmax(worst, fabs(found - truth));
             missed += fabs(found - truth);
             total += truth;
@@ -207,7 +207,7 @@ TEST(scale_and_mirroring_change_nothing) {
         light.radius *= factor;
         for (int entry = 0; entry < 9; entry++)
             w[entry] *= entry < 3 ? -1024.0f : 1024.0f;
-        assert_near(ltc_form_factor(w, &light, NULL), expected, 1e-4);
+        assert_near(ltc_form_factor(w, &light, NULL), expected, 2e-6);
     }
 }
 
