@@ -18,7 +18,7 @@ RELEASED = {
 }
 SHARES = {"visible": 0.2, "glaring": 0.1, "worst": 0.3}  # of those
 LIMITS = {"over_stock": 0.1, "seams": 0.02}
-# Where the shader misses those aims, it may not get worse than this.
+# Where the shader misses those aims, the test is an expected failure, and a real one past these figures.
 MISSED = {("rect", "metal", "over_stock"): 0.2, ("tube", "dielectric", "worst"): 0.65,
           ("polygon", "dielectric", "worst"): 0.7}
 
@@ -47,10 +47,15 @@ def rooms(run, build, request):
 @pytest.mark.parametrize("shape", RELEASED)
 def test_each_shape_shows_a_fraction_of_the_released_faults(rooms, fitted, shape):
     scores = rooms(fitted(), shape, 192)
+    misses = []
     for (material, found), released in zip(scores.items(), RELEASED[shape]):
         aims = {name: share * figure for (name, share), figure in zip(SHARES.items(), released)} | LIMITS
         for name, aim in aims.items():
             assert found[name] <= MISSED.get((shape, material, name), aim), (material, name)
+            if found[name] > aim:
+                misses.append(f"{material} {name} is {found[name]}, over {aim:.3g}")
+    if misses:
+        pytest.xfail("; ".join(misses))
 
 
 @pytest.mark.parametrize("brdf", RELEASED_MODELS)
